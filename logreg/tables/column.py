@@ -1,0 +1,120 @@
+"""One typed column, which can also be read as numbers or labels whatever its kind."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from logreg.tables.arrays import as_text, factorize, spell, spell_number, whole
+from logreg.tables.labels import respell, to_labels
+from logreg.tables.numbers import best_reading, read_numbers
+from logreg.tables.records import Cells, Kind, Labels, Mark
+from logreg.tables.spellings import Spellings
+
+
+@dataclass(frozen=True)
+class Column:
+    kind: Kind
+    cells: Cells
+    # By kind: floats (also if empty), Labels, an Arrow array of text, or datetime64.
+    values: Any
+    spellings: Spellings | None = None  # None if the source stored typed values
+    stored: np.ndarray | None = None  # numbers that the source stored as such, among text
+    mark: Mark = "."
+    ambiguous: bool = False  # nothing in the file says which mark is right
+    declared: bool = False  # the levels are in the source's own order
+    ordered: bool = False
+    # Two threads may both fill an entry; they compute the same value.
+    _cache: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        _freeze(self.values)
+
+    def for_frame(self) -> Any:
+        if self.kind == "category":
+            levels = pd.Index(self.values.levels, dtype="str")
+            return pd.Categorical.from_codes(self.values.codes, levels, self.ordered)
+        return pd.array(self.values, dtype="str") if self.kind == "text" else self.values
+
+    def source_cells(self) -> Cells:
+        if isinstance(self.cells, list):
+            return list(self.cells)
+        coded = pa.types.is_dictionary(self.cells.type)
+        return whole(self.cells).dictionary_decode() if coded else self.cells
+
+    def numbers(self, decimal: Mark | None) -> np.ndarray:
+        mark = decimal if decimal and self.ambiguous else self.mark
+        if self.kind in ("number", "empty") and mark == self.mark:
+            return self.values
+        if mark not in self._cache:
+            self._cache[mark] = _freeze(self._read_numbers(mark))
+        return self._cache[mark]
+
+    def labels(self, known: Collection[str]) -> Labels:
+        key = frozenset(known)
+        if key not in self._cache:
+            self._cache[key] = _freeze(self._known_labels(key) if key else self._own_labels())
+        return self._cache[key]
+
+    def _read_numbers(self, mark: Mark) -> np.ndarray:
+        if self.spellings is None:
+            codes, levels = self.labels(())
+            reading, _ = best_reading(pa.array([*levels, ""]), None)
+            return reading.numbers[codes]
+        numbers = self.spellings.by_row(read_numbers(self.spellings.text, mark).numbers)
+        return with_stored(numbers, self.stored)
+
+    def _own_labels(self) -> Labels:
+        if self.kind == "category":
+            return self.values
+        if self.kind == "text":
+            encoded = self.values.dictionary_encode()
+            codes = encoded.indices.fill_null(-1).to_numpy()
+            return to_labels(codes, encoded.dictionary.to_pylist())
+        codes, distinct = factorize(self.values)
+        speller = spell if self.kind == "date" else spell_number
+        return Labels(codes, tuple(map(speller, pd.Index(distinct).tolist())))
+
+    def _known_labels(self, known: frozenset[str]) -> Labels:
+        """The column's own labels, but in a model's spelling wherever a cell is its level."""
+        codes, levels = self.labels(())
+        if self.kind != "number" and known.issuperset(levels) and codes.min(initial=0) >= 0:
+            return Labels(codes, levels)
+        names = respell(levels, levels, known)
+        if self.kind == "number":
+            alike = _by_number(known, self.mark)
+            names = [name if name in known else alike.get(str(name), name) for name in names]
+        if self.spellings is not None:
+            # A cell as it is written comes first: it may be a level that was merged or missing.
+            spellings = self.spellings.distinct()
+            written = spellings.text.to_pylist()
+            found = respell(written, [None] * len(written), known)
+            extra = np.array([-1 if n is None else len(names) + i for i, n in enumerate(found)])
+            rows = spellings.by_row(extra)
+            codes, names = np.where(rows >= 0, rows, codes), [*names, *found]
+        return to_labels(codes, names, sort=not self.declared)
+
+
+def with_stored(numbers: np.ndarray, stored: np.ndarray | None) -> np.ndarray:
+    return numbers if stored is None else np.where(np.isnan(stored), numbers, stored)
+
+
+def _by_number(levels: Collection[str], mark: Mark) -> dict[str, str]:
+    """Levels such as "01" by the plain spelling of their number, where only one has it."""
+    names = list(levels)
+    numbers = read_numbers(as_text(names), mark).numbers
+    return {
+        spell_number(float(number)): name
+        for name, number in zip(names, numbers, strict=True)
+        if (numbers == number).sum() == 1
+    }
+
+
+def _freeze(values: Any) -> Any:
+    array = values.codes if isinstance(values, Labels) else values
+    if isinstance(array, np.ndarray):
+        array.flags.writeable = False
+    return values

@@ -1,0 +1,48 @@
+"""A pandas DataFrame as a grid."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from logreg.tables.arrays import from_objects, spell
+from logreg.tables.labels import to_labels
+from logreg.tables.records import Cells, Declared, Grid
+
+# In `DataFrame.attrs`: the columns of a Table's own frame whose levels are already settled.
+SETTLED = "logreg_settled_levels"
+_TRUTH = ("False", "True")
+
+
+def grid_from_frame(frame: pd.DataFrame) -> Grid:
+    header = [_name(label) for label in frame.columns]
+    grid = Grid(header, [], np.arange(1, len(frame) + 1), truth=_TRUTH)
+    settled = frame.attrs.get(SETTLED, ())
+    for position, (_, series) in enumerate(frame.items()):
+        if not isinstance(series.dtype, pd.CategoricalDtype):
+            grid.columns.append(_cells(series))
+            continue
+        codes = series.cat.codes.to_numpy(copy=True)
+        names = [spell(level, _TRUTH) for level in series.cat.categories]
+        indices = pa.array(codes, mask=codes < 0)
+        grid.columns.append(pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string())))
+        if series.cat.ordered or header[position] in settled:
+            labels = to_labels(codes, names, sort=False)
+            grid.declared[position] = Declared(labels, bool(series.cat.ordered))
+    return grid
+
+
+def _name(label: object) -> str:
+    parts = label if isinstance(label, tuple) else (label,)
+    return " ".join(filter(None, (spell(part, _TRUTH) for part in parts)))
+
+
+def _cells(series: pd.Series) -> Cells:
+    dtype = series.dtype
+    if isinstance(dtype, pd.SparseDtype):
+        return _cells(series.sparse.to_dense())
+    if isinstance(dtype, pd.StringDtype | pd.ArrowDtype) or dtype.kind in "biufM":
+        # A copy, since Arrow would share memory that the caller may later write to.
+        return pa.array(series.copy(), from_pandas=True)
+    cells = series.to_numpy(object, copy=True)
+    cells[series.isna().to_numpy()] = None
+    return from_objects(cells.tolist())

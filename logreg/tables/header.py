@@ -1,0 +1,182 @@
+"""Find the header among the first rows of a sheet or text file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from logreg.errors import DataError
+from logreg.tables.dates import DATE
+from logreg.tables.labels import fold
+from logreg.tables.records import Note, listed, named_rows, quoted
+from logreg.tables.words import NUMBER_MARKERS
+
+# Rows that are looked at to find the header.
+SAMPLE_ROWS = 300
+_VALUE = re.compile(
+    r"[-+−(\s]*(?:[a-z]{0,2}[$€£¥₹])?[-+−(\s]*[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?[-%$€£¥₹₽)\s]*"
+)
+
+
+class Header(NamedTuple):
+    cells: list[str]  # empty if there is no header
+    row: int  # the file's own row number; 0 if there is no header
+    body: int  # how many rows come before the data
+    notes: list[Note]
+
+
+class Likeness(NamedTuple):
+    """How the cells of one row compare with the rest of their columns."""
+
+    alike: int  # a number among numbers, or a label that other rows have too
+    words: int  # a word among numbers
+    strangers: int  # a label that no other row has, among labels that repeat
+
+    @property
+    def is_heading(self) -> bool:
+        return self.alike == 0 and self.words + self.strangers > 0
+
+
+def is_value(folded: str) -> bool:
+    """Whether a cell looks like a number or a date."""
+    return len(folded) < 50 and bool(_VALUE.fullmatch(folded) or re.match(DATE, folded))
+
+
+class Sample:
+    """Some rows of a table, as a yardstick for what its data look like."""
+
+    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
+        self.rows = [self.folded(row) for row in rows]
+        widest = max(map(len, self.rows), default=0)
+        self._body = [row for row in self.rows if row and (len(row) > 1 or widest == 1)]
+        self._counts = Counter(cell for row in self._body for cell in row.items())
+        cells, values, repeated = Counter[int](), Counter[int](), Counter[int]()
+        # The first row is the one most in doubt, so it has no say.
+        for (column, cell), count in Counter(c for r in self._body[1:] for c in r.items()).items():
+            if cell not in NUMBER_MARKERS:
+                cells[column] += count
+                values[column] += count * is_value(cell)
+                repeated[column] += count * (count > 1)
+        self.numeric = {c for c in cells if values[c] and values[c] * 2 >= cells[c]}
+        self._repeating = {c for c in cells if repeated[c] >= 0.8 * cells[c]} - self.numeric
+
+    @staticmethod
+    def folded(row: Sequence[str]) -> dict[int, str]:
+        """A row's filled cells by column."""
+        return {column: text for column, cell in enumerate(row) if cell and (text := fold(cell))}
+
+    def likeness(self, row: dict[int, str]) -> Likeness:
+        # A header that is repeated further down must not vouch for itself.
+        copies = self._body.count(row)
+        alike = words = strangers = 0
+        for column, cell in row.items():
+            if column in self.numeric:
+                fits = is_value(cell) or cell in NUMBER_MARKERS
+                alike += fits
+                words += not fits
+            elif self._counts[column, cell] > copies or copies > max(2, len(self._body) / 10):
+                alike += 1
+            else:
+                strangers += column in self._repeating and cell not in NUMBER_MARKERS
+        return Likeness(alike, words, strangers)
+
+
+def find_header(rows: Sequence[Sequence[str]], chosen: int | None, offset: int = 0) -> Header:
+    """The header of a table that starts with `rows`, which follow `offset` rows of the file."""
+    if chosen == 0:
+        return Header([], 0, offset, [])
+    if chosen is not None:
+        index = chosen - offset - 1
+        if not 0 <= index < len(rows) or not Sample.folded(rows[index]):
+            raise DataError(f"Row {chosen} is empty, so it cannot be the header; choose another.")
+        return Header(list(rows[index]), chosen, chosen, _skipped_above(rows[:index], offset))
+
+    sample = Sample(rows)
+    index = _best_row(sample)
+    notes = _skipped_above(rows[:index], offset)
+    if _is_data(sample, sample.rows[index]):
+        message = (
+            f"Row {offset + index + 1} looks like data, so the columns were given numbers for "
+            "names; if it is the header, choose it as the header row."
+        )
+        return Header([], 0, offset + index, [*notes, Note("no_header", message)])
+
+    end = index + 1
+    while end < min(index + 3, len(rows) - 1) and _is_subheading(sample, sample.rows[end]):
+        end += 1
+    if end > index + 1:
+        numbers = range(offset + index + 2, offset + end + 1)
+        message = f"Skipped {named_rows(numbers)}: units or descriptions under the header."
+        notes.append(Note("skipped_rows", message, detail=quote_rows(rows[index + 1 : end])))
+    # In a header of two rows, a merged cell leaves its name in only one of them.
+    above = [rows[index - 1]] if index and len(sample.rows[index - 1]) > 1 else []
+    cells = list(rows[index])
+    for other in (*above, *rows[index + 1 : end]):
+        for column, cell in enumerate(other[: len(cells)]):
+            cells[column] = cells[column] if cells[column].strip() else cell
+    return Header(cells, offset + index + 1, offset + end, notes)
+
+
+def _best_row(sample: Sample) -> int:
+    """The first row that spans the table, unless a better heading follows before the data."""
+    rows = sample.rows
+    sizes = sorted(len(row) for row in rows if len(row) > 1) or [1]
+    span = sizes[len(sizes) * 3 // 4]
+    # The column of row numbers that R and pandas write has no name.
+    wide = [
+        index
+        for index, row in enumerate(rows)
+        if len(row) * 2 > span or (span == 2 and list(row) == [1] and 0 in rows[-1])
+    ]
+    best, data_rows = wide[0], 0
+    for index in wide[1:]:
+        likeness = sample.likeness(rows[index])
+        data_rows += likeness.alike > likeness.words and len(rows[index]) >= span
+        if data_rows > 2 and rows[index - 1]:
+            break
+        if (
+            not likeness.is_heading
+            or rows[index] == rows[best]
+            or (span == 1 and not likeness.words)
+        ):
+            continue
+        names, best_names = (len(set(rows[i].values())) for i in (index, best))
+        rival = sample.likeness(rows[best])
+        if likeness.words >= rival.words and (
+            names > best_names or (names == best_names and not rows[index - 1])
+        ):
+            best = index
+    return best
+
+
+def _is_data(sample: Sample, row: dict[int, str]) -> bool:
+    alike, words, strangers = sample.likeness(row)
+    if words or alike <= 2 * strangers or alike * 2 <= len(row):
+        return False
+    # Columns may be named by years, or numbered from 0 or 1.
+    numbers = [int(cell) for cell in row.values() if cell.isdecimal() and len(cell) < 5]
+    if len(numbers) < 2 or any(a >= b for a, b in pairwise(numbers)):
+        return True
+    counting = len(numbers) == len(row) > 2 and numbers[0] <= 1 and numbers[-1] <= len(row)
+    return not (counting or all(1900 <= number <= 2100 for number in numbers))
+
+
+def _is_subheading(sample: Sample, row: dict[int, str]) -> bool:
+    alike, words, _ = sample.likeness(row)
+    dashes = sum(row[column] in NUMBER_MARKERS for column in sample.numeric & row.keys())
+    bracketed = all(cell[0] in "([{" for cell in row.values())
+    return alike == dashes < words and (words > 1 or bracketed)
+
+
+def _skipped_above(rows: Sequence[Sequence[str]], offset: int) -> list[Note]:
+    if not rows:
+        return []
+    numbers = range(offset + 1, offset + len(rows) + 1)
+    message = f"Skipped {named_rows(numbers)}, above the table."
+    return [Note("skipped_rows", message, detail=quote_rows(rows))]
+
+
+def quote_rows(rows: Sequence[Sequence[str]]) -> str:
+    lines = [" ".join(filter(None, map(str.strip, row))) for row in rows]
+    return f"Found {listed([quoted(line) for line in lines if line])}." if any(lines) else ""

@@ -1,0 +1,114 @@
+"""The way in: from a path, bytes, an open file or pasted text to a Table."""
+
+import io
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import IO, Any
+
+import pyarrow as pa
+
+from logreg.errors import DataError
+from logreg.tables import limits
+from logreg.tables.decoding import encoding_name, to_utf8
+from logreg.tables.delimited import read_delimited
+from logreg.tables.records import Grid, Mark, Note, ReadOptions
+from logreg.tables.table import Table, table_from_grid
+
+FILE_TYPES = (
+    *("csv", "tsv", "tab", "txt", "dat"),
+    *("xlsx", "xlsm", "xls", "ods"),
+    *("sav", "zsav", "dta", "parquet"),
+)
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
+
+
+def read_table(
+    source: Source,
+    *,
+    name: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+    decimal: Mark | None = None,
+    keep_spellings: Iterable[str] = (),
+) -> Table:
+    """Read a table from a path, bytes or an open file. The content tells the format.
+
+    An option left as None is found from the file; `Table.found` says what was used.
+    """
+    kept = (keep_spellings,) if isinstance(keep_spellings, str) else tuple(keep_spellings)
+    options = ReadOptions(sheet, encoding, header_row, decimal, kept)
+    table = table_from_grid(_read_grid(source, options), _file_name(source, name), options)
+    pa.default_memory_pool().release_unused()
+    return table
+
+
+def read_pasted(text: str, *, name: str = "Pasted cells", **options: Any) -> Table:
+    """Read cells copied from a spreadsheet. Takes the options of `read_table`."""
+    if not text.strip():
+        raise DataError("The pasted text is empty; copy the cells with their header row first.")
+    return read_table(io.StringIO(text, newline=""), name=name, **options)
+
+
+def _file_name(source: Source, name: str | None) -> str:
+    path = name or (source if isinstance(source, str | os.PathLike) else getattr(source, "name", 0))
+    # A Windows path is split at either kind of slash.
+    return PureWindowsPath(path).name if isinstance(path, str | os.PathLike) else "table"
+
+
+def _content(source: Source) -> bytes | str:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    if isinstance(source, str | os.PathLike):
+        return _read_path(Path(source))
+    try:
+        if source.seekable():
+            source.seek(0)
+        blocks = []
+        size = 0
+        while block := source.read(64 << 20):
+            blocks.append(block)
+            limits.check_bytes(size := size + len(block))
+    except UnicodeDecodeError:
+        raise DataError(
+            "The file was opened as text in the wrong encoding; pass its path instead."
+        ) from None
+    return blocks[0][:0].join(blocks) if blocks else b""
+
+
+def _read_path(path: Path) -> bytes:
+    try:
+        if path.expanduser().is_dir():
+            raise DataError(f"“{path}” is a folder; choose a file inside it.")
+        limits.check_bytes(path.expanduser().stat().st_size)
+        return path.expanduser().read_bytes()
+    except FileNotFoundError:
+        raise DataError(f"There is no file “{path}”; check its name and folder.") from None
+    except OSError as error:
+        raise DataError(
+            f"“{path.name[:80]}” cannot be opened ({error.strerror}); close it in other programs "
+            "and check that you may read it."
+        ) from None
+
+
+def _read_grid(source: Source, options: ReadOptions) -> Grid:
+    data = _content(source)
+    limits.check_bytes(len(data))
+    if isinstance(data, str):
+        return read_delimited(
+            data.removeprefix("\ufeff").encode(errors="replace"), options.header_row
+        )
+    # FORMATS
+    data, codec = to_utf8(data, options.encoding)
+    grid = read_delimited(data, options.header_row)
+    grid.found = replace(grid.found, encoding=codec)
+    if codec != "utf-8":
+        message = (
+            f"The text was read as {encoding_name(codec)}; if letters look wrong, choose another "
+            "encoding."
+        )
+        grid.notes.insert(0, Note("encoding", message))
+    return grid

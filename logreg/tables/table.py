@@ -1,0 +1,159 @@
+"""The Table: typed columns, the cells that they came from, and the receipt."""
+
+import hashlib
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from logreg.errors import DataError
+from logreg.tables.arrays import SPACES, whole
+from logreg.tables.column import Column
+from logreg.tables.frames import SETTLED, grid_from_frame
+from logreg.tables.kinds import type_columns
+from logreg.tables.records import Cells, Grid, Kind, Labels, Mark, Note, ReadOptions, listed
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """An immutable table, safe to read from several threads."""
+
+    name: str
+    header: tuple[str, ...]  # as it came; `columns` has the names to use
+    columns: tuple[str, ...]
+    row_numbers: np.ndarray  # the file's own, from 1
+    notes: tuple[Note, ...]
+    options: ReadOptions  # as the caller gave them
+    found: ReadOptions  # as used
+    sheets: tuple[str, ...]
+    _columns: dict[str, Column]
+    _cache: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame) -> "Table":
+        """Type and clean a DataFrame's columns. Every row stays, and the frame is untouched."""
+        return table_from_grid(grid_from_frame(frame), "table", ReadOptions())
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name!r}: {len(self):,} rows, {len(self.columns):,} columns>"
+
+    @property
+    def kinds(self) -> Mapping[str, Kind]:
+        if "kinds" not in self._cache:
+            self._cache["kinds"] = {name: column.kind for name, column in self._columns.items()}
+        return MappingProxyType(self._cache["kinds"])
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The typed values. Changing the result leaves the table as it is."""
+        if "frame" not in self._cache:
+            values = {name: column.for_frame() for name, column in self._columns.items()}
+            frame = pd.DataFrame(values, index=pd.RangeIndex(len(self)), copy=False)
+            frame.attrs[SETTLED] = frozenset(self.columns)
+            self._cache.setdefault("frame", frame)
+        # While the cached frame lives, pandas copies a column before writing to it.
+        return self._cache["frame"].copy(deep=False)
+
+    @property
+    def digest(self) -> str:
+        """Equal for equal content read with equal options."""
+        if "digest" not in self._cache:
+            sha = hashlib.sha256(repr((self.header, self.options, self.found)).encode())
+            sha.update(self.row_numbers.tobytes())
+            for column in self._columns.values():
+                sha.update(repr((column.kind, column.ordered)).encode())
+                sha.update(_serialized(column.cells))
+                if column.declared:
+                    sha.update(repr(column.values.levels).encode() + column.values.codes.tobytes())
+                elif column.kind == "number":
+                    sha.update(np.packbits(np.isnan(column.values)).tobytes())
+            self._cache["digest"] = sha.hexdigest()
+        return self._cache["digest"]
+
+    def numbers(self, column: str, decimal: str | None = None) -> np.ndarray:
+        """Any column as floats, NaN where missing or unreadable.
+
+        `decimal` is used only if this file leaves the column's decimal mark open (1,286).
+        """
+        return self._column(column).numbers(cast(Mark | None, decimal))
+
+    def decimal(self, column: str) -> str:
+        """The decimal mark that the column was read with."""
+        return self._column(column).mark
+
+    def labels(self, column: str, known: Collection[str] = ()) -> Labels:
+        """Any column as labels. A cell that is one of the `known` levels is read as that level."""
+        return self._column(column).labels(known)
+
+    def is_ordered(self, column: str) -> bool:
+        """Whether the source declares that the levels have an order."""
+        return self._column(column).ordered
+
+    def cells(self, column: str) -> Cells:
+        """The cells as they came, for writing the rows back out."""
+        return self._column(column).source_cells()
+
+    def _column(self, name: str) -> Column:
+        if name not in self._columns:
+            names = listed([f"“{column}”" for column in self.columns])
+            raise DataError(f"The table has no column “{name}”; choose one of {names}.")
+        return self._columns[name]
+
+
+def table_from_grid(grid: Grid, name: str, options: ReadOptions) -> Table:
+    names, name_notes = _column_names(grid.header)
+    columns, column_notes, mark = type_columns(grid, names, options)
+    grid.row_numbers.flags.writeable = False
+    return Table(
+        name=name,
+        header=tuple(grid.header),
+        columns=tuple(names),
+        row_numbers=grid.row_numbers,
+        notes=(*grid.notes, *name_notes, *column_notes),
+        options=options,
+        found=replace(grid.found, decimal=mark, keep_spellings=options.keep_spellings),
+        sheets=grid.sheets,
+        _columns=dict(zip(names, columns, strict=True)),
+    )
+
+
+def _column_names(header: Sequence[str]) -> tuple[list[str], list[Note]]:
+    """A name for each column: trimmed, on one line, not empty and not repeated."""
+    tidy = [" ".join(line.strip() for line in cell.strip(SPACES).splitlines()) for cell in header]
+    reserved = set(tidy)
+    names: dict[str, None] = {}
+    notes = []
+    for position, cell in enumerate(tidy, 1):
+        name = stem = cell or f"Column {position}"
+        copy = 1
+        while name in names or (name != cell and name in reserved):
+            copy += 1
+            name = f"{stem} ({copy})"
+        names[name] = None
+        if cell and name != cell:
+            message = f"A second column named “{cell}” is now called “{name}”."
+            notes.append(Note("renamed", message, name))
+        elif not cell and any(tidy):
+            message = f"Column {position} has no name, and is now called “{name}”."
+            notes.append(Note("renamed", message, name))
+    if padded := [f"“{new}”" for old, new in zip(header, tidy, strict=True) if new and old != new]:
+        message = f"Extra spaces or line breaks were removed from the names {listed(padded)}."
+        notes.append(Note("renamed", message))
+    return list(names), notes
+
+
+def _serialized(cells: Cells) -> bytes | pa.Buffer:
+    if isinstance(cells, list):
+        return repr(cells).encode()
+    batch = pa.record_batch([whole(cells)], ["cells"])
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema) as writer:
+        writer.write_batch(batch)
+    return sink.getvalue()

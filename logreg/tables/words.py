@@ -1,0 +1,50 @@
+"""Words that mean something to the reader, in the languages that users write them in."""
+
+import re
+import unicodedata
+
+
+def fold_label(text: str) -> str:
+    """The form in which labels that differ only in case or outer spaces are equal."""
+    return unicodedata.normalize("NFC", text.strip().casefold())
+
+
+def _folded(words: str) -> frozenset[str]:
+    return frozenset(fold_label(word) for word in words.split("|"))
+
+
+YES_WORDS = _folded(
+    "yes|y|true|t|ja|j|wahr|waar|oui|vrai|sí|si|sì|sim|verdadero|verdadeiro|vero|tak|prawda|ano|"
+    "áno|igen|da|kyllä|evet|ya|có|ναι|да|так|истина|是|是的|有|真|はい|あり|예|네|نعم|כן|हाँ|ใช่"
+)
+NO_WORDS = _folded(
+    "no|n|false|f|nein|falsch|nee|onwaar|non|faux|não|nao|falso|nej|nei|nie|fałsz|ne|nem|nu|ei|"
+    "hayır|hayir|tidak|không|όχι|нет|не|ні|ложь|否|不是|无|無|没有|假|いいえ|なし|아니요|아니오|"
+    "لا|לא|नहीं|ไม่ใช่"
+)
+
+_SPREADSHEET_ERRORS = _folded(
+    "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!|#SPILL!|#CALC!|#ERROR!|#NV|#WERT!|#BEZUG!|"
+    "#ZAHL!|#VALEUR!|#NOM?|#NOMBRE!|#N/D|#¡DIV/0!|#¡VALOR!|#¡REF!|#VALOR!|#VALORE!|#N/B|"
+    "#WAARDE!|#Н/Д|#ДЕЛ/0!|#ЗНАЧ!|#ССЫЛКА!"
+)
+# Missing in any column. "NA" is not among them, since it is also North America.
+TEXT_MARKERS = _SPREADSHEET_ERRORS | _folded(r"n/a|null|(null)|?|nan|<na>|\N")
+# Missing among numbers and dates.
+NUMBER_MARKERS = TEXT_MARKERS | _folded(
+    "na|n.a.|n.a|n/d|n.d.|k.a.|.|..|...|…|-|--|---|–|—|−|??|none|nat|missing|unknown|(blank)|无"
+)
+
+_TOTAL = (
+    "totals?|totale|totaal|totalt|totaux|sum|summe|summa|suma|soma|somme|gesamt(?:summe|ergebnis)?|"
+    "insgesamt|zwischensumme|ergebnis|razem|celkem|toplam|итого?|всего"
+)
+_STATISTIC = (
+    "average|avg|mean|median|count|min(?:imum)?|max(?:imum)?|sd|std|stdev|mittelwert|"
+    "durchschnitt|moyenne|promedio|média|media|среднее|平均值?"
+)
+# Both match a whole folded cell.
+TOTAL_LABEL = re.compile(
+    rf"(?:.*\s|sub-?|sous-)?(?:{_TOTAL})(?:[\s:.(].*)?|.*(?:合计|总计|小计|合計|総計|總計|小計|합계).?"
+)
+STATISTIC_LABEL = re.compile(rf"(?:{_STATISTIC})[:.]?")
