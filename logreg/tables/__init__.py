@@ -1,8 +1,9 @@
 """Bytes to a typed Table, with a receipt of what was done on the way."""
 
 from logreg.tables.decoding import ENCODINGS
+from logreg.tables.formats import FILE_TYPES
 from logreg.tables.limits import MAX_BYTES
-from logreg.tables.reading import FILE_TYPES, read_pasted, read_table
+from logreg.tables.reading import read_pasted, read_table
 from logreg.tables.records import Labels, Note, ReadOptions
 from logreg.tables.table import Table
 from logreg.tables.words import NO_WORDS, YES_WORDS, fold_label

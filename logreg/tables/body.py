@@ -7,15 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.errors import DataError
 from logreg.tables.arrays import mask, matches, trimmed, whole
 from logreg.tables.header import Sample, is_value, quote_rows
 from logreg.tables.labels import fold
 from logreg.tables.numbers import best_reading
-from logreg.tables.records import LISTED, Note, counted, named_rows
+from logreg.tables.records import LISTED, NO_ROWS, NoTableError, Note, counted, named_rows
 from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL, TOTAL_LABEL
 
-NO_ROWS = "The table has column names but no rows of data; add the rows and save it again."
 _SAMPLE_ROWS = 60
 # How many rows at the foot, and how many after gaps, are looked at one by one.
 _CLOSE_LOOK = 50
@@ -32,11 +30,11 @@ def find_body(header: Sequence[str], columns: Sequence[pa.Array], numbers: np.nd
     rows = _Rows(header, columns)
     empty = rows.blank_in(range(len(columns)))
     if empty.all():
-        raise DataError(NO_ROWS)
+        raise NoTableError(NO_ROWS)
     rows.keep &= ~empty
     rows.skip(rows.header_copies(), "the header again")
     if not rows.keep.any():
-        raise DataError(NO_ROWS)
+        raise NoTableError(NO_ROWS)
     rows.skip_asides(empty)
 
     kept = np.flatnonzero(rows.keep)
@@ -46,7 +44,9 @@ def find_body(header: Sequence[str], columns: Sequence[pa.Array], numbers: np.nd
         # With one column, an empty row is a missing value.
         rows.keep[inside] = True
     elif len(inside):
-        message = f"Skipped {counted(len(inside), 'empty row')} ({named_rows(numbers[inside])})."
+        # One empty row of a sheet can stand for a run of them.
+        gaps = np.concatenate([np.arange(numbers[at], numbers[at + 1]) for at in inside])
+        message = f"Skipped {counted(len(gaps), 'empty row')} ({named_rows(gaps)})."
         notes.append(Note("skipped_rows", message))
     for reason, at in rows.skipped.items():
         at.sort()
@@ -197,8 +197,10 @@ class _Rows:
         for column in [column for column, cell in row.items() if is_value(cell)][:4]:
             numbers = best_reading(whole(self.columns[column][: index + 1]), None)[0].numbers
             above = np.nan_to_num(numbers[:-1][self.keep[:index]])
-            count += np.count_nonzero(above) > 2 and np.isclose(above.sum(), numbers[-1], 1e-4)
-        return int(count)
+            count += bool(
+                np.count_nonzero(above) > 2 and np.isclose(above.sum(), numbers[-1], 1e-4)
+            )
+        return count
 
 
 def _words(row: dict[int, str]) -> dict[int, str]:

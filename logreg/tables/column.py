@@ -61,6 +61,8 @@ class Column:
 
     def _read_numbers(self, mark: Mark) -> np.ndarray:
         if self.spellings is None:
+            if self.stored is not None:
+                return self.stored
             codes, levels = self.labels(())
             reading, _ = best_reading(pa.array([*levels, ""]), None)
             return reading.numbers[codes]

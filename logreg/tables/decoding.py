@@ -63,7 +63,8 @@ def _detect(data: bytes) -> str:
 
     # chardet scores only the start of its input, so leave out the lines that tell it nothing.
     # Lines of UTF-16 cannot be cut apart as bytes, and its zero bytes tell enough.
-    blocks = iter(lambda stream=io.BytesIO(data): stream.read(_BLOCK) + stream.readline(), b"")  # type: ignore[misc]
+    stream = io.BytesIO(data)
+    blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(), b"")
     lines = (line for block in blocks if not block.isascii() for line in block.splitlines(True))
     telling = b"".join(islice((line for line in lines if not line.isascii()), _SAMPLE_LINES))
     sample = data if re.match(rb"(?s).{0,200}\0.{1,3}\0", data) or not telling else telling

@@ -13,9 +13,9 @@ import pyarrow.csv
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.body import NO_ROWS, find_body
+from logreg.tables.body import find_body
 from logreg.tables.header import SAMPLE_ROWS, Header, find_header
-from logreg.tables.records import Cells, Grid, Note, ReadOptions, counted
+from logreg.tables.records import NO_ROWS, Cells, Grid, Note, ReadOptions, counted
 from logreg.tables.separators import Dialect, find_dialect, text_lines, usual_width
 
 EMPTY = "The file is empty; check that it was saved with the data in it."
@@ -30,16 +30,18 @@ def read_delimited(data: bytes, header_row: int | None) -> Grid:
     if not re.search(rb'[^\s,;|"]', data):
         raise DataError(EMPTY)
     declared = _SEP_LINE.match(data)
-    dialect = find_dialect(data, declared[1].decode() if declared else None)
+    dialect = find_dialect(data, declared[1].decode() if declared else None, header_row or 1)
     if dialect.padded:
         data = _without_padding(data, dialect)
     text = _Text(data, dialect.separator)
 
     rows = [row for row, _ in islice(text.records(), SAMPLE_ROWS + (header_row or 0))]
     limits.check_shape(0, max(map(len, rows)))
-    if not any("".join(row).strip() for row in rows[bool(declared) :]):
+    if declared:
+        rows[0] = []
+    if not any("".join(row).strip() for row in rows):
         raise DataError(EMPTY)
-    header = find_header(rows[bool(declared) :], header_row, offset=int(bool(declared)))
+    header = find_header(rows, np.arange(1, len(rows) + 1), header_row)
     names, width = _fit_header(text, header, rows[header.body :])
     columns, short = text.parse(header.body, width)
     numbers = np.arange(header.body + 1, header.body + 1 + len(columns[0]))

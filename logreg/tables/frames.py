@@ -19,7 +19,7 @@ def grid_from_frame(frame: pd.DataFrame) -> Grid:
     settled = frame.attrs.get(SETTLED, ())
     for position, (_, series) in enumerate(frame.items()):
         if not isinstance(series.dtype, pd.CategoricalDtype):
-            grid.columns.append(_cells(series))
+            grid.columns.append(cells_from_series(series))
             continue
         codes = series.cat.codes.to_numpy(copy=True)
         names = [spell(level, _TRUTH) for level in series.cat.categories]
@@ -36,10 +36,10 @@ def _name(label: object) -> str:
     return " ".join(filter(None, (spell(part, _TRUTH) for part in parts)))
 
 
-def _cells(series: pd.Series) -> Cells:
+def cells_from_series(series: pd.Series) -> Cells:
     dtype = series.dtype
     if isinstance(dtype, pd.SparseDtype):
-        return _cells(series.sparse.to_dense())
+        return cells_from_series(series.sparse.to_dense())
     if isinstance(dtype, pd.StringDtype | pd.ArrowDtype) or dtype.kind in "biufM":
         # A copy, since Arrow would share memory that the caller may later write to.
         return pa.array(series.copy(), from_pandas=True)

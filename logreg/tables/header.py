@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from logreg.errors import DataError
+import numpy as np
+
 from logreg.tables.dates import DATE
 from logreg.tables.labels import fold
-from logreg.tables.records import Note, listed, named_rows, quoted
+from logreg.tables.records import NoTableError, Note, listed, named_rows, quoted
 from logreg.tables.words import NUMBER_MARKERS
 
 # Rows that are looked at to find the header.
@@ -82,32 +83,35 @@ class Sample:
         return Likeness(alike, words, strangers)
 
 
-def find_header(rows: Sequence[Sequence[str]], chosen: int | None, offset: int = 0) -> Header:
-    """The header of a table that starts with `rows`, which follow `offset` rows of the file."""
+def find_header(rows: Sequence[Sequence[str]], numbers: np.ndarray, chosen: int | None) -> Header:
+    """The header of a table that starts with `rows`, whose numbers in the file are `numbers`."""
     if chosen == 0:
-        return Header([], 0, offset, [])
+        return Header([], 0, 0, [])
     if chosen is not None:
-        index = chosen - offset - 1
-        if not 0 <= index < len(rows) or not Sample.folded(rows[index]):
-            raise DataError(f"Row {chosen} is empty, so it cannot be the header; choose another.")
-        return Header(list(rows[index]), chosen, chosen, _skipped_above(rows[:index], offset))
+        index = int(np.searchsorted(numbers, chosen))
+        if index >= len(rows) or numbers[index] != chosen or not Sample.folded(rows[index]):
+            raise NoTableError(
+                f"Row {chosen} is empty, so it cannot be the header; choose another."
+            )
+        return Header(list(rows[index]), chosen, index + 1, _skipped_above(rows[:index], chosen))
 
     sample = Sample(rows)
     index = _best_row(sample)
-    notes = _skipped_above(rows[:index], offset)
+    number = int(numbers[index])
+    notes = _skipped_above(rows[:index], number)
     if _is_data(sample, sample.rows[index]):
         message = (
-            f"Row {offset + index + 1} looks like data, so the columns were given numbers for "
+            f"Row {number} looks like data, so the columns were given numbers for "
             "names; if it is the header, choose it as the header row."
         )
-        return Header([], 0, offset + index, [*notes, Note("no_header", message)])
+        return Header([], 0, index, [*notes, Note("no_header", message)])
 
     end = index + 1
     while end < min(index + 3, len(rows) - 1) and _is_subheading(sample, sample.rows[end]):
         end += 1
     if end > index + 1:
-        numbers = range(offset + index + 2, offset + end + 1)
-        message = f"Skipped {named_rows(numbers)}: units or descriptions under the header."
+        under = named_rows(numbers[index + 1 : end])
+        message = f"Skipped {under}: units or descriptions under the header."
         notes.append(Note("skipped_rows", message, detail=quote_rows(rows[index + 1 : end])))
     # In a header of two rows, a merged cell leaves its name in only one of them.
     above = [rows[index - 1]] if index and len(sample.rows[index - 1]) > 1 else []
@@ -115,7 +119,7 @@ def find_header(rows: Sequence[Sequence[str]], chosen: int | None, offset: int =
     for other in (*above, *rows[index + 1 : end]):
         for column, cell in enumerate(other[: len(cells)]):
             cells[column] = cells[column] if cells[column].strip() else cell
-    return Header(cells, offset + index + 1, offset + end, notes)
+    return Header(cells, number, end, notes)
 
 
 def _best_row(sample: Sample) -> int:
@@ -169,11 +173,10 @@ def _is_subheading(sample: Sample, row: dict[int, str]) -> bool:
     return alike == dashes < words and (words > 1 or bracketed)
 
 
-def _skipped_above(rows: Sequence[Sequence[str]], offset: int) -> list[Note]:
+def _skipped_above(rows: Sequence[Sequence[str]], first: int) -> list[Note]:
     if not rows:
         return []
-    numbers = range(offset + 1, offset + len(rows) + 1)
-    message = f"Skipped {named_rows(numbers)}, above the table."
+    message = f"Skipped {named_rows(range(1, first))}, above the table."
     return [Note("skipped_rows", message, detail=quote_rows(rows))]
 
 

@@ -45,9 +45,11 @@ def type_columns(
         # Taking the cells out of the grid frees each column as soon as it is compacted.
         cells, grid.columns[position] = grid.columns[position], []
         if declared := grid.declared.get(position):
-            labels, ordered = declared
+            labels, ordered, codes = declared
             if labels.levels:
-                return Column("category", cells, labels, declared=True, ordered=ordered)
+                return Column(
+                    "category", cells, labels, stored=codes, declared=True, ordered=ordered
+                )
             return Column("empty", cells, np.full(len(cells), np.nan))
         values = grid.masked.get(position, cells)
         look = _stored_column(values) or survey(values, grid.truth)

@@ -9,6 +9,7 @@ MAX_COLUMNS = 5_000
 MAX_CELLS = 120_000_000
 # A sheet's cells cost far more memory than a text file's, empty ones among them.
 MAX_SHEET_CELLS = 20_000_000
+MAX_EMPTY_SHEET_CELLS = 6_000_000
 
 
 def check_bytes(size: int) -> None:

@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
@@ -11,16 +10,9 @@ import pyarrow as pa
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.decoding import encoding_name, to_utf8
-from logreg.tables.delimited import read_delimited
-from logreg.tables.records import Grid, Mark, Note, ReadOptions
+from logreg.tables.formats import read_bytes, read_text
+from logreg.tables.records import NO_ROWS, Grid, Mark, ReadOptions
 from logreg.tables.table import Table, table_from_grid
-
-FILE_TYPES = (
-    *("csv", "tsv", "tab", "txt", "dat"),
-    *("xlsx", "xlsm", "xls", "ods"),
-    *("sav", "zsav", "dta", "parquet"),
-)
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
 
@@ -54,7 +46,9 @@ def read_pasted(text: str, *, name: str = "Pasted cells", **options: Any) -> Tab
 
 
 def _file_name(source: Source, name: str | None) -> str:
-    path = name or (source if isinstance(source, str | os.PathLike) else getattr(source, "name", 0))
+    path = name or (
+        source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    )
     # A Windows path is split at either kind of slash.
     return PureWindowsPath(path).name if isinstance(path, str | os.PathLike) else "table"
 
@@ -98,17 +92,9 @@ def _read_grid(source: Source, options: ReadOptions) -> Grid:
     data = _content(source)
     limits.check_bytes(len(data))
     if isinstance(data, str):
-        return read_delimited(
-            data.removeprefix("\ufeff").encode(errors="replace"), options.header_row
-        )
-    # FORMATS
-    data, codec = to_utf8(data, options.encoding)
-    grid = read_delimited(data, options.header_row)
-    grid.found = replace(grid.found, encoding=codec)
-    if codec != "utf-8":
-        message = (
-            f"The text was read as {encoding_name(codec)}; if letters look wrong, choose another "
-            "encoding."
-        )
-        grid.notes.insert(0, Note("encoding", message))
+        grid = read_text(data.removeprefix("\ufeff").encode(errors="replace"), options)
+    else:
+        grid = read_bytes(data, options)
+    if not len(grid.row_numbers):
+        raise DataError(NO_ROWS)
     return grid

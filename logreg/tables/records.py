@@ -15,6 +15,11 @@ Mark = Literal[".", ","]
 Cells: TypeAlias = pa.Array | pa.ChunkedArray | list[Any]
 
 LISTED = 8
+NO_ROWS = "The table has column names but no rows of data; add the rows and save it again."
+
+
+class NoTableError(DataError):
+    """Nothing to read here, though another sheet may hold the table."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,7 @@ class Declared(NamedTuple):
 
     labels: Labels
     ordered: bool
+    numbers: np.ndarray | None = None  # the codes behind value labels
 
 
 @dataclass

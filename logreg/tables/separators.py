@@ -40,8 +40,8 @@ def usual_width(rows: Iterable[list[str]]) -> int:
     return max(votes, key=lambda width: votes[width] * width, default=1)
 
 
-def find_dialect(data: bytes, declared: str | None) -> Dialect:
-    lines = list(islice(text_lines(data), SAMPLE_ROWS))
+def find_dialect(data: bytes, declared: str | None, first_line: int) -> Dialect:
+    lines = list(islice(text_lines(data), first_line - 1, first_line + SAMPLE_ROWS))
     text = "".join(lines)
     dialects = [
         Dialect(separator, _is_padded(text, separator))

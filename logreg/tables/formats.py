@@ -1,0 +1,73 @@
+"""Tell a file's format from its content, and hand it to that format's reader."""
+
+import re
+from dataclasses import replace
+
+from logreg.errors import DataError
+from logreg.tables.decoding import encoding_name, to_utf8
+from logreg.tables.delimited import read_delimited
+from logreg.tables.records import Grid, Note, ReadOptions
+
+FILE_TYPES = (
+    *("csv", "tsv", "tab", "txt", "dat"),
+    *("xlsx", "xlsm", "xls", "ods"),
+    *("sav", "zsav", "dta", "parquet"),
+)
+_SAVE_AS = "save the table as CSV or as an Excel workbook (.xlsx)"
+_OTHER_FILES = {
+    rb"%PDF-": f"This file is a PDF, not a table; {_SAVE_AS}.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": f"This file is a picture, not a table; {_SAVE_AS}.",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "This file is compressed; unpack it first.",
+    rb".{36}ENCRYPTED": "The file is protected by a password; save a copy without the password.",
+}
+_OTHER_TEXTS = {
+    rb"(?i)\s*<(!doctype|html|head|meta|table|\?xml)": (
+        f"This file is a web page or XML, not a table; open it in a spreadsheet and {_SAVE_AS}."
+    ),
+    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': f"This file is JSON, not a table; {_SAVE_AS}.",
+    rb"\{\\rtf": f"This file is a text document, not a table; {_SAVE_AS}.",
+    rb"(?s)(?>.*?[\x00-\x08\x0e-\x19]){12}": f"This file is not a table; {_SAVE_AS}.",
+}
+
+
+def read_bytes(data: bytes, options: ReadOptions) -> Grid:
+    # Each reader is imported when it is needed, since its library is slow to load.
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
+        from logreg.tables.workbook import read_workbook
+
+        return read_workbook(data, options)
+    if data.startswith((b"$FL2", b"$FL3")):
+        from logreg.tables.labelled import read_spss
+
+        return read_spss(data)
+    if re.match(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", data):
+        from logreg.tables.labelled import read_stata
+
+        return read_stata(data)
+    if re.match(rb"PAR1[\x00-\x08\x15-\x1f]", data):
+        from logreg.tables.parquet import read_parquet
+
+        return read_parquet(data)
+
+    _refuse(data, _OTHER_FILES)
+    data, codec = to_utf8(data, options.encoding)
+    grid = read_text(data, options)
+    grid.found = replace(grid.found, encoding=codec)
+    if codec != "utf-8":
+        message = (
+            f"The text was read as {encoding_name(codec)}; if letters look wrong, choose another "
+            "encoding."
+        )
+        grid.notes.insert(0, Note("encoding", message))
+    return grid
+
+
+def read_text(utf8: bytes, options: ReadOptions) -> Grid:
+    _refuse(utf8, _OTHER_TEXTS)
+    return read_delimited(utf8, options.header_row)
+
+
+def _refuse(data: bytes, reasons: dict[bytes, str]) -> None:
+    for start, reason in reasons.items():
+        if re.match(start, data[:1000]):
+            raise DataError(reason)
