@@ -1,0 +1,66 @@
+"""Symmetric matrices: solving with them, and finding their dependent columns."""
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+from logreg.errors import DataError
+
+# A column is dependent when the earlier ones leave less than this share of its sum of squares.
+DEPENDENT = 1e-11
+
+
+class Cholesky:
+    """A factorised Hessian. One that rounding has made singular gets the least ridge that works."""
+
+    def __init__(self, symmetric: np.ndarray) -> None:
+        self._factor, failed = lapack.dpotrf(symmetric, lower=True)
+        self.singular = bool(failed)
+        ridge = 1e-14
+        while failed:
+            if ridge > 1:
+                raise DataError("The numbers are too large to fit. Rescale the largest columns.")
+            raised = symmetric + np.diag(ridge * np.abs(symmetric.diagonal()) + 1e-150)
+            self._factor, failed = lapack.dpotrf(raised, lower=True)
+            ridge *= 100
+
+    def solve(self, values: np.ndarray) -> np.ndarray:
+        return lapack.dpotrs(self._factor, values, lower=True)[0]
+
+    def inverse(self) -> np.ndarray:
+        lower = lapack.dpotri(self._factor, lower=True)[0]
+        return lower + lower.T - np.diag(lower.diagonal())
+
+    def log_determinant(self) -> float:
+        return 2 * float(np.log(self._factor.diagonal()).sum())
+
+
+def independent(gram: np.ndarray) -> np.ndarray:
+    """The columns that remain when each that depends on earlier ones is dropped."""
+    least = DEPENDENT * gram.diagonal()
+    factor, failed = lapack.dpotrf(gram, lower=True)
+    if not failed and (factor.diagonal() ** 2 > least).all():
+        return np.arange(len(gram))
+    factor, kept = np.zeros_like(gram), []
+    for column in range(len(gram)):
+        rest = gram[column:, column] - factor[column:, :column] @ factor[column, :column]
+        if rest[0] > least[column]:
+            factor[column:, column] = rest / np.sqrt(rest[0])
+            kept.append(column)
+    return np.array(kept, dtype=int)
+
+
+def null_space(gram: np.ndarray) -> np.ndarray:
+    """(columns, dependencies): combinations of the columns that are zero on every row."""
+    kept = independent(gram)
+    dropped = np.setdiff1d(np.arange(len(gram)), kept)
+    basis = np.eye(len(gram))[:, dropped]
+    if len(kept) and len(dropped):
+        basis[kept] = -Cholesky(gram[np.ix_(kept, kept)]).solve(gram[np.ix_(kept, dropped)])
+    return basis
+
+
+def whiten(covariance: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """`values` in standard errors, along the directions in which `covariance` has any."""
+    kept = independent(covariance)
+    factor = np.linalg.cholesky(covariance[np.ix_(kept, kept)])
+    return solve_triangular(factor, values[kept], lower=True) if len(kept) else np.zeros(0)

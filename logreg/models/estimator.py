@@ -1,0 +1,132 @@
+"""What both estimators share: scikit-learn's conventions, and the descent solvers' settings."""
+
+import inspect
+import warnings
+from dataclasses import replace
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+
+from logreg.errors import ConvergenceWarning, DataError, NotFittedError
+from logreg.models.descent import Descent, batch_descent, row_descent, shortfall
+from logreg.models.fitting import MAX_COEFFICIENTS, Fit
+from logreg.models.inputs import Layout
+from logreg.models.matrix import Matrix
+from logreg.models.parallel import numerics
+
+DESCENTS = {"batch": batch_descent, "per_row": row_descent}
+
+
+def descend(fit: Fit, solver: str, how: Descent) -> Fit:
+    """Solve the same problem again from θ = 0, if `solver` is a descent that applies to it."""
+    if solver not in DESCENTS or fit.method == "firth":
+        return fit
+    return replace(fit, run=DESCENTS[solver](fit.objective, how))
+
+
+class Estimator:
+    solvers: ClassVar[tuple[str, ...]]
+    _kind: ClassVar[str]
+
+    def __init__(
+        self,
+        l2: float = 0.0,
+        *,
+        solver: str | None = None,
+        learning_rate: float | None = None,
+        max_iter: int | None = None,
+        tol: float | None = None,
+        stop: Literal["cost", "step"] = "cost",
+        scale: bool = True,
+        random_state: int = 0,
+    ) -> None:
+        self.l2 = l2
+        self.solver = solver
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.tol = tol
+        self.stop = stop
+        self.scale = scale
+        self.random_state = random_state
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := set(params) - set(self.get_params()):
+            raise DataError(f"{type(self).__name__} has no parameter {min(unknown)!r}.")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = type(self)().get_params()
+        changed = [f"{k}={v!r}" for k, v in self.get_params().items() if v != defaults[k]]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+
+        return Tags(
+            estimator_type=self._kind,
+            target_tags=TargetTags(required=True),
+            classifier_tags=ClassifierTags() if self._kind == "classifier" else None,
+            regressor_tags=RegressorTags() if self._kind == "regressor" else None,
+        )
+
+    def _descent(self) -> Descent:
+        if not (isinstance(self.l2, int | float | np.number) and 0 <= self.l2 < np.inf):
+            raise DataError(f"l2 must be a number that is 0 or more, not {self.l2!r}.")
+        if self.solver not in (None, *self.solvers):
+            raise DataError(f"solver must be one of {self.solvers}, not {self.solver!r}.")
+        return Descent(
+            self.learning_rate, self.max_iter, self.tol, self.stop, self.scale, self.random_state
+        )
+
+    def _learn(self, X: Any) -> tuple[Layout, Matrix]:
+        self._descent()
+        layout = Layout.learn(X, centred=self.scale)
+        return layout, layout.matrix(X)
+
+    @staticmethod
+    def _check_size(coefficients: int) -> None:
+        if coefficients > MAX_COEFFICIENTS:
+            raise DataError(
+                f"The model would have {coefficients:,} coefficients; the limit is "
+                f"{MAX_COEFFICIENTS:,}. Use fewer columns, levels or classes."
+            )
+
+    def _finish(self, fit: Fit, layout: Layout, matrix: Matrix) -> tuple[np.ndarray, np.ndarray]:
+        """Record the fit. Return θ (E, P) and its covariance (E, P, E, P) in the units given."""
+        fit = descend(fit, self.solver or self.solvers[0], self._descent())
+        if fit.run.status == "diverged":
+            raise DataError(shortfall(fit.run))
+        if not fit.run.converged:
+            warnings.warn(shortfall(fit.run), ConvergenceWarning, stacklevel=4)
+        self._adopt(layout, fit.spread(matrix.width))
+        self.method_, self.converged_ = fit.method, fit.run.converged
+        self.cost_history_ = np.array(fit.run.losses) / fit.objective.count
+        self.n_iter_ = len(self.cost_history_) - 1
+        to_given = np.eye(matrix.width)
+        to_given[0] -= layout.uncentring(matrix)
+        to_given = to_given[:, fit.kept]
+        blocks = fit.covariance().reshape(fit.theta.shape * 2).swapaxes(1, 2)
+        return fit.theta @ to_given.T, (to_given @ blocks @ to_given.T).swapaxes(1, 2)
+
+    def _adopt(self, layout: Layout, theta: np.ndarray) -> None:
+        self._layout, self._theta = layout, theta
+        self.n_features_in_ = len(layout.levels)
+        if layout.names is not None:
+            self.feature_names_in_ = np.array(layout.names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
+
+    @property
+    def coef_names_(self) -> list[str]:
+        """The column, or `column[level]`, behind each entry of `coef_`."""
+        return self._layout.features
+
+    @numerics()
+    def _linear_predictors(self, X: Any) -> np.ndarray:
+        if not hasattr(self, "_theta"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self._layout.matrix(X).times(self._theta)

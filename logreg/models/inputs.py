@@ -1,0 +1,216 @@
+"""Check the X, y and weights that an estimator is given, and view X as a matrix without copying."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logreg.errors import DataError
+from logreg.models.fitting import MAX_CLASSES, MAX_COEFFICIENTS
+from logreg.models.matrix import Factor, Matrix, Part
+
+OFF_CENTRE = 30  # In standard deviations. Beyond this, centring saves digits worth its cost.
+
+
+def _numbers(values: Any, name: str) -> np.ndarray:
+    try:
+        array = np.asarray(values)
+        return array if array.dtype.kind in "fiub" else array.astype(float, casting=_casting(array))
+    except (TypeError, ValueError):
+        raise DataError(f"{name} must hold real numbers only, in rows of equal length.") from None
+
+
+def _casting(array: np.ndarray) -> Any:
+    return "unsafe" if array.dtype.kind == "O" else "safe"
+
+
+def _table(X: Any) -> pd.DataFrame | np.ndarray:
+    table = X if isinstance(X, pd.DataFrame) else _numbers(X, "X")
+    if table.ndim != 2:
+        raise DataError(
+            f"X must have rows and columns, but its shape is {table.shape}. "
+            "For a single predictor, pass X.reshape(-1, 1)."
+        )
+    if not len(table):
+        raise DataError("X has no rows.")
+    return table
+
+
+def _coded(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Codes, and the levels that they stand for, some of which may not occur."""
+    categorical = pd.Categorical(column.array)
+    if categorical.codes.min() < 0:
+        raise DataError(f"Column {column.name!r} of X has missing values (NaN). Remove those rows.")
+    return categorical.codes, categorical.categories
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The columns of the X that an estimator was fitted on, and the levels of its categories."""
+
+    names: tuple[Any, ...] | None
+    levels: tuple[pd.Index | None, ...]
+    centre: np.ndarray | None = None
+
+    @classmethod
+    def learn(cls, X: Any, centred: bool = True) -> "Layout":
+        table = _table(X)
+        if isinstance(table, np.ndarray):
+            layout = cls(None, (None,) * table.shape[1])
+            sample = table[:: max(len(table) // 500, 1)].astype(float, copy=False)
+        else:
+            levels = tuple(_levels(column) for _, column in table.items())
+            layout = cls(tuple(table.columns), levels)
+            numeric = [index for index, own in enumerate(levels) if own is None]
+            sample = table.iloc[:: max(len(table) // 500, 1), numeric].to_numpy(
+                float, na_value=np.nan
+            )
+        means = sample.sum(axis=0) / len(sample)
+        squares = np.einsum("ij,ij->j", sample, sample) / len(sample)
+        if centred and (means**2 > OFF_CENTRE**2 * (squares - means**2)).any():
+            return cls(layout.names, layout.levels, means)
+        return layout
+
+    @property
+    def features(self) -> list[str]:
+        """A name for each coefficient: every level of a category has one."""
+        names = self.names or [f"x{index}" for index in range(len(self.levels))]
+        return [
+            feature
+            for name, levels in zip(names, self.levels, strict=True)
+            for feature in ([str(name)] if levels is None else [f"{name}[{x}]" for x in levels])
+        ]
+
+    def matrix(self, X: Any) -> Matrix:
+        table = _table(X)
+        if isinstance(table, pd.DataFrame) and self.names and tuple(table.columns) != self.names:
+            if absent := [name for name in self.names if name not in table]:
+                raise DataError(f"X lacks the column {absent[0]!r}, which the model was fitted on.")
+            table = table[list(self.names)]
+        if table.shape[1] != len(self.levels):
+            raise DataError(
+                f"X has {table.shape[1]} columns, but the model was fitted on {len(self.levels)}."
+            )
+        if isinstance(table, pd.DataFrame):
+            columns = zip(table.items(), self.levels, strict=True)
+            parts = [_part(column, levels) for (_, column), levels in columns]
+        elif any(levels is not None for levels in self.levels):
+            raise DataError("The model was fitted on categories, so X must be a DataFrame.")
+        else:
+            parts = [table.T]
+        matrix = Matrix(parts, len(table), self.centre)
+        if not all(matrix.map(lambda block: block.is_finite())):
+            raise DataError(
+                "X contains NaN, infinity or a number too large to square. Remove or fill in "
+                "those rows."
+            )
+        return matrix
+
+    def references(self, matrix: Matrix) -> np.ndarray:
+        """The column of the first level of each category."""
+        return np.flatnonzero(matrix.is_level & (np.diff(matrix.owner, prepend=-1) > 0))
+
+    def uncentring(self, matrix: Matrix) -> np.ndarray:
+        """c such that the intercept in the units given is θ₀ − θ · c."""
+        offsets = np.zeros(matrix.width)
+        if self.centre is not None:
+            offsets[np.flatnonzero(~matrix.is_level)[1:]] = self.centre
+        return offsets
+
+
+def _levels(column: pd.Series) -> pd.Index | None:
+    if column.dtype.kind in "mMc":
+        raise DataError(f"Column {column.name!r} of X holds neither real numbers nor categories.")
+    kind = pd.api.types.infer_dtype(column)
+    if kind in ("floating", "integer", "mixed-integer-float", "boolean", "decimal"):
+        return None
+    codes, levels = _coded(column)
+    levels = levels[np.bincount(codes, minlength=len(levels)) > 0]
+    if len(levels) > MAX_COEFFICIENTS:
+        raise DataError(
+            f"Column {column.name!r} has {len(levels):,} levels; the limit is "
+            f"{MAX_COEFFICIENTS:,} coefficients. Leave it out, or merge its levels."
+        )
+    return levels
+
+
+def _part(column: pd.Series, levels: pd.Index | None) -> Part:
+    if levels is None:
+        values = column.to_numpy(object, na_value=np.nan) if _is_masked(column) else column
+        return _numbers(values, f"Column {column.name!r} of X")[None]
+    codes, found = _coded(column)
+    if not found.equals(levels):
+        known = levels.get_indexer(found).astype(np.int32)[codes]
+        if known.min() < 0:
+            level = found[codes[known.argmin()]]
+            raise DataError(f"Column {column.name!r} has the level {level!r}, unseen in fitting.")
+        codes = known
+    return Factor(codes, len(levels))
+
+
+def _is_masked(column: pd.Series) -> bool:
+    return not isinstance(column.dtype, np.dtype) and column.hasnans
+
+
+def _vector(values: Any, rows: int, name: str) -> np.ndarray:
+    array = np.asarray(values)
+    if array.shape not in ((rows,), (rows, 1)):
+        raise DataError(
+            f"{name} needs one value for each of the {rows:,} rows of X, but its shape is "
+            f"{array.shape}."
+        )
+    return array.reshape(rows)
+
+
+def numeric_target(y: Any, rows: int, name: str = "y") -> np.ndarray:
+    values = _numbers(_vector(y, rows, name), name).astype(float, copy=False)
+    if not np.isfinite(np.dot(values, values)):
+        raise DataError(f"{name} contains NaN or infinity. Remove those rows.")
+    return values
+
+
+def row_weights(weights: Any, rows: int) -> np.ndarray | None:
+    if weights is None:
+        return None
+    values = numeric_target(weights, rows, "sample_weight")
+    if values.min() < 0 or not values.any():
+        raise DataError("sample_weight must not be negative, or zero for every row.")
+    return values
+
+
+def class_target(y: Any, rows: int, classes: Any = None) -> tuple[np.ndarray, np.ndarray]:
+    """Class numbers, and the sorted labels that they stand for."""
+    labels = _vector(y, rows, "y")
+    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
+        raise DataError("y contains NaN or infinity. Remove those rows.")
+    if classes is None:
+        classes = _distinct(labels)
+    classes = np.asarray(classes)
+    if len(classes) < 2:
+        raise DataError(f"y has only one class, {classes.tolist()[0]!r}: nothing to tell apart.")
+    if len(classes) > MAX_CLASSES:
+        raise DataError(
+            f"y has {len(classes):,} classes; the limit is {MAX_CLASSES}. "
+            "For a continuous outcome, use LinearRegression."
+        )
+    codes, matched = np.zeros(rows, np.int8), 0
+    for number, label in enumerate(classes):
+        members = labels == label
+        codes += members.view(np.int8) * np.int8(number)
+        matched += np.count_nonzero(members)
+    if matched < rows:
+        raise DataError(f"y has a label that is not among the classes {classes.tolist()}.")
+    return codes, classes
+
+
+def _distinct(labels: np.ndarray) -> np.ndarray:
+    if labels.dtype.kind in "iub" and int(high := labels.max()) - int(low := labels.min()) == 1:
+        return np.array([low, high])
+    found = pd.unique(labels) if labels.dtype.kind in "Ofiub" else np.unique(labels)
+    if pd.isna(found).any():
+        raise DataError("y has missing values (None or NaN). Remove those rows.")
+    try:
+        return np.sort(found)
+    except TypeError:
+        raise DataError("y mixes kinds of label, such as numbers and text. Use one kind.") from None

@@ -1,0 +1,115 @@
+"""Newton's method, which on large tables replaces most Hessians with BFGS updates."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from logreg.models.algebra import Cholesky
+from logreg.models.objectives import Differentiable, Evaluation
+
+Status = Literal["converged", "stalled", "diverged"]
+
+SLOW = 0.2  # A gradient-only step should shrink the decrement at least this much.
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What a solver did. `path` and `losses` hold the start and every step after it."""
+
+    path: list[np.ndarray]
+    losses: list[float]
+    status: Status
+    decrement: float  # The squared distance from the optimum, in standard errors.
+    hessian: np.ndarray | None = None  # At the end, if the solver needed it.
+
+    @property
+    def theta(self) -> np.ndarray:
+        return self.path[-1]
+
+    @property
+    def converged(self) -> bool:
+        return self.status == "converged"
+
+
+class _Curvature:
+    """A Hessian, corrected by what the gradient did on later steps."""
+
+    def __init__(self, hessian: np.ndarray | Cholesky) -> None:
+        self._base = hessian if isinstance(hessian, Cholesky) else Cholesky(hessian)
+        self._history: list[tuple[np.ndarray, np.ndarray, float]] = []
+
+    def learn(self, step: np.ndarray, change: np.ndarray) -> None:
+        if (product := step @ change) > 0:
+            self._history.append((step, change, product))
+
+    def solve(self, gradient: np.ndarray) -> np.ndarray:
+        shares = []
+        for step, change, product in reversed(self._history):
+            shares.append(step @ gradient / product)
+            gradient = gradient - shares[-1] * change
+        result = self._base.solve(gradient)
+        for step, change, product in self._history:
+            result += (shares.pop() - change @ result / product) * step
+        return result
+
+
+def downhill(
+    objective: Differentiable, theta: np.ndarray, step: np.ndarray, here: Evaluation, hessian: bool
+) -> tuple[np.ndarray, Evaluation] | None:
+    """The step, shortened until it lowers the loss, and the evaluation where it ends."""
+    rounding = 1e-12 * abs(here.loss) + 1e-13
+    for _ in range(60):
+        there = objective.evaluate(theta + step, hessian)
+        slope = here.gradient @ step
+        if there.loss <= here.loss + 1e-4 * slope + rounding:
+            return step, there
+        # The minimum of the parabola through both ends, kept within safe bounds.
+        best = -slope / (2 * (there.loss - here.loss - slope))
+        step = step * (min(best, 0.5) if best > 0.1 else 0.1)
+    return None
+
+
+def newton(
+    objective: Differentiable,
+    start: np.ndarray,
+    *,
+    guess: np.ndarray | Cholesky | None = None,
+    finish_exactly: bool = True,
+    tolerance: float = 1e-12,
+    max_steps: int = 500,
+    patience: int = 2,
+) -> Run:
+    """Minimise from `start`, until the decrement is below `tolerance`.
+
+    With a `guess` at the Hessian, steps need only the gradient, until `patience` of them are slow.
+    `finish_exactly` asks for the true Hessian at the end; a run that had to give up its guess
+    gets that anyway.
+    """
+    theta = start.ravel()
+    here = objective.evaluate(theta, guess is None)
+    path, losses = [theta], [here.loss]
+    curvature = None if guess is None else _Curvature(guess)
+    previous, slow_steps = np.inf, 0
+    while True:
+        if here.hessian is not None:
+            curvature, slow_steps, previous = _Curvature(here.hessian), 0, np.inf
+        assert curvature is not None
+        step = -curvature.solve(here.gradient)
+        decrement = -float(here.gradient @ step)
+        if decrement < tolerance and (here.hessian is not None or not finish_exactly):
+            path[-1] = theta + step
+            return Run(path, losses, "converged", decrement, here.hessian)
+        shrinkage = decrement / previous if 0 < previous < np.inf else 1e-2
+        slow_steps += shrinkage > SLOW
+        finish_exactly |= slow_steps >= patience
+        nearly_there = finish_exactly and decrement * min(shrinkage, 1) < tolerance
+        exact = guess is None or slow_steps >= patience or nearly_there
+        moved = downhill(objective, theta, step, here, exact) if len(path) <= max_steps else None
+        if moved is None:
+            return Run(path, losses, "stalled", decrement, here.hessian)
+        step, there = moved
+        curvature.learn(step, there.gradient - here.gradient)
+        theta, here, previous = theta + step, there, decrement
+        path.append(theta)
+        losses.append(here.loss)

@@ -1,0 +1,211 @@
+"""The losses that every solver minimises, as sums over blocks of rows.
+
+With E equations and P columns, θ is (E, P), and is flattened row by row in a gradient or Hessian.
+
+    Softmax        Σ w_i · −log p_i(y_i)   E = classes − 1; class 0 is the baseline, with η = 0
+    SquaredError   Σ w_i · (η_i − y_i)² / 2   E = 1
+
+Both add Σ λ_j θ_j² / 2. The textbook's cost J is this loss divided by the number of rows.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+
+from logreg.models.matrix import Block, Matrix
+
+SAFE_EXPONENT = 30.0
+LOG_BATCH = 16  # The product of this many sums of safe exponentials cannot overflow.
+
+
+class Evaluation(NamedTuple):
+    loss: float
+    gradient: np.ndarray
+    hessian: np.ndarray | None = None
+
+
+class Differentiable(Protocol):
+    def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation: ...
+
+
+def _softmax(eta: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    """Probabilities without the baseline's, and their divisor as a total times exp(shift)."""
+    shift = None if eta.max(initial=0) < SAFE_EXPONENT else np.maximum(eta.max(axis=0), 0)
+    odds = np.exp(eta if shift is None else eta - shift)
+    total = (odds[0] if len(odds) == 1 else odds.sum(axis=0)) + (
+        1.0 if shift is None else np.exp(-shift)
+    )
+    odds /= total
+    return odds, total, shift
+
+
+def probabilities(eta: np.ndarray) -> np.ndarray:
+    """(classes, rows) from linear predictors (classes − 1, rows), the baseline class first."""
+    others, total, shift = _softmax(eta)
+    return np.vstack([(1.0 if shift is None else np.exp(-shift)) / total, others])
+
+
+def _sum_of_logs(values: np.ndarray) -> float:
+    if len(values) < 4096:
+        return np.log(values).sum()
+    whole = len(values) // LOG_BATCH * LOG_BATCH
+    products = values[:whole].reshape(LOG_BATCH, -1).prod(axis=0)
+    return np.log(products).sum() + np.log(values[whole:]).sum()
+
+
+@dataclass(frozen=True, eq=False)
+class Objective(ABC):
+    matrix: Matrix
+    target: np.ndarray
+    weights: np.ndarray | None = None
+    penalty: np.ndarray | None = None  # λ for each column
+    equations: int = 1
+
+    @property
+    def size(self) -> int:
+        return self.equations * self.matrix.width
+
+    @property
+    def count(self) -> float:
+        return self.matrix.rows if self.weights is None else float(self.weights.sum())
+
+    @property
+    def coupling(self) -> np.ndarray:
+        """The penalty on all K centred coefficient vectors, in terms of the K − 1 contrasts."""
+        return np.eye(self.equations) - (0 if self.equations == 1 else 1 / (self.equations + 1))
+
+    def select(self, columns: np.ndarray) -> Self:
+        penalty = None if self.penalty is None else self.penalty[columns]
+        return replace(self, matrix=self.matrix.select(columns), penalty=penalty)
+
+    def take(self, rows: np.ndarray) -> Self:
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(
+            self, matrix=self.matrix.take(rows), target=self.target[rows], weights=weights
+        )
+
+    def penalised(self, strengths: np.ndarray | float) -> Self:
+        """With this λ on each column but the intercept."""
+        return replace(self, penalty=strengths * (np.arange(self.matrix.width) > 0))
+
+    def penalty_gradient(self, theta: np.ndarray) -> np.ndarray:
+        return 0 * theta if self.penalty is None else self.coupling @ theta * self.penalty
+
+    def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
+        theta = theta.reshape(self.equations, -1)
+
+        def work(block: Block) -> tuple:
+            weights = block.of(self.weights)
+            loss, fitted, residuals = self._fit(
+                block.times(theta), self.target[block.rows], weights
+            )
+            gradient = block.sums(residuals if weights is None else residuals * weights)
+            if hessian:
+                return loss, gradient, self._hessian(block, fitted, weights)
+            return loss, gradient
+
+        loss, gradient, *curvature = self.matrix.total(work)
+        if self.penalty is not None:
+            pull = self.penalty_gradient(theta)
+            loss, gradient = loss + np.vdot(pull, theta) / 2, gradient + pull
+            if hessian:
+                starts = np.arange(self.equations)[:, None, None] * self.matrix.width
+                rows = starts + np.arange(self.matrix.width)
+                curvature[0][rows, rows.swapaxes(0, 1)] += self.coupling[..., None] * self.penalty
+        return Evaluation(float(loss), gradient.ravel(), *curvature)
+
+    def losses(self, eta: np.ndarray) -> float:
+        """The unpenalised loss of these linear predictors."""
+        return float(self._fit(eta, self.target, self.weights)[0])
+
+    @abstractmethod
+    def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """Fitted minus observed, (equations, rows)."""
+
+    @abstractmethod
+    def dispersion(self, loss: float) -> float:
+        """The factor that turns the inverse Hessian into a covariance."""
+
+    @abstractmethod
+    def _fit(
+        self, eta: np.ndarray, target: np.ndarray, weights: np.ndarray | None
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        """Loss, fitted values and residuals."""
+
+    @abstractmethod
+    def _hessian(self, block: Block, fitted: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        """One block's share of the unpenalised Hessian."""
+
+
+class Softmax(Objective):
+    """`target` holds class numbers from 0 to `equations`."""
+
+    def class_counts(self) -> np.ndarray:
+        return np.bincount(self.target, self.weights, self.equations + 1)
+
+    def intercepts_only(self) -> np.ndarray:
+        """The best θ that uses no predictor."""
+        counts, theta = self.class_counts(), np.zeros((self.equations, self.matrix.width))
+        theta[:, 0] = np.log(counts[1:] / counts[0])
+        return theta
+
+    def observed(self, target: np.ndarray) -> np.ndarray:
+        """0/1 indicators of the classes other than the baseline."""
+        return (target == np.arange(1, self.equations + 1, dtype=target.dtype)[:, None]).astype(
+            float
+        )
+
+    def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
+        return _softmax(eta)[0] - self.observed(target)
+
+    def dispersion(self, loss: float) -> float:
+        return 1.0
+
+    def _fit(
+        self, eta: np.ndarray, target: np.ndarray, weights: np.ndarray | None
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        fitted, total, shift = _softmax(eta)
+        observed = self.observed(target)
+        if weights is None:
+            loss = _sum_of_logs(total) - np.vdot(eta, observed)
+        else:
+            loss = np.dot(np.log(total), weights) - np.vdot(eta, observed * weights)
+        if shift is not None:
+            loss += shift.sum() if weights is None else np.dot(shift, weights)
+        return loss, fitted, np.subtract(fitted, observed, out=observed)
+
+    def _hessian(self, block: Block, fitted: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        weighted = fitted if weights is None else fitted * weights
+        if self.equations == 1:
+            return block.gram(weighted[0] * (1 - fitted[0]))
+        result = np.empty((self.equations, self.matrix.width) * 2)
+        for one, other in combinations_with_replacement(range(self.equations), 2):
+            if one == other:
+                result[one, :, one] = block.gram(weighted[one] * (1 - fitted[one]))
+            else:
+                gram = block.gram(weighted[one] * fitted[other])
+                result[one, :, other] = result[other, :, one] = -gram
+        return result.reshape(self.size, self.size)
+
+
+class SquaredError(Objective):
+    def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
+        return eta - target
+
+    def dispersion(self, loss: float) -> float:
+        # Under a penalty, its share of the loss stands in for the degrees of freedom used.
+        used = self.matrix.width if self.penalty is None else 1
+        return 2 * loss / max(self.count - used, 1)
+
+    def _fit(
+        self, eta: np.ndarray, target: np.ndarray, weights: np.ndarray | None
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        residuals = eta - target
+        weighted = residuals if weights is None else residuals * weights
+        return np.vdot(residuals, weighted) / 2, eta, residuals
+
+    def _hessian(self, block: Block, fitted: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        return block.gram(weights)

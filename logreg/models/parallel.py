@@ -1,0 +1,83 @@
+"""Run blocks of work on a small thread pool, and let a caller watch or abandon the work."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+import scipy.linalg  # noqa: F401 - its BLAS must be loaded before the controller looks for it
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_watcher: ContextVar[Callable[[str | None], None] | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watched(watcher: Callable[[str | None], None]) -> Iterator[None]:
+    """Call `watcher` between passes over the rows, with the name of a stage when one begins.
+
+    An exception that it raises abandons the work.
+    """
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def checkpoint(stage: str | None = None) -> None:
+    if watcher := _watcher.get():
+        watcher(stage)
+
+
+class _BlasLimit:
+    """The limit is process-wide, so only the last of overlapping holders may lift it."""
+
+    lock = threading.Lock()
+    holders = 0
+    limiter: Any = None
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def numerics() -> Iterator[None]:
+    """Hold BLAS to one thread, and silence overflow: the solvers test their results instead."""
+    with _BlasLimit.lock:
+        if not _BlasLimit.holders:
+            _BlasLimit.limiter = _blas().limit(limits=1)
+        _BlasLimit.holders += 1
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        with _BlasLimit.lock:
+            _BlasLimit.holders -= 1
+            if not _BlasLimit.holders:
+                _BlasLimit.limiter.restore_original_limits()
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="logreg")
+
+
+if hasattr(os, "register_at_fork"):  # A forked child inherits the pool without its threads.
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterable[Result]:
+    """Map in order, so that sums are the same on any number of cores. `work` must not nest."""
+    checkpoint()
+    quiet = np.errstate(all="ignore")(work)
+    return map(quiet, items) if len(items) < 2 else _pool().map(quiet, items)
