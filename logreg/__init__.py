@@ -1,1 +1,52 @@
-"""From a spreadsheet to a logistic regression, explained in plain words."""
+"""From a spreadsheet to a logistic regression, explained in plain words.
+
+Each name loads its module on first use, so importing this costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from logreg import metrics as metrics
+    from logreg.analysis import Analysis as Analysis
+    from logreg.analysis import Model as Model
+    from logreg.analysis import analyze as analyze
+    from logreg.analysis import load_model as load_model
+    from logreg.design.settings import Keep as Keep
+    from logreg.design.settings import Settings as Settings
+    from logreg.errors import DataError as DataError
+    from logreg.models import LinearRegression as LinearRegression
+    from logreg.models import LogisticRegression as LogisticRegression
+    from logreg.models.descent import Descent as Descent
+    from logreg.tables import Table as Table
+    from logreg.tables import read_table as read_table
+
+_HOMES = {
+    "analysis": ("Analysis", "Model", "analyze", "load_model"),
+    "design.settings": ("Keep", "Settings"),
+    "errors": ("ConvergenceWarning", "DataError", "SeparationWarning"),
+    "models": ("LinearRegression", "LogisticRegression"),
+    "models.descent": ("Descent",),
+    "report.exports": (
+        "excel_report",
+        "html_report",
+        "python_script",
+        "scored_csv",
+        "scored_workbook",
+    ),
+    "tables": ("Table", "read_pasted", "read_table"),
+}
+__all__ = sorted(["metrics", *(name for names in _HOMES.values() for name in names)])
+
+
+def __getattr__(name: str) -> Any:
+    if name == "metrics":
+        return import_module("logreg.metrics")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"logreg.{home}"), name)
+    raise AttributeError(f"module 'logreg' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,239 @@
+"""`analyze`: from a table and its settings to everything that can be said about them."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from logreg.analysis import likelihood
+from logreg.analysis.calibration import Calibration
+from logreg.analysis.checks import leakage, performance, preparation, shape, stability
+from logreg.analysis.checks.answers import Check, Finding
+from logreg.analysis.coefficients import coefficient_table, unadjusted_table
+from logreg.analysis.comparison import Comparison
+from logreg.analysis.decisions import Curves
+from logreg.analysis.effects import Effects
+from logreg.analysis.fitted import Fitted
+from logreg.analysis.inference import Test
+from logreg.analysis.influence import Influence
+from logreg.analysis.lazy import once
+from logreg.analysis.model import Model
+from logreg.analysis.observed import Bins, along
+from logreg.analysis.scores import Measures
+from logreg.analysis.validation import Validation
+from logreg.design.cases import Cases, Task, select_cases
+from logreg.design.settings import Settings
+from logreg.errors import DataError
+from logreg.models.parallel import checkpoint, numerics
+from logreg.tables import Table
+from logreg.wording import listed
+
+SEVERITIES = ("problem", "warning", "note")
+
+
+@numerics()
+def analyze(
+    data: Table | pd.DataFrame, outcome: str | Settings, predictors: Any = None, **choices: Any
+) -> "Analysis":
+    """Fit `outcome` on `predictors`, by default every usable column.
+
+    `choices` are the other fields of `Settings`, which can also be passed whole as `outcome`.
+    """
+    if not isinstance(data, Table | pd.DataFrame):
+        raise DataError("Pass a Table from read_table, or a DataFrame.")
+    if unknown := set(choices) - {own.name for own in fields(Settings)}:
+        raise DataError(f"There is no setting called {listed(sorted(unknown))}.")
+    table = data if isinstance(data, Table) else Table.from_frame(data)
+    if predictors is not None:
+        choices["predictors"] = predictors
+    settings = (outcome if isinstance(outcome, Settings) else Settings(outcome)).but(**choices)
+    checkpoint("Fitting the model")
+    fitted = Fitted.of(select_cases(table, settings), settings)
+    validation, effects = Validation(fitted), Effects(fitted)
+    return Analysis(table, settings, fitted, validation, effects, Comparison(validation, effects))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    """Each part is computed when it is first asked for."""
+
+    table: Table
+    settings: Settings
+    fitted: Fitted
+    validation: Validation
+    effects: Effects
+    comparison: Comparison
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {self.settings.outcome!r}: {self.method}, {self.rows_used:,} rows>"
+
+    def at_threshold(self, threshold: float) -> "Analysis":
+        """The same analysis, sharing every computed part: none depends on the threshold."""
+        moved = replace(self, settings=self.settings.but(threshold=threshold))
+        vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
+        return moved
+
+    @property
+    def cases(self) -> Cases:
+        return self.fitted.cases
+
+    @property
+    def task(self) -> Task:
+        return self.cases.task
+
+    @property
+    def method(self) -> str:
+        return self.fitted.fit.method
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The baseline first. Empty for a numeric outcome."""
+        return self.cases.classes
+
+    @property
+    def event(self) -> str | None:
+        return self.classes[1] if self.task == "binary" else None
+
+    @property
+    def rows_used(self) -> int:
+        return len(self.cases.rows)
+
+    @property
+    def predictors(self) -> list[str]:
+        return list(self.fitted.predictors)
+
+    @property
+    def l2(self) -> float:
+        """The penalty in force, on standardised columns."""
+        return self.fitted.fit.l2
+
+    @property
+    def cost_history(self) -> np.ndarray:
+        return np.array(self.fitted.fit.run.losses) / self.cases.count
+
+    @property
+    def log_likelihood(self) -> float:
+        return likelihood.log_likelihood(self.fitted)
+
+    @once
+    def _coefficients(self) -> pd.DataFrame:
+        return coefficient_table(self.fitted)
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        return self._coefficients().copy()
+
+    @once
+    def unadjusted(self, name: str) -> pd.DataFrame:
+        checkpoint("Fitting each predictor on its own")
+        return unadjusted_table(self.fitted, name)
+
+    @once
+    def observed(self, name: str) -> Bins:
+        """The outcome along a predictor, before any adjustment."""
+        return along(self.cases, name)
+
+    @property
+    @once
+    def statistics(self) -> dict[str, float]:
+        """In sample: AIC, BIC and the like."""
+        return likelihood.model_statistics(self.fitted)
+
+    @property
+    @once
+    def column_tests(self) -> dict[tuple[str, ...], Test]:
+        checkpoint("Testing each predictor")
+        return likelihood.column_tests(self.fitted)
+
+    @property
+    @once
+    def model_test(self) -> Test | None:
+        """Of all predictors together, against none."""
+        return (
+            likelihood.dropping(self.fitted, self.fitted.owner >= 0)
+            if self.fitted.has_p_values
+            else None
+        )
+
+    @property
+    @once
+    def gvif(self) -> dict[str, float]:
+        factors = stability.variance_inflation(self.fitted, self.fitted.fit.hessian)
+        return {name: factor for name, (factor, _) in factors.items()}
+
+    @property
+    @once
+    def influence(self) -> Influence:
+        return Influence.of(self.fitted)
+
+    @property
+    def held_out(self) -> Measures:
+        return Measures(self.validation.model, self.settings.threshold)
+
+    @property
+    def baseline(self) -> Measures:
+        """Held out too, with no predictor. Its accuracy is that of always naming the commonest."""
+        return Measures(self.validation.baseline, 0.5)
+
+    @property
+    def in_sample(self) -> Measures:
+        return Measures(self.validation.in_sample, self.settings.threshold)
+
+    @once
+    def calibration(self, line: int) -> Calibration:
+        """Held out, of the class at this position in `classes`."""
+        return Calibration.of(self.validation.model, line)
+
+    @once
+    def curves(self, line: int) -> Curves:
+        return Curves.of(self.validation.model.ranking(line))
+
+    @property
+    @once
+    def checks(self) -> list[Check]:
+        fitted, validation, probe = self.fitted, self.validation, shape.Probe(self.fitted)
+        judged = [performance.check_signal(validation), performance.check_overfitting(validation)]
+        checkpoint("Checking the model")
+        return [
+            leakage.check_leakage(fitted),
+            *judged,
+            *([stability.check_separation(fitted)] if self.classes else []),
+            stability.check_events(fitted),
+            stability.check_collinearity(fitted),
+            shape.check_bends(probe),
+            shape.check_interactions(probe),
+            stability.check_influence(fitted, self.influence, self.table.row_numbers),
+            *(
+                [performance.check_calibration(validation, self.calibration)]
+                if self.classes
+                else []
+            ),
+            preparation.check_missing(fitted),
+        ]
+
+    @property
+    @once
+    def findings(self) -> list[Finding]:
+        """The gravest first."""
+        outcome = self.settings.outcome
+        ordered = outcome in self.settings.bands or self.table.is_ordered(outcome)
+        found = [check.finding for check in self.checks if check.finding]
+        found += preparation.preparation_findings(self.fitted, ordered)
+        return sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
+
+    @property
+    def model(self) -> Model:
+        fitted = self.fitted
+        encoding, kept = fitted.encoding.pruned(fitted.fit.kept, fitted.predictors)
+        return Model(
+            self.settings,
+            self.cases.outcome,
+            encoding,
+            self.method,
+            kept,
+            fitted.fit.theta,
+            fitted.covariance,
+            fitted.residual_df,
+            self.rows_used,
+        )

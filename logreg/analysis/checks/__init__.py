@@ -1,0 +1,1 @@
+"""One question a check, answered as data, with its remedy."""

@@ -1,0 +1,62 @@
+"""What a check answers with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Severity = Literal["problem", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    changes: Mapping[str, Any]  # For `Settings.but`.
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A problem undermines the result, a warning qualifies it, and a note says what was done."""
+
+    kind: str
+    severity: Severity
+    message: str
+    columns: tuple[str, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
+    private: str = ""  # What points to single rows, and so stays out of shared files.
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Figures to draw as bars, and the line past which they are a worry."""
+
+    measure: str
+    values: Mapping[str, float] = field(default_factory=dict)
+    limit: float | None = None
+    is_share: bool = False
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Check:
+    kind: str
+    question: str
+    answer: str
+    evidence: Evidence | None = None
+    finding: Finding | None = None
+    applies: bool = True
+
+    def failed(
+        self,
+        severity: Severity,
+        message: str,
+        columns: tuple[str, ...] = (),
+        *remedies: Remedy | None,
+        private: str = "",
+    ) -> "Check":
+        finding = Finding(
+            self.kind, severity, message, columns, tuple(filter(None, remedies)), private
+        )
+        return Check(self.kind, self.question, message, self.evidence, finding)
+
+    def skipped(self, why: str) -> "Check":
+        return Check(self.kind, self.question, f"Not checked: {why}.", applies=False)

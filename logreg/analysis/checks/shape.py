@@ -1,0 +1,214 @@
+"""Whether the model lacks a bend or an interaction.
+
+One pass gives a score test of every candidate. Those that look real are then fitted, because a
+score test is easily fooled by one far-out row.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from logreg.analysis.checks.answers import Check, Evidence, Remedy
+from logreg.analysis.checks.common import enough_rows
+from logreg.analysis.fitted import Fitted
+from logreg.analysis.inference import Test, cluster_robust, wald
+from logreg.analysis.lazy import once
+from logreg.design.cases import Cases
+from logreg.design.terms import Bend
+from logreg.design.variables import Number
+from logreg.models.algebra import Cholesky
+from logreg.models.matrix import Matrix, Part
+from logreg.models.newton import Run, newton
+from logreg.models.objectives import Objective
+from logreg.wording import listed, named, quoted
+
+ALPHA = 0.015  # For each of the two checks, shared among its candidates.
+MATTERS = 0.005  # Of the deviance with no predictor.
+STRONGEST, MOST_LEVELS, MOST_FITTED, BATCH = 5, 6, 6, 40
+TAME = 1e-6  # Keeps a fit finite if a candidate separates the classes.
+
+Candidates = dict[tuple[str, ...], np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    fitted: Fitted
+
+    @property
+    @once
+    def cases(self) -> Cases:
+        return self.fitted.cases.take(enough_rows(self.fitted))
+
+    @property
+    def impossible(self) -> str | None:
+        if self.cases.count < 3 * self.fitted.fit.objective.size + 20:
+            return "there are too few rows for so many coefficients"
+        if self.fitted.loss < 1e-20 * self.fitted.fit.run.losses[0]:
+            return "the model fits every row exactly"
+        return None
+
+    @once
+    def _parts(self) -> list[Part]:
+        return [term.part(self.cases.values) for term in self.fitted.encoding.terms]
+
+    def _extended(self, extras: list[np.ndarray]) -> Objective:
+        """The model's problem with more columns."""
+        fit, width = self.fitted.fit, self.fitted.objective.matrix.width
+        matrix = Matrix([*self._parts(), *extras], len(self.cases.rows))
+        added = np.arange(width, matrix.width)
+        matrix = matrix.select(np.append(fit.kept, added))
+        penalty = np.full(
+            matrix.width, 0.1 if fit.separated else TAME if self.cases.classes else 0.0
+        )
+        # A chosen penalty is left off: undoing its shrinkage is not a bend.
+        if fit.method == "penalized":
+            penalty += 1e-3
+        objective = replace(
+            fit.objective, matrix=matrix, target=self.cases.target, weights=self.cases.weights
+        )
+        return objective.penalised(penalty)
+
+    @once
+    def _base(self) -> Run:
+        return newton(self._extended([]), self.fitted.fit.theta, tolerance=1e-4, max_steps=50)
+
+    def _start(self, objective: Objective) -> np.ndarray:
+        theta = self._base().theta.reshape(objective.equations, -1)
+        return np.pad(theta, ((0, 0), (0, objective.matrix.width - theta.shape[1])))
+
+    def _screen(self, extras: list[np.ndarray]) -> list[Test]:
+        objective = self._extended(extras)
+        loss, gradient, hessian = objective.evaluate(self._start(objective), hessian=True)
+        assert hessian is not None
+        owner = np.tile(objective.matrix.owner, objective.equations) - len(self._parts())
+        old, tests = np.flatnonzero(owner < 0), []
+        explained = Cholesky(hessian[np.ix_(old, old)]).solve(hessian[old])
+        for own in (np.flatnonzero(owner == at) for at in range(len(extras))):
+            variance = hessian[np.ix_(own, own)] - hessian[np.ix_(own, old)] @ explained[:, own]
+            score = gradient[own] - gradient[old] @ explained[:, own]
+            new = variance.diagonal() > 1e-7 * hessian.diagonal()[own] + 10 * TAME
+            tests.append(wald(score[new], variance[np.ix_(new, new)] * objective.dispersion(loss)))
+        return tests
+
+    def _confirm(self, extra: np.ndarray, df: int) -> tuple[float, Test]:
+        """The drop in deviance, and its test."""
+        objective = self._extended([extra])
+        run = newton(objective, self._start(objective), tolerance=1e-4, max_steps=50)
+        drop = 2 * (run.losses[0] - run.losses[-1]) / objective.dispersion(run.losses[-1])
+        if self.cases.groups is None or run.hessian is None:
+            return drop, Test.of(
+                drop, df, np.inf if self.cases.classes else objective.count - objective.size
+            )
+        own = np.tile(objective.matrix.owner, objective.equations) == len(self._parts())
+        covariance = cluster_robust(objective, run.theta, run.hessian, self.cases.groups)
+        subjects = len(np.unique(self.cases.groups))
+        return drop, wald(
+            run.theta[own], covariance[np.ix_(own, own)], max(subjects - objective.size, 1)
+        )
+
+    def search(self, candidates: Candidates) -> tuple[dict[str, float], list[tuple[str, ...]]]:
+        """What each candidate would add, as a share of the deviance, and those that are real."""
+        keys, extras = list(candidates), list(candidates.values())
+        batch = max(BATCH // self.fitted.fit.objective.equations, 1)
+        tests = [
+            test
+            for at in range(0, len(keys), batch)
+            for test in self._screen(extras[at : at + batch])
+        ]
+        total = self.cases.count
+        if self.cases.classes:
+            counts = self.cases.class_counts.clip(0.5)
+            total = -2 * counts @ np.log(counts / total)
+        gains, real, alpha = {}, [], ALPHA / len(keys)
+        ranked = sorted(
+            zip(keys, tests, strict=True), key=lambda pair: pair[1].df - pair[1].statistic
+        )
+        for place, (key, test) in enumerate(ranked):
+            gain = (test.statistic - test.df) / total
+            if place < MOST_FITTED and test.p_value < 10 * alpha and gain > MATTERS / 2:
+                drop, confirmed = self._confirm(candidates[key], test.df)
+                gain = (drop - test.df) / total
+                real += [key] if confirmed.p_value < alpha and gain > MATTERS else []
+            gains[" × ".join(key)] = float(np.clip(gain, 0, 1))
+        return gains, real
+
+    def bends(self) -> Candidates:
+        cases, candidates = self.cases, {}
+        for name in self.fitted.predictors:
+            variable = cases.variables[name]
+            if isinstance(variable, Number) and name not in self.fitted.settings.splines:
+                part = Bend.learn(variable, cases.values[name], cases.weights).part(cases.values)
+                candidates[name,] = np.asarray(part)
+        return {key: part for key, part in candidates.items() if len(part)}
+
+    def interactions(self) -> Candidates:
+        columns = {name: self._summary(name) for name in self.fitted.ranked[:STRONGEST]}
+        return {
+            (one, other): (columns[one][:, None] * columns[other]).reshape(-1, len(self.cases.rows))
+            for one, other in combinations(columns, 2)
+            if not self.fitted.encoding.involving([one, other])
+        }
+
+    def _summary(self, name: str) -> np.ndarray:
+        """A predictor's columns; for one with many levels, just its fitted contribution."""
+        variable, values = self.cases.variables[name], self.cases.values[name]
+        if isinstance(variable, Number):
+            return variable.standardised(values)[None]
+        if len(variable.levels) <= MOST_LEVELS:
+            return (values == np.arange(1, len(variable.levels))[:, None]).astype(float)
+        return self.fitted.contribution(name, enough_rows(self.fitted))[:1]
+
+
+def check_bends(probe: Probe) -> Check:
+    scale = "the log-odds" if probe.cases.classes else "the outcome"
+    check = Check(
+        "nonlinear",
+        "Is a straight line enough for each number?",
+        f"Yes. No clear bend shows in {scale}.",
+    )
+    if probe.impossible or not (candidates := probe.bends()):
+        return check.skipped(probe.impossible or "there is no number left that could bend")
+    gains, real = probe.search(candidates)
+    check = replace(check, evidence=Evidence("Gain in fit from a bend", gains, is_share=True))
+    if not real:
+        return check
+    names, settings = tuple(key[0] for key in real), probe.fitted.settings
+    free = [name for name in names if not any(name in pair for pair in settings.interactions)]
+    return check.failed(
+        "warning",
+        f"The link between {named(names)} and the outcome bends, so one slope for the whole range misleads.",
+        names,
+        Remedy(f"Let {named(free, 3)} bend", {"splines": (*settings.splines, *free)})
+        if free
+        else None,
+    )
+
+
+def check_interactions(probe: Probe) -> Check:
+    check = Check(
+        "interaction",
+        "Does each predictor act alike, whatever the others are?",
+        "Yes. No clear interaction is missing among the five strongest predictors.",
+    )
+    if probe.impossible or not (candidates := probe.interactions()):
+        return check.skipped(probe.impossible or "there is no pair of predictors left to combine")
+    gains, real = probe.search(candidates)
+    check = replace(
+        check, evidence=Evidence("Gain in fit from an interaction", gains, is_share=True)
+    )
+    if not real:
+        return check
+    settings, (one, other) = probe.fitted.settings, real[0]
+    more = listed(f"{quoted(a)} with {quoted(b)}" for a, b in real[1:3])
+    return check.failed(
+        "warning",
+        f"How much {quoted(one)} matters depends on {quoted(other)} (an interaction), which the "
+        "model leaves out." + (f" The same goes for {more}." if more else ""),
+        tuple(dict.fromkeys(name for pair in real for name in pair)),
+        *(
+            Remedy(f"Add {a} × {b}", {"interactions": (*settings.interactions, (a, b))})
+            for a, b in real[:3]
+            if not {a, b} & set(settings.splines)
+        ),
+    )

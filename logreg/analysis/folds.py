@@ -1,0 +1,106 @@
+"""Stratified, seeded folds that depend on what the rows hold and not on their order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg.analysis.lazy import once
+from logreg.design.cases import Cases
+from logreg.design.variables import Category, Variable
+
+FOLDS = 5
+MOST_DEALT = 5_000_000  # Counted rows beyond this are shared evenly instead of one by one.
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """The rows held out, and how much of each one's count, unless that is always 1."""
+
+    rows: np.ndarray
+    counts: np.ndarray | None
+
+    def training(self, weights: np.ndarray | None, rows: int) -> np.ndarray:
+        rest = np.ones(rows) if weights is None else weights.copy()
+        rest[self.rows] -= 1 if self.counts is None else self.counts
+        return rest
+
+
+def _ranks(variable: Category) -> np.ndarray:
+    return np.argsort(np.argsort(variable.levels)).astype(np.int16)
+
+
+def _spread(variable: Variable, values: np.ndarray) -> np.ndarray:
+    """From 0 to 1, whatever the units or the order of the levels."""
+    if isinstance(variable, Category):
+        return (_ranks(variable) / len(variable.levels))[values]
+    spread = values - variable.low
+    spread /= variable.high - variable.low
+    return spread if variable.fill is None else np.nan_to_num(spread, nan=-1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Dealer:
+    cases: Cases
+
+    @once
+    def _sorted(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows by stratum, then by a random projection of their values; and their strata."""
+        cases, random = self.cases, np.random.default_rng(0)
+        key = _spread(cases.outcome, cases.target)
+        if isinstance(cases.outcome, Category):
+            strata = _ranks(cases.outcome)[cases.target]
+        else:
+            strata = (key * 9.999).astype(np.int16)
+        for name in sorted(cases.variables):
+            share = _spread(cases.variables[name], cases.values[name])
+            share *= random.uniform(0.5, 1)
+            key += share
+        order = np.argsort(key)
+        order = order[np.argsort(strata[order], kind="stable")]
+        return order, strata[order]
+
+    def deal(self, weights: np.ndarray | None, seed: int = 0) -> list[Fold]:
+        """Split the rows that have weight. Each counted row is dealt like a card."""
+        random, size = np.random.default_rng(seed), len(self.cases.rows)
+        if self.cases.groups is not None:
+            return self._deal_groups(self.cases.groups, weights, random)
+        order, strata = self._sorted()
+        even = np.zeros(size)
+        if weights is not None:
+            if weights.sum() > MOST_DEALT:
+                even = weights // FOLDS
+            copies = (weights - FOLDS * even).astype(np.intp)[order]
+            order, strata = np.repeat(order, copies), np.repeat(strata, copies)
+        hands = np.resize(np.arange(FOLDS), len(order))
+        for stratum in np.split(hands, np.flatnonzero(np.diff(strata)) + 1):
+            random.shuffle(stratum)
+        if weights is None:
+            fold_of = np.empty(size, np.int8)
+            fold_of[order] = hands
+            folds = [Fold(np.flatnonzero(fold_of == fold), None) for fold in range(FOLDS)]
+        else:
+            held = [even + np.bincount(order[hands == fold], None, size) for fold in range(FOLDS)]
+            folds = [Fold(np.flatnonzero(counts), counts[counts > 0]) for counts in held]
+        return [fold for fold in folds if len(fold.rows)]
+
+    def _deal_groups(
+        self, groups: np.ndarray, weights: np.ndarray | None, random: np.random.Generator
+    ) -> list[Fold]:
+        """Subjects in order of their mean outcome; each run of five goes to five folds."""
+        order, strata = self._sorted()
+        own = np.ones(len(order)) if weights is None else weights[order]
+        sizes = np.bincount(groups[order], own)
+        present = np.flatnonzero(sizes)
+        means = np.bincount(groups[order], own * strata)[present] / sizes[present]
+        places = np.bincount(groups[order], own * np.arange(len(order)))[present]
+        lots = random.random(len(present))[np.argsort(np.argsort(places, kind="stable"))]
+        runs = np.tile(np.arange(FOLDS), (-(-len(present) // FOLDS), 1))
+        fold_of = np.full(len(sizes), -1)
+        fold_of[present[np.lexsort((lots, means))]] = random.permuted(runs, axis=1).ravel()[
+            : len(present)
+        ]
+        dealt = fold_of[groups] if weights is None else np.where(weights > 0, fold_of[groups], -1)
+        held = [np.flatnonzero(dealt == fold) for fold in range(FOLDS)]
+        return [
+            Fold(rows, None if weights is None else weights[rows]) for rows in held if len(rows)
+        ]

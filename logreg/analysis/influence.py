@@ -1,0 +1,67 @@
+"""How much single rows move the fit."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from logreg.analysis.fitted import Fitted
+from logreg.analysis.inference import two_sided
+from logreg.models.algebra import Cholesky
+from logreg.models.matrix import Block
+from logreg.models.objectives import probabilities
+
+MOST_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """Of every row, or in a large table of those that pull hardest. A counted row is one copy."""
+
+    rows: np.ndarray  # Positions among the cases.
+    leverage: np.ndarray
+    cooks_distance: np.ndarray
+    surprise: np.ndarray  # How likely the row's outcome is to a model fitted without it.
+
+    @classmethod
+    def of(cls, fitted: Fitted) -> "Influence":
+        objective, theta = fitted.fit.objective, fitted.fit.theta
+        equations, size = objective.equations, objective.size
+        blocks = Cholesky(fitted.fit.hessian).inverse().reshape(theta.shape * 2)
+        residuals = objective.residuals(fitted.eta, objective.target)
+        rows, most = np.arange(objective.matrix.rows), MOST_ROWS // equations
+        matrix = objective.matrix
+        if len(rows) > most:
+            overall = np.einsum("aiaj->ij", blocks)
+            pull = matrix.joined(lambda block: block.quadratic(overall)) * np.abs(residuals).sum(
+                axis=0
+            )
+            rows = np.sort(np.argpartition(pull, -most)[-most:])
+            matrix = matrix.take(rows)
+
+        spread = np.empty((len(rows), equations, equations))  # The covariance of each row's η.
+        for one, other in zip(*np.triu_indices(equations), strict=True):
+            form = (blocks[one, :, other] + blocks[other, :, one]) / 2
+            spread[:, one, other] = spread[:, other, one] = matrix.joined(
+                partial(Block.quadratic, symmetric=form)
+            )
+        pulls, eta = residuals[:, rows].T[..., None], fitted.eta[:, rows]
+        curvature = np.ones((len(rows), 1, 1))
+        if fitted.cases.classes:
+            p = fitted.predictions[1:, rows].T
+            curvature = p[..., None] * (np.eye(equations) - p[:, None])
+        hat = curvature @ spread
+        rest = np.eye(equations) * (1 + 1e-12) - hat
+        inflated = pulls / rest if equations == 1 else np.linalg.solve(rest, pulls)
+        moved = spread @ inflated  # What leaving the row out does to its own η, in one Newton step.
+        dispersion = max(objective.dispersion(fitted.fit.run.losses[-1]), 1e-300)
+        distance = (inflated * moved).sum(axis=(1, 2)) / (size * dispersion)
+
+        if fitted.cases.classes:
+            without = probabilities(eta + moved[..., 0].T)
+            surprise = without[objective.target[rows], np.arange(len(rows))]
+        else:
+            df, drop = max(objective.count - size - 1, 1), (pulls * inflated).ravel()
+            others = np.maximum(2 * fitted.loss - drop, 1e-300) / df
+            surprise = two_sided(np.sqrt(np.abs(drop) / others), df)
+        return cls(rows, np.einsum("iaa->i", hat), distance, surprise)

@@ -1,0 +1,26 @@
+"""Compute a part of a result when it is first asked for, and keep it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from logreg.models.parallel import numerics
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def once(method: Method) -> Method:
+    """Remember a method's result on its object, for each set of positional arguments.
+
+    `functools.cached_property` would make all visitors queue on one lock in Python 3.11.
+    """
+
+    @wraps(method)
+    def remembering(self: Any, *arguments: Any) -> Any:
+        memo, key = vars(self).setdefault("_memo", {}), (method.__name__, *arguments)
+        if key not in memo:
+            with numerics():
+                memo[key] = method(self, *arguments)
+        return memo[key]
+
+    return cast(Method, remembering)

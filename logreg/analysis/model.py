@@ -1,0 +1,149 @@
+"""A fitted model on its own: enough to score new rows, with no training data."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from logreg.analysis import model_file
+from logreg.analysis.effects import probability_band
+from logreg.analysis.inference import critical
+from logreg.analysis.scores import Entries, Scores, decide
+from logreg.design.encoding import Encoding
+from logreg.design.replay import NewRows, replay
+from logreg.design.settings import Settings
+from logreg.design.variables import Category, Number, Variable
+from logreg.errors import DataError
+from logreg.files import write_whole
+from logreg.models.objectives import probabilities
+from logreg.models.parallel import numerics
+from logreg.tables import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """One case. Each array has an entry for each class, or one for a numeric outcome."""
+
+    estimate: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    typical: np.ndarray  # The prediction for a case with every value typical.
+    pushes: dict[str, np.ndarray]  # What each value adds, against the typical value in its place.
+    outside: list[str]  # The columns whose value is outside the training range.
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    settings: Settings
+    outcome: Variable
+    encoding: Encoding
+    method: str
+    kept: np.ndarray  # The design's columns that `theta` and `covariance` cover.
+    theta: np.ndarray
+    covariance: np.ndarray
+    residual_df: float
+    rows_used: int
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The baseline first, so that the event of two classes is the second."""
+        return self.outcome.levels if isinstance(self.outcome, Category) else ()
+
+    @property
+    def variables(self) -> dict[str, Variable]:
+        return self.encoding.variables
+
+    def _predictions(self, values: Mapping[str, np.ndarray]) -> np.ndarray:
+        eta = self.encoding.matrix(values).select(self.kept).times(self.theta)
+        return probabilities(eta) if self.classes else eta
+
+    def _scored(self, rows: Table | pd.DataFrame) -> tuple[NewRows, np.ndarray]:
+        if not isinstance(rows, Table | pd.DataFrame):
+            raise DataError("Pass the rows as a Table from read_table, or as a DataFrame.")
+        new = replay(rows, self.variables, self.settings)
+        return new, np.where(new.usable, self._predictions(new.values), np.nan)
+
+    @numerics()
+    def predict(self, rows: Table | pd.DataFrame) -> pd.DataFrame:
+        """One row out for each row in. One that cannot be scored says why in its note."""
+        new, lines = self._scored(rows)
+        result: dict[str, Any] = {"predicted": lines[0]}
+        if self.classes:
+            codes = np.where(new.usable, decide(lines, self.settings.threshold), -1)
+            result["predicted"] = pd.array(self.classes, dtype="str").take(codes, allow_fill=True)
+            result |= {f"probability_{x}": own for x, own in zip(self.classes, lines, strict=True)}
+        index = rows.index if isinstance(rows, pd.DataFrame) else None
+        return pd.DataFrame(result | {"note": new.notes}, index=index)
+
+    @numerics()
+    def judge(self, rows: Table) -> Scores | None:
+        """How the model does on rows that have the outcome, if enough of them do."""
+        try:
+            truth = replay(rows, {self.outcome.column: self.outcome}, Settings(self.outcome.column))
+        except DataError:
+            return None
+        new, lines = self._scored(rows)
+        both = np.flatnonzero(truth.usable & new.usable)
+        weights = None
+        if self.settings.weights in rows.columns:
+            both = both[rows.numbers(self.settings.weights)[both] > 0]
+            weights = rows.numbers(self.settings.weights)[both]
+        target = truth.values[self.outcome.column][both]
+        if len(np.unique(target)) < 2:
+            return None
+        return Scores(Entries.single(target, weights, len(self.classes)), lines[:, both])
+
+    @numerics()
+    def explain(self, case: Mapping[str, str | float]) -> Explanation:
+        """A case, given by level or number for each predictor; typical where it has none."""
+        names, values, outside = list(self.variables), {}, []
+        for at, (name, variable) in enumerate(self.variables.items()):
+            own, usual = case.get(name, variable.typical), variable.typical
+            if isinstance(variable, Category):
+                if own not in variable.levels:
+                    raise DataError(f"The model has no level {own!r} in {name!r}.")
+                own, usual = variable.levels.index(own), variable.levels.index(variable.typical)
+            elif not variable.low <= float(own) <= variable.high:
+                outside.append(name)
+            # Row 0 is the case, the last is typical throughout, and those between in one column.
+            values[name] = np.full(
+                len(names) + 2, float(own) if isinstance(variable, Number) else own
+            )
+            values[name][[at + 1, -1]] = usual
+        lines = self._predictions(values)
+        estimate = lines[:, 0]
+        row = self.encoding.matrix({x: own[:1] for x, own in values.items()}).dense()[self.kept, 0]
+        slopes = np.ones((1, 1))
+        if self.classes:
+            slopes = estimate[:, None] * (np.eye(len(estimate)) - estimate)[:, 1:]
+        gradient = np.kron(slopes, row)
+        reach = critical(self.residual_df) * np.sqrt(
+            np.abs((gradient @ self.covariance * gradient).sum(axis=1))
+        )
+        band = (
+            probability_band(estimate, reach)
+            if self.classes
+            else (estimate - reach, estimate + reach)
+        )
+        pushes = {name: estimate - lines[:, at + 1] for at, name in enumerate(names)}
+        return Explanation(estimate, *band, lines[:, -1], pushes, outside)
+
+    def to_json(self) -> str:
+        return model_file.dumps(vars(self))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(path, self.to_json().encode())
+
+
+def load_model(source: str | os.PathLike[str] | bytes | IO[Any]) -> Model:
+    """From a path, an open file or its bytes."""
+    if isinstance(source, str | os.PathLike):
+        try:
+            source = Path(source).read_bytes()
+        except OSError as error:
+            raise DataError(f"The model file cannot be opened: {error.strerror}.") from None
+    return Model(**model_file.loads(source if isinstance(source, bytes) else source.read()))

@@ -1,0 +1,209 @@
+"""The part that each column plays, and why."""
+
+import difflib
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from logreg.design import names
+from logreg.design.settings import AUTO, Settings
+from logreg.errors import DataError
+from logreg.models.parallel import each
+from logreg.tables import NO_WORDS, YES_WORDS, Table, fold_label
+from logreg.wording import named, percent, quoted
+
+Role = Literal["outcome", "number", "category", "weights", "groups", "left_out"]
+
+MANY_LEVELS = 100
+FEW_VALUES = 10
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`distinct` is counted only where a default depends on it: in labels and whole numbers."""
+
+    kind: str
+    rows: int
+    present: int
+    distinct: int | None = None
+    repeating: int = 0  # Values that occur more than once.
+    whole: bool = False
+    low: float = np.nan
+    high: float = np.nan
+
+    @classmethod
+    def of(cls, table: Table, name: str) -> "Profile":
+        kind, rows = table.kinds[name], len(table)
+        if kind == "number":
+            return cls._of_numbers(table.numbers(name))
+        if kind == "category" or (kind == "text" and names.is_subject(name)):
+            counts = np.bincount(table.labels(name).codes.astype(np.intp) + 1)[1:]
+            return cls(kind, rows, int(counts.sum()), len(counts), int((counts > 1).sum()))
+        return cls(kind, rows, int(table.frame[name].count()))
+
+    @classmethod
+    def _of_numbers(cls, values: np.ndarray) -> "Profile":
+        rows = len(values)
+        if np.isnan(values.min()):
+            values = values[~np.isnan(values)]
+        if not len(values):
+            return cls("empty", rows, 0)
+        low, high, some = values.min(), values.max(), values[:: len(values) // 200 + 1]
+        whole = bool((some == some.round()).all() and (values == values.round()).all())
+        if whole and high - low <= 2 * rows:
+            counts = np.bincount((values - low).astype(np.intp))
+        elif whole or len(np.unique(some)) <= 2:
+            counts = np.bincount(pd.factorize(values)[0])
+        else:
+            return cls("number", rows, len(values), None, 0, whole, low, high)
+        distinct, repeating = int((counts > 0).sum()), int((counts > 1).sum())
+        return cls("number", rows, len(values), distinct, repeating, whole, low, high)
+
+    @property
+    def consecutive(self) -> bool:
+        return self.whole and self.distinct == self.high - self.low + 1
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    role: Role
+    kind: Literal["number", "category"]  # How it is read, if it is used.
+    profile: Profile
+    reason: str = ""
+    doubt: str | None = None  # The kind of finding that its default role gives rise to.
+    private: bool = False  # Its values point to individuals.
+
+
+def check_names(table: Table, wanted: list[str]) -> None:
+    for name in wanted:
+        if name not in table.kinds:
+            close = difflib.get_close_matches(name, table.columns, n=1)
+            hint = f"Did you mean {quoted(close[0])}?" if close else ""
+            raise DataError(
+                f"There is no column {quoted(name)}. "
+                + (hint or f"The columns are {named(table.columns, 12)}.")
+            )
+
+
+def profiles(table: Table) -> dict[str, Profile]:
+    def one(name: str) -> Profile:
+        return Profile.of(table, name)
+
+    found = each(one, table.columns) if len(table) > 50_000 else map(one, table.columns)
+    return dict(zip(table.columns, found, strict=True))
+
+
+def assign_roles(
+    table: Table, settings: Settings, known: dict[str, Profile] | None = None
+) -> dict[str, Column]:
+    check_names(table, settings.columns())
+    special: list[tuple[str | None, Role]] = [
+        (settings.outcome, "outcome"),
+        (settings.weights, "weights"),
+        (None if settings.groups == AUTO else settings.groups, "groups"),
+    ]
+    given = {name: role for name, role in special if name is not None}
+    taken = [name for name, _ in special if name is not None] + list(settings.predictors or ())
+    if twice := [name for name in given if taken.count(name) > 1]:
+        raise DataError(
+            f"{quoted(twice[0])} has two roles. A column can be the outcome, a predictor, the row "
+            "count or the subject, but only one of them."
+        )
+    columns: dict[str, Column] = {}
+    wants_groups = settings.groups == AUTO
+    for (name, profile), header in zip(
+        (known or profiles(table)).items(), table.header, strict=True
+    ):
+        kind = _kind(name, profile, settings)
+        doubt, reason = _doubt(
+            name if header.strip() else "", profile, kind, name in settings.bands
+        )
+        private = doubt in ("identifier", "repeated_rows")
+        role: Role = kind
+        if name in given:
+            role, doubt, reason = given[name], None, ""
+            private = role == "groups"
+        elif name in (settings.predictors or ()):
+            doubt, reason = (doubt, reason) if doubt == "maybe_category" else (None, "")
+        elif doubt == "repeated_rows" and wants_groups:
+            role, wants_groups = "groups", False
+        elif doubt == "repeated_rows":
+            role, doubt, reason = "left_out", "identifier", "It is an identifier."
+        elif doubt not in (None, "maybe_category"):
+            role = "left_out"
+        elif settings.predictors is not None:
+            role, doubt, reason = "left_out", None, "It was not chosen."
+        if doubt == "maybe_category" and name in settings.numerical:
+            doubt, reason = None, ""
+        columns[name] = Column(name, role, kind, profile, reason, doubt, private)
+    return columns
+
+
+def _kind(name: str, profile: Profile, settings: Settings) -> Literal["number", "category"]:
+    if name in settings.bands or name in settings.categorical:
+        return "category"
+    if name in settings.numerical:
+        return "number"
+    if profile.kind != "number":
+        return "category"
+    if name != settings.outcome:
+        return "category" if profile.whole and names.is_code(name) else "number"
+    distinct = profile.distinct or profile.present
+    few = profile.whole and distinct <= min(FEW_VALUES, profile.present / 2)
+    return "category" if distinct <= 2 or few else "number"
+
+
+def _doubt(name: str, profile: Profile, kind: str, banded: bool) -> tuple[str | None, str]:
+    """What speaks against using a column as it is, if anything, and the reason to show."""
+    distinct = profile.distinct or 0
+    if not profile.present:
+        return "mostly_missing", "It is empty."
+    if profile.kind == "date":
+        return "date", "It holds dates."
+    if (
+        distinct >= FEW_VALUES
+        and names.is_subject(name)
+        and (profile.kind != "number" or profile.whole)
+    ):
+        if profile.repeating > distinct / 2:
+            return "repeated_rows", "It names the subject of several rows."
+        return "identifier", "It is an identifier."
+    if profile.whole and distinct == profile.present > 2:
+        counts_up = (
+            profile.consecutive and distinct >= 30 and not 1500 < profile.low < 2030 > profile.high
+        )
+        if counts_up or names.is_serial(name) or names.is_subject(name):
+            return "identifier", "It only numbers the rows."
+    if profile.kind == "text" and kind == "category" and not banded:
+        return "identifier", "Most rows have their own text, as in an identifier or a comment."
+    if profile.present < profile.rows / 2:
+        return "mostly_missing", f"It is {percent(1 - profile.present / profile.rows)} empty."
+    if distinct == 1:
+        return "constant", "It has one value only."
+    if kind == "category" and not banded and distinct > min(MANY_LEVELS, max(20, profile.rows / 4)):
+        return "many_levels", f"It has {distinct:,} levels, too many to learn from."
+    if kind == "number" and profile.consecutive and 3 <= distinct <= FEW_VALUES:
+        return "maybe_category", "Read as a number, though it could be a code."
+    coded = kind == "category" and profile.whole and names.is_code(name)
+    return None, "It is named like a code." if coded else ""
+
+
+def guess_outcome(table: Table, known: dict[str, Profile]) -> str:
+    """The column that a person would most likely want to predict."""
+    columns = assign_roles(table, Settings(table.columns[-1]), known)
+
+    def promise(column: Column) -> tuple[bool, ...]:
+        distinct = column.profile.distinct or column.profile.present
+        usable = column.role != "left_out" and distinct > 1
+        usable &= column.profile.kind == "number" or distinct <= FEW_VALUES
+        two = distinct == 2
+        labels = set(map(fold_label, table.labels(column.name).levels)) if two else {""}
+        last_label = column.name == table.columns[-1] and (two or column.profile.kind == "category")
+        flag = labels <= YES_WORDS | NO_WORDS | {"0", "1"}
+        first = flag and column.name == next(c.name for c in columns.values() if not c.private)
+        return usable, names.is_outcome(column.name), last_label, first, flag, two
+
+    return max(reversed(columns.values()), key=promise).name

@@ -1,0 +1,159 @@
+"""The one record of what the user chose."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any, Literal
+
+from logreg.errors import DataError
+from logreg.models.descent import Descent
+from logreg.wording import listed, value
+
+AUTO = "auto"
+SOLVERS = ("newton", "batch", "per_row")
+
+
+@dataclass(frozen=True)
+class Keep:
+    """The rows to keep: those with one of `levels`, or from `low` to `high` inclusive."""
+
+    levels: tuple[str, ...] | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.levels is not None:
+            object.__setattr__(self, "levels", _texts(self.levels))
+
+    def __str__(self) -> str:
+        if self.levels is not None:
+            return (
+                "is " + " or ".join(self.levels)
+                if len(self.levels) < 3
+                else ("is one of " + listed(self.levels, 8))
+            )
+        bounds = (("at least", self.low), ("at most", self.high))
+        return "is " + " and ".join(f"{word} {value(x)}" for word, x in bounds if x is not None)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """An analysis is a pure function of a table and these. None, or empty, means the default."""
+
+    outcome: str
+    predictors: tuple[str, ...] | None = None
+    event: str | None = None
+    categorical: tuple[str, ...] = ()
+    numerical: tuple[str, ...] = ()
+    reference: Mapping[str, str] = field(default_factory=dict)
+    weights: str | None = None
+    groups: str | None = AUTO
+    keep: Mapping[str, Keep] = field(default_factory=dict)
+    merge: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    bands: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    missing: Literal["drop", "fill"] = "drop"
+    splines: tuple[str, ...] = ()
+    interactions: tuple[tuple[str, str], ...] = ()
+    l2: float | Literal["cv"] = 0.0
+    solver: str = "newton"
+    descent: Descent = field(default_factory=Descent)
+    threshold: float = 0.5
+
+    def __post_init__(self) -> None:
+        try:
+            vars(self).update(self._tidied())
+        except DataError:
+            raise
+        except (TypeError, ValueError, AttributeError) as error:
+            raise DataError(f"A setting has the wrong form: {error}.") from None
+        if self.l2 != "cv" and not 0 <= self.l2 < math.inf:
+            raise DataError('The L2 strength must be a number that is 0 or more, or "cv".')
+        if self.solver not in SOLVERS:
+            raise DataError(f"The solver must be one of {listed(SOLVERS)}, not {self.solver!r}.")
+        if self.missing not in ("drop", "fill"):
+            raise DataError(f'Missing values are "drop" or "fill", not {self.missing!r}.')
+        if not 0 <= self.threshold <= 1:
+            raise DataError("The threshold must lie between 0 and 1.")
+        if not all(math.isfinite(cut) for cuts in self.bands.values() for cut in cuts):
+            raise DataError("Bands must be cut at finite numbers.")
+
+    def _tidied(self) -> dict[str, Any]:
+        """Lists as tuples and labels as text, so that equal choices compare equal."""
+        pairs = [(str(one), str(other)) for one, other in self.interactions]
+        return {
+            "outcome": str(self.outcome),
+            "predictors": None if self.predictors is None else _texts(self.predictors),
+            "event": None if self.event is None else _text(self.event),
+            **{
+                name: _texts(getattr(self, name))
+                for name in ("categorical", "numerical", "splines")
+            },
+            "reference": _text_map(self.reference or {}),
+            "keep": {
+                str(name): rule if isinstance(rule, Keep) else Keep(**rule)
+                for name, rule in self.keep.items()
+            },
+            "merge": {str(name): _text_map(own) for name, own in self.merge.items() if own},
+            "bands": {
+                str(name): tuple(sorted({float(cut) for cut in cuts}))
+                for name, cuts in self.bands.items()
+                if len(cuts)
+            },
+            "interactions": tuple(
+                pair for at, pair in enumerate(pairs) if not {pair, pair[::-1]} & set(pairs[:at])
+            ),
+            "l2": self.l2 if self.l2 == "cv" else float(self.l2),
+            "threshold": float(self.threshold),
+            "descent": self.descent
+            if isinstance(self.descent, Descent)
+            else Descent(**self.descent),
+        }
+
+    def but(self, **changes: Any) -> "Settings":
+        return replace(self, **changes)
+
+    def with_predictors(self, predictors: Iterable[str]) -> "Settings":
+        """With these predictors, and only the bends and interactions that they still allow."""
+        chosen = tuple(predictors)
+        return self.but(
+            predictors=chosen,
+            splines=[name for name in self.splines if name in chosen],
+            interactions=[pair for pair in self.interactions if set(pair) <= set(chosen)],
+        )
+
+    def changes(self) -> dict[str, Any]:
+        """The outcome and whatever differs from the defaults, as plain values."""
+        defaults, plain = Settings(self.outcome), asdict(self)
+        return {
+            name: plain[name]
+            for name in (own.name for own in fields(self))
+            if name == "outcome" or getattr(self, name) != getattr(defaults, name)
+        }
+
+    def columns(self) -> list[str]:
+        """Every column that a setting names."""
+        single = [self.outcome, self.weights, None if self.groups == AUTO else self.groups]
+        return [
+            *(name for name in single if name is not None),
+            *(self.predictors or ()),
+            *self.categorical,
+            *self.numerical,
+            *self.reference,
+            *self.keep,
+            *self.merge,
+            *self.bands,
+            *self.splines,
+            *(name for pair in self.interactions for name in pair),
+        ]
+
+
+def _text(label: Any) -> str:
+    return str(int(label) if isinstance(label, float) and label.is_integer() else label)
+
+
+def _texts(names: Any) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(map(_text, names)))
+
+
+def _text_map(labels: Mapping[Any, Any]) -> dict[str, str]:
+    return {_text(key): _text(label) for key, label in labels.items()}

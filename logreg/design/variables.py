@@ -1,0 +1,180 @@
+"""How one column becomes numbers or level codes: learned on the training rows, then frozen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from logreg.design.settings import Keep
+from logreg.errors import DataError
+from logreg.tables import NO_WORDS, YES_WORDS, Labels, Table, fold_label
+from logreg.wording import number, quoted, round_step, value
+
+MISSING = "(missing)"
+
+
+@dataclass(frozen=True)
+class Number:
+    column: str
+    decimal: str
+    centre: float
+    scale: float
+    low: float
+    high: float
+    whole: bool
+    two_valued: bool
+    fill: float | None = None  # What stands in for a missing value, if anything may.
+
+    @classmethod
+    def learn(
+        cls, column: str, decimal: str, values: np.ndarray, weights: np.ndarray | None, fills: bool
+    ) -> "Number":
+        fill = median(values, weights) if fills else None
+        if fill is not None:
+            values = np.where(np.isnan(values), fill, values)
+        low, high = float(values.min()), float(values.max())
+        if max(-low, high) > 1e100 or 0 < high - low < 1e-100:
+            raise DataError(f"The numbers in {quoted(column)} are too extreme. Change their unit.")
+        centre = float(np.average(values, weights=weights))
+        scale = float(np.average(np.square(values - centre), weights=weights)) ** 0.5
+        some = values[:100]
+        whole = all((x == x.round()).all() for x in (some, values))
+        two_valued = all(((x == low) | (x == high)).all() for x in (some, values))
+        return cls(column, decimal, centre, scale or 1.0, low, high, whole, two_valued, fill)
+
+    def standardised(self, values: np.ndarray) -> np.ndarray:
+        if self.fill is not None:
+            values = np.where(np.isnan(values), self.fill, values)
+        centred = values - self.centre
+        centred /= self.scale
+        return centred
+
+    @property
+    def step(self) -> float:
+        """A round change of about one standard deviation."""
+        if self.two_valued:
+            return self.high - self.low
+        return max(round_step(self.scale), 1.0 if self.whole else 0.0)
+
+    def rounded(self, amount: float) -> float:
+        """To the digits that matter in this column."""
+        digits = 1 - int(np.floor(np.log10(self.scale)))
+        return float(
+            np.clip(round(amount, min(digits, 0) if self.whole else digits), self.low, self.high)
+        )
+
+    @property
+    def typical(self) -> float:
+        if self.two_valued:
+            return self.high if 2 * self.centre > self.low + self.high else self.low
+        return self.rounded(self.centre)
+
+
+@dataclass(frozen=True)
+class Category:
+    column: str
+    decimal: str
+    levels: tuple[str, ...]
+    reference: str
+    typical: str
+    cuts: tuple[float, ...] = ()
+    merge: Mapping[str, str] = field(default_factory=dict)
+
+
+Variable = Number | Category
+
+
+def quantiles(
+    values: np.ndarray, shares: Sequence[float], weights: np.ndarray | None
+) -> np.ndarray:
+    """Values that occur, so that row counts and the expanded table agree. NaN is ignored."""
+    present = ~np.isnan(values) if weights is None else ~np.isnan(values) & (weights > 0)
+    if not present.any():
+        return np.zeros(len(shares))
+    own = None if weights is None else weights[present]
+    return np.quantile(values[present], shares, weights=own, method="inverted_cdf")
+
+
+def median(values: np.ndarray, weights: np.ndarray | None) -> float:
+    return float(quantiles(values, [0.5], weights)[0] - quantiles(-values, [0.5], weights)[0]) / 2
+
+
+def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
+    """Each band includes its lower end."""
+    ends = [value(cut) for cut in cuts]
+    if len(set(ends)) < len(ends):
+        ends = [number(cut, 17) for cut in cuts]
+    inner = [f"{low} to under {high}" for low, high in zip(ends, ends[1:], strict=False)]
+    return (f"under {ends[0]}", *inner, f"{ends[-1]} or more")
+
+
+def recoded(codes: np.ndarray, lookup: Sequence[int] | np.ndarray, missing: int = -1) -> np.ndarray:
+    if missing == -1 and np.array_equal(lookup, np.arange(len(lookup))):
+        return codes
+    return np.array([*lookup, missing], np.int16 if len(lookup) < 2**14 else np.int32)[codes]
+
+
+def matching(labels: Sequence[str], levels: Sequence[str]) -> list[int]:
+    """Where each label stands among the levels, or −1. Case, and 1 against 1.0, do not matter."""
+    exact = {level: at for at, level in enumerate(levels)}
+    loose = {_loosely(level): at for level, at in reversed(exact.items())}
+    return [exact[x] if x in exact else loose.get(_loosely(x), -1) for x in labels]
+
+
+def _loosely(label: str) -> str | float:
+    try:
+        return float(label) if np.isfinite(float(label)) else fold_label(label)
+    except ValueError:
+        return fold_label(label)
+
+
+def read_labels(
+    table: Table,
+    column: str,
+    cuts: Sequence[float],
+    merge: Mapping[str, str],
+    decimal: str | None = None,
+    known: Sequence[str] = (),
+) -> Labels:
+    """A column's labels, after cutting it into bands and merging levels."""
+    if cuts:
+        values = table.numbers(column, decimal)
+        bands = np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right"))
+        labels = Labels(bands, band_names(cuts))
+    else:
+        labels = table.labels(column, (*known, *merge) if known else ())
+    if not merge:
+        return labels
+    targets = list(merge.values())
+    renamed = [
+        label if at < 0 or (label in known and label not in merge) else targets[at]
+        for label, at in zip(labels.levels, matching(labels.levels, list(merge)), strict=True)
+    ]
+    levels = {level: at for at, level in enumerate(dict.fromkeys(renamed))}
+    return Labels(recoded(labels.codes, [levels[x] for x in renamed]), tuple(levels))
+
+
+def kept_rows(table: Table, column: str, rule: Keep) -> np.ndarray:
+    if rule.levels is not None:
+        labels = table.labels(column, rule.levels)
+        exact = set(rule.levels) <= set(labels.levels)
+        found = matching(labels.levels, rule.levels)
+        wanted = [
+            x in rule.levels if exact else at >= 0
+            for x, at in zip(labels.levels, found, strict=True)
+        ]
+        return np.array([*wanted, False])[labels.codes]
+    values = table.numbers(column)
+    return (values >= (-np.inf if rule.low is None else rule.low)) & (
+        values <= (np.inf if rule.high is None else rule.high)
+    )
+
+
+def yes_and_no(levels: Sequence[str]) -> tuple[str, str] | None:
+    """The "yes" and the "no" of two levels, if either is such a word."""
+    if len(levels) != 2:
+        return None
+    for yes, no in (levels, levels[::-1]):
+        if fold_label(yes) in YES_WORDS or fold_label(no) in NO_WORDS:
+            return yes, no
+    return None
