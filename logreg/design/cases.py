@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from logreg.design.roles import Column, Profile, assign_roles
+from logreg.design.roles import Column, assign_roles
 from logreg.design.settings import Settings
 from logreg.design.variables import (
     MISSING,
@@ -107,10 +107,8 @@ class Cases:
         return replace(alone.take(example[counts > 0]), weights=counts[counts > 0].astype(float))
 
 
-def select_cases(
-    table: Table, settings: Settings, known: dict[str, Profile] | None = None
-) -> Cases:
-    columns = assign_roles(table, settings, known)
+def select_cases(table: Table, settings: Settings) -> Cases:
+    columns = assign_roles(table, settings)
     predictors = [name for name, own in columns.items() if own.role in ("number", "category")]
     read = {name: _read(table, columns[name], settings) for name in (settings.outcome, *predictors)}
     counts = None if settings.weights is None else _counts(table, settings.weights)
@@ -156,7 +154,7 @@ def select_cases(
         return Number.learn(name, table.decimal(name), own[chosen], weights, fills), own[chosen]
 
     learned = dict(
-        zip(read, each(learn, list(read)) if len(rows) > 50_000 else map(learn, read), strict=True)
+        zip(read, each(learn, list(read), len(rows)), strict=True)
     )
     outcome, target = learned.pop(settings.outcome)
     if _is_constant(outcome, target):

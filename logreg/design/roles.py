@@ -2,7 +2,9 @@
 
 import difflib
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -88,17 +90,18 @@ def check_names(table: Table, wanted: list[str]) -> None:
             )
 
 
+_profiles: WeakKeyDictionary[Table, dict[str, Profile]] = WeakKeyDictionary()
+
+
 def profiles(table: Table) -> dict[str, Profile]:
-    def one(name: str) -> Profile:
-        return Profile.of(table, name)
+    """Computed once for a table, and dropped with it."""
+    if table not in _profiles:
+        found = each(partial(Profile.of, table), table.columns, len(table))
+        _profiles[table] = dict(zip(table.columns, found, strict=True))
+    return _profiles[table]
 
-    found = each(one, table.columns) if len(table) > 50_000 else map(one, table.columns)
-    return dict(zip(table.columns, found, strict=True))
 
-
-def assign_roles(
-    table: Table, settings: Settings, known: dict[str, Profile] | None = None
-) -> dict[str, Column]:
+def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
     check_names(table, settings.columns())
     special: list[tuple[str | None, Role]] = [
         (settings.outcome, "outcome"),
@@ -115,7 +118,7 @@ def assign_roles(
     columns: dict[str, Column] = {}
     wants_groups = settings.groups == AUTO
     for (name, profile), header in zip(
-        (known or profiles(table)).items(), table.header, strict=True
+        profiles(table).items(), table.header, strict=True
     ):
         kind = _kind(name, profile, settings)
         doubt, reason = _doubt(
@@ -191,9 +194,9 @@ def _doubt(name: str, profile: Profile, kind: str, banded: bool) -> tuple[str | 
     return None, "It is named like a code." if coded else ""
 
 
-def guess_outcome(table: Table, known: dict[str, Profile]) -> str:
+def guess_outcome(table: Table) -> str:
     """The column that a person would most likely want to predict."""
-    columns = assign_roles(table, Settings(table.columns[-1]), known)
+    columns = assign_roles(table, Settings(table.columns[-1]))
 
     def promise(column: Column) -> tuple[bool, ...]:
         distinct = column.profile.distinct or column.profile.present

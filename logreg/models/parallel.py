@@ -76,8 +76,11 @@ if hasattr(os, "register_at_fork"):  # A forked child inherits the pool without 
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterable[Result]:
-    """Map in order, so that sums are the same on any number of cores. `work` must not nest."""
+def each(work: Callable[[Item], Result], items: Sequence[Item], rows: float = np.inf) -> Iterable[Result]:
+    """Map in order, so that sums are the same on any number of cores. `work` must not nest.
+
+    Items of few `rows` are not worth a thread.
+    """
     checkpoint()
     quiet = np.errstate(all="ignore")(work)
-    return map(quiet, items) if len(items) < 2 else _pool().map(quiet, items)
+    return map(quiet, items) if len(items) < 2 or rows < 50_000 else _pool().map(quiet, items)

@@ -1,0 +1,119 @@
+"""The blocks that a topic is made of. Pages, the HTML report and the workbook only render them.
+
+All text here is plain, and may hold users' text: escaping is the renderer's job. What is
+`private` shows or points to single rows, and stays out of shared files.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import plotly.graph_objects as go
+
+from logreg import wording
+from logreg.analysis.checks.answers import Remedy
+
+Style = Literal["count", "number", "value", "ratio", "percent", "p", "fixed1", "fixed2", "fixed3"]
+
+_STYLES: dict[Style, Callable[[float], str]] = {
+    "count": lambda amount: wording.fixed(amount, 0),
+    "number": wording.number,
+    "value": wording.value,
+    "ratio": wording.ratio,
+    "percent": wording.percent,
+    "p": wording.p_value,
+    "fixed1": lambda amount: wording.fixed(amount, 1),
+    "fixed2": wording.fixed,
+    "fixed3": lambda amount: wording.fixed(amount, 3),
+}
+
+
+class Num(NamedTuple):
+    """A number that a workbook keeps whole and a page rounds."""
+
+    value: float
+    style: Style = "number"
+
+    def __str__(self) -> str:
+        return _STYLES[self.style](float(self.value))
+
+
+Cell = str | Num
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    label: str = ""  # Set in bold before the text.
+    aside: bool = False  # Small print.
+    remedies: tuple[Remedy, ...] = ()
+
+
+class Figure(NamedTuple):
+    label: str
+    value: Cell
+    note: str = ""
+    term: str | None = None  # In the glossary.
+
+
+@dataclass(frozen=True)
+class Figures:
+    items: Sequence[Figure]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. A heading that is in the glossary explains itself."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    caption: str = ""
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    figure: go.Figure
+    caption: str  # How to read it; also what a screen reader says.
+    title: str = ""
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Notice:
+    severity: Literal["good", "note", "warning", "problem"]
+    text: str
+    title: str = ""
+    remedies: tuple[Remedy, ...] = ()
+    private_text: str = ""
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """Side by side, where there is room."""
+
+    blocks: Sequence["Block"]
+
+
+@dataclass(frozen=True)
+class Details:
+    """On request: a page builds the content only once it is opened."""
+
+    title: str
+    build: Callable[[], Sequence["Block"]]
+    status: Literal["good", "note", "warning", "problem", "skipped"] | None = None
+    opened: bool = False
+
+
+Block = Heading | Text | Figures | Grid | Chart | Notice | Code | Row | Details

@@ -1,0 +1,1 @@
+"""The app's shared parts. Only this package and the pages import Streamlit."""

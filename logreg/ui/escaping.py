@@ -1,0 +1,19 @@
+"""The one place where users' text is made safe for Streamlit's Markdown.
+
+Charts have `charts.theme.literal`, and HTML has Jinja's autoescape.
+"""
+
+import re
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit turns these into links, arrows, icons and emoji after it has undone the backslashes.
+_REWRITTEN = re.compile(
+    r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\w)(?=@)|(?<=[<>~-])(?=[=>-])", re.I
+)
+_WORD_JOINER = "\u2060"
+
+
+def markdown(text: str) -> str:
+    """Markdown that shows `text` as it was typed, on one line."""
+    unbroken = _REWRITTEN.sub(_WORD_JOINER, " ".join(text.split()))
+    return _PUNCTUATION.sub(lambda mark: "\\" + mark.group(), unbroken)

@@ -1,0 +1,36 @@
+"""What a page says when it has nothing to show."""
+
+import streamlit as st
+
+from logreg.analysis import Analysis
+from logreg.design.settings import Settings
+from logreg.errors import DataError
+from logreg.ui.escaping import markdown
+from logreg.ui.navigation import link
+from logreg.ui.widgets import show_refusal
+from logreg.ui.workspace import workspace
+
+
+def require_table(title: str) -> Settings:
+    """Stop the page if no table is loaded."""
+    if workspace().table is None:
+        st.title(title, anchor=False)
+        st.info("No table is loaded yet. Upload a file, or try a sample, on the Data page.")
+        link("data", "Go to Data")
+        st.stop()
+    return workspace().loaded()[1]
+
+
+def require_analysis() -> Analysis:
+    """Stop the page, with the cause and a way back, if the settings give no model."""
+    show_refusal()
+    space = workspace()
+    try:
+        return space.analysis()
+    except DataError as error:
+        st.error(markdown(str(error)), icon=":material/error:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if space.can_undo:
+            st.button("Undo the last change", on_click=space.undo, icon=":material/undo:")
+        link("data", "Change the columns on Data")
+    st.stop()

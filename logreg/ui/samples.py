@@ -1,0 +1,42 @@
+"""The tables that ship with the app."""
+
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Sample(NamedTuple):
+    file: str
+    label: str
+    outcome: str
+    about: str
+    credit: str
+
+    def content(self) -> bytes:
+        return (files("logreg") / "samples" / self.file).read_bytes()
+
+
+SAMPLES = (
+    Sample(
+        "titanic.csv",
+        "Titanic",
+        "survived",
+        "Who survived?",
+        "Passenger list compiled by Philip Hind (Encyclopedia Titanica) and Thomas Cason, as in "
+        "the R package carData.",
+    ),
+    Sample(
+        "churn.csv",
+        "Churn",
+        "churn",
+        "Which customers leave?",
+        "Artificial telecom data from MLC++, as in the R package modeldata (MIT).",
+    ),
+    Sample(
+        "penguins.csv",
+        "Penguins",
+        "species",
+        "Which of three species?",
+        "Gorman, Williams and Fraser (2014), Palmer Station LTER, as in the R package "
+        "palmerpenguins (CC0).",
+    ),
+)

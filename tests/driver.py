@@ -1,0 +1,138 @@
+"""Start the app, and use it in Chromium as a person would."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = os.environ.get("LOGREG_CHROMIUM") or next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE = 60_000
+
+expect.set_options(timeout=PATIENCE)
+
+
+@contextlib.contextmanager
+def served():
+    """The installed `logreg` command, run outside the checkout. Yields its URL and process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = shutil.which("logreg", path=Path(sys.executable).parent)
+    with tempfile.TemporaryDirectory() as folder:
+        server = subprocess.Popen([command, "--port", str(port), "--no-browser"], cwd=folder)
+        try:
+            url = f"http://127.0.0.1:{port}"
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            for _ in range(600):
+                assert server.poll() is None, "the app did not start"
+                with contextlib.suppress(OSError), direct.open(f"{url}/_stcore/health", timeout=5):
+                    break
+                time.sleep(0.1)
+            yield url, server
+        finally:
+            server.terminate()
+            server.wait()
+
+
+@contextlib.contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One browser tab. Requests to other hosts are blocked, and kept in `outside`."""
+
+    def __init__(self, browser, url, path="", width=1280, height=900, scheme="light"):
+        self.url, self.outside = url, []
+        size = {"width": width, "height": height}
+        self.page = browser.new_context(viewport=size, color_scheme=scheme).new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.page.route(lambda to: not to.startswith((url, "blob:", "data:")), self._refuse)
+        self.page.goto(f"{url}/{path}")
+        self.page.locator("h1").first.wait_for()
+        self.settle()
+
+    def _refuse(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def settle(self):
+        """Wait until the page has been idle for a moment, and see that nothing crashed."""
+        self.page.evaluate("window.busyAt = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+                const busy = '[data-test-script-state="running"], [data-stale="true"], '
+                    + '[data-test-script-state="rerunRequested"], [data-testid="stSkeleton"]';
+                if (document.querySelector(busy)) window.busyAt = performance.now();
+                return performance.now() - window.busyAt > 350;
+            }"""
+        )
+        assert not self.page.get_by_test_id("stException").count(), self.text
+        return self
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+    def sees(self, text):
+        expect(self.page.get_by_test_id("stMain")).to_contain_text(text)
+        return self.settle()
+
+    def go(self, name):
+        link = (
+            self.page.get_by_test_id("stTopNavLink").filter(has_text=name).locator("visible=true")
+        )
+        if not link.count():  # On a phone the pages are in the sidebar.
+            self.page.get_by_test_id("stExpandSidebarButton").click()
+            link = self.page.get_by_test_id("stSidebarNavLink").filter(has_text=name)
+        link.first.click()
+        return self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle()
+
+    def open(self, title):
+        self.page.locator("summary").filter(has_text=title).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).first.click()
+        return self.settle()
+
+    def upload(self, path, which=0):
+        self.page.locator("input[type=file]").nth(which).set_input_files(path)
+        return self.settle()
+
+    def download(self, name, folder):
+        with self.page.expect_download() as arriving:
+            self.page.get_by_role("button", name=name).first.click()
+        path = Path(folder) / arriving.value.suggested_filename
+        arriving.value.save_as(path)
+        return path
+
+    def screenshot(self, path):
+        """The whole page, which scrolls inside the window."""
+        size = self.page.viewport_size
+        height = self.page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
+        self.page.set_viewport_size({"width": size["width"], "height": max(height, size["height"])})
+        self.settle().page.screenshot(path=path)
+        self.page.set_viewport_size(size)
+
+    def close(self):
+        self.page.context.close()
