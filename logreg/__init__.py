@@ -14,11 +14,19 @@ if TYPE_CHECKING:
     from logreg.analysis import load_model as load_model
     from logreg.design.settings import Keep as Keep
     from logreg.design.settings import Settings as Settings
+    from logreg.errors import ConvergenceWarning as ConvergenceWarning
     from logreg.errors import DataError as DataError
+    from logreg.errors import SeparationWarning as SeparationWarning
     from logreg.models import LinearRegression as LinearRegression
     from logreg.models import LogisticRegression as LogisticRegression
     from logreg.models.descent import Descent as Descent
+    from logreg.report.exports import excel_report as excel_report
+    from logreg.report.exports import html_report as html_report
+    from logreg.report.exports import python_script as python_script
+    from logreg.report.exports import scored_csv as scored_csv
+    from logreg.report.exports import scored_workbook as scored_workbook
     from logreg.tables import Table as Table
+    from logreg.tables import read_pasted as read_pasted
     from logreg.tables import read_table as read_table
 
 _HOMES = {

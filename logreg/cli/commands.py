@@ -1,0 +1,127 @@
+"""The three commands, as thin calls of the public API."""
+
+import os
+import runpy
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import logreg
+from logreg.cli.terminal import print_table, tell, visible
+from logreg.errors import DataError
+from logreg.files import write_whole
+from logreg.ui.location import APP
+from logreg.wording import counted, quoted
+
+READING = ("sheet", "encoding", "header_row", "decimal", "keep_spellings")
+EXPORTS: dict[str, Callable[["logreg.Analysis"], bytes]] = {
+    "report": lambda analysis: logreg.html_report(analysis).encode(),
+    "workbook": lambda analysis: logreg.excel_report(analysis),
+    "model": lambda analysis: analysis.model.to_json().encode(),
+    "script": lambda analysis: logreg.python_script(analysis).encode(),
+}
+
+
+def serve(options: Namespace) -> None:
+    """Streamlit runs in this very process, so that stopping it can leave no orphan."""
+    sys.argv = ["streamlit", "run", str(APP / "streamlit_app.py"), "--server.address", options.host]
+    if options.port is not None:
+        sys.argv += ["--server.port", str(options.port)]
+    if options.no_browser:
+        sys.argv += ["--server.headless", "true"]
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def fit(options: Namespace) -> None:
+    targets = _given(options, EXPORTS)
+    _check_targets(targets.values(), [options.file])
+    choices = _given(options, (own.name for own in fields(logreg.Settings)))
+    choices["reference"] = dict(choices.get("reference", ()))
+    table = logreg.read_table(options.file, **_given(options, READING))
+    analysis = logreg.analyze(table, **choices)
+    findings = analysis.findings
+    for kind, path in targets.items():
+        write_whole(Path(path).expanduser(), EXPORTS[kind](analysis))
+
+    for note in table.notes:
+        tell(str(note))
+    tell(_what_was_fitted(analysis))
+    for finding in findings:
+        tell(f"{finding.severity.title()}: {finding.message} {finding.private}".rstrip())
+    _print_coefficients(analysis)
+
+
+def predict(options: Namespace) -> None:
+    target = Path(options.output).expanduser() if "output" in options else None
+    if target is not None:
+        _check_targets([options.output], [options.model, options.file])
+        if target.suffix.lower() not in (".xlsx", ".csv"):
+            raise DataError(f"The name of {quoted(options.output)} must end in .xlsx or .csv.")
+    model = logreg.load_model(Path(options.model).expanduser())
+    table = logreg.read_table(options.file, **_given(options, READING))
+    scored = model.predict(table)
+    if target is not None:
+        export = logreg.scored_csv if target.suffix.lower() == ".csv" else logreg.scored_workbook
+        write_whole(target, export(table, scored))
+    elif sys.stdout.isatty():
+        text = logreg.scored_csv(table, scored).decode("utf-8-sig")
+        print(visible(text, sys.stdout), end="")
+    else:
+        sys.stdout.buffer.write(logreg.scored_csv(table, scored))
+
+    for note in table.notes:
+        tell(str(note))
+    reasons = scored["note"][scored["predicted"].isna()]
+    tell(f"Scored {len(scored) - len(reasons):,} of {counted(len(scored), 'row')}.")
+    for reason, count in reasons.value_counts().head(10).items():
+        tell(f"{counted(count, 'row')}: {reason}")
+
+
+def _given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in names if name in options}
+
+
+def _check_targets(targets: Iterable[str], sources: Iterable[str]) -> None:
+    """Refuse, before any work, to write over an input or to write one file twice."""
+    taken = {_identity(source): "an input, which is never overwritten" for source in sources}
+    for target in targets:
+        if (identity := _identity(target)) in taken:
+            raise DataError(f"{quoted(target)} is {taken[identity]}. Choose another name.")
+        taken[identity] = "named for two outputs"
+
+
+def _identity(name: str) -> tuple[int, int] | str:
+    """Equal for one file, by whatever path or link it is reached."""
+    path = os.path.realpath(os.path.expanduser(name))  # noqa: PTH111 (Path's own can raise)
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return os.path.normcase(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(path)
+
+
+def _what_was_fitted(analysis: "logreg.Analysis") -> str:
+    subject = quoted(analysis.settings.outcome)
+    if analysis.event is not None:
+        subject = f"the log-odds that {subject} is {quoted(analysis.event)}"
+    elif analysis.classes:
+        subject = f"the log-odds of each class of {subject} against {quoted(analysis.classes[0])}"
+    how = {
+        "mle": "maximum likelihood",
+        "firth": "Firth's method",
+        "ols": "least squares",
+        "penalized": f"an L2 penalty of {analysis.l2:g}",
+    }[analysis.method]
+    rows = f"{analysis.rows_used:,} of {counted(len(analysis.table), 'row')}"
+    return f"Fitted {subject}, using {how} and {rows}."
+
+
+def _print_coefficients(analysis: "logreg.Analysis") -> None:
+    table = analysis.coefficients
+    names = ["class"] * (analysis.task == "multiclass") + ["column", "level"]
+    figures = table.select_dtypes("number").dropna(axis="columns", how="all")
+    cells = table[names].fillna("").join(figures.map("{:.6g}".format))
+    print_table([list(cells), *cells.to_numpy().tolist()], len(names))
