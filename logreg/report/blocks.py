@@ -13,11 +13,14 @@ import plotly.graph_objects as go
 from logreg import wording
 from logreg.analysis.checks.answers import Remedy
 
-Style = Literal["count", "number", "value", "ratio", "percent", "p", "fixed1", "fixed2", "fixed3"]
+Style = Literal[
+    "count", "number", "number4", "value", "ratio", "percent", "p", "fixed1", "fixed2", "fixed3"
+]
 
 _STYLES: dict[Style, Callable[[float], str]] = {
     "count": lambda amount: wording.fixed(amount, 0),
     "number": wording.number,
+    "number4": lambda amount: wording.number(amount, 4),
     "value": wording.value,
     "ratio": wording.ratio,
     "percent": wording.percent,

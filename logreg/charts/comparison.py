@@ -1,0 +1,134 @@
+"""Charts of logistic beside linear regression."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from logreg.analysis.observed import Bins
+from logreg.charts import effects, theme
+from logreg.charts.performance import Series
+from logreg.charts.theme import ALARM, OBSERVED, RIDGE
+from logreg.wording import number, percent
+
+SYMBOLS = {"solid": "circle", "dash": "square", "dot": "x"}
+
+
+def _zones(low: float, high: float, axis: str, below: float, above: float) -> dict[str, Any]:
+    """Shade what lies below 0 and above 1 on an axis, with the share of rows that land there."""
+    other = "x" if axis == "y" else "y"
+    shapes, notes = [], []
+    for start, end, text in (
+        (low, 0, f"below 0: {percent(below)}"),
+        (1, high, f"above 1: {percent(above)}"),
+    ):
+        span = {
+            f"{axis}0": start,
+            f"{axis}1": end,
+            f"{other}0": 0,
+            f"{other}1": 1,
+            f"{other}ref": "paper",
+        }
+        shapes.append(
+            {
+                "type": "rect",
+                "fillcolor": theme.faint(ALARM, 0.12),
+                "line": {"width": 0},
+                "layer": "below",
+                **span,
+            }
+        )
+        place = {
+            axis: (start + end) / 2,
+            other: 0.5,
+            f"{other}ref": "paper",
+            "textangle": 0 if axis == "y" else -90,
+        }
+        notes.append(
+            {
+                "text": f"Linear predictions {text}",
+                "showarrow": False,
+                "font": {"size": 12},
+                **place,
+            }
+        )
+    return {"shapes": shapes, "annotations": notes}
+
+
+def fitted_curves(
+    name: str,
+    x: np.ndarray,
+    curves: Mapping[Series, np.ndarray],
+    observed: Bins,
+    line: int,
+    title: str,
+    outside: Sequence[float] | None,
+) -> go.Figure:
+    """`outside` holds the shares of linear predictions below 0 and above 1, if y is a chance."""
+    if levels := effects.levels_of(x):
+        traces = [
+            theme.dots(
+                np.arange(len(levels)) - 0.3 + 0.1 * at,
+                y,
+                own.name,
+                own.colour,
+                10,
+                SYMBOLS[own.dash],
+            )
+            for at, (own, y) in enumerate(curves.items())
+        ]
+    else:
+        traces = [theme.line(x, y, *series) for series, y in curves.items()]
+    if outside is None:
+        return effects.along(name, levels, observed, line, traces, theme.axis(title))
+    reach = np.concatenate(list(curves.values()))
+    low, high = min(reach.min() - 0.02, -0.14), max(reach.max() + 0.02, 1.14)
+    y = theme.axis(title, percent=True, range=[low, high])
+    return effects.along(
+        name, levels, observed, line, traces, y, height=380, **_zones(low, high, "y", *outside)
+    )
+
+
+def predictions(linear: np.ndarray, logistic: np.ndarray, outside: Sequence[float]) -> go.Figure:
+    low, high = min(linear.min() - 0.02, -0.14), max(linear.max() + 0.02, 1.14)
+    traces = [
+        theme.dots(linear, logistic, "Rows", theme.faint(OBSERVED, 0.5), 5),
+        theme.guide([0, 1], [0, 1], "They agree"),
+    ]
+    x = theme.axis("Linear prediction", percent=True, range=[low, high])
+    return theme.figure(
+        traces,
+        x,
+        theme.axis("Logistic prediction", percent=True),
+        **_zones(low, high, "x", *outside),
+    )
+
+
+def _strength_axis(grid: np.ndarray) -> dict[str, Any]:
+    ticks = grid[:: 2 * (len(grid) // 10 + 1)]
+    return theme.axis(
+        "Strength of the penalty, λ", type="log", tickvals=ticks, ticktext=list(map(number, ticks))
+    )
+
+
+def coefficient_paths(
+    grid: np.ndarray, paths: Mapping[str, np.ndarray], chosen: float
+) -> go.Figure:
+    traces = [
+        theme.line(grid, path, name, theme.class_colour(at), theme.DASHES[at % 4])
+        for at, (name, path) in enumerate(paths.items())
+    ]
+    reach = np.concatenate(list(paths.values()))
+    traces.append(theme.guide([chosen] * 2, [reach.min(), reach.max()]))
+    return theme.figure(traces, _strength_axis(grid), theme.axis("Standardised coefficient"), 400)
+
+
+def error_path(grid: np.ndarray, errors: np.ndarray, chosen: float) -> go.Figure:
+    best = errors.argmin()
+    traces = [
+        theme.line(grid, errors, "Linear with L2", RIDGE, "dot"),
+        theme.dots([grid[best]], [errors[best]], "Lowest error", RIDGE, 12),
+        theme.guide([chosen] * 2, [errors.min(), errors.max()]),
+    ]
+    return theme.figure(traces, _strength_axis(grid), theme.axis("Held-out MSE"), 400)

@@ -1,0 +1,1 @@
+"""A topic is a function from an analysis to blocks."""

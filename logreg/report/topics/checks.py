@@ -1,0 +1,77 @@
+"""Each check as a question, its answer, the evidence and the remedy."""
+
+from functools import partial
+
+import numpy as np
+
+from logreg.analysis import Analysis
+from logreg.analysis.checks.answers import Check
+from logreg.analysis.observed import along
+from logreg.charts.effects import against_model
+from logreg.charts.general import bars
+from logreg.report.blocks import Block, Chart, Details, Notice, Text
+from logreg.report.topics import performance, phrases
+from logreg.wording import quoted
+
+GUIDES = {
+    "no_signal": "The longer the model's bar is than guessing's, the more it has learned.",
+    "overfit": "Bars of about the same length mean that what it learned carries over.",
+    "leakage": "A bar past the dashed line is too good to be an ordinary predictor.",
+    "separation": "In a row that is settled outright, some class never occurs with such values.",
+    "few_events": "The bar should reach the dashed line.",
+    "collinear": "VIF says how many times less certain an effect is because its predictor overlaps "
+    "with others. 1 is no overlap; past the dashed line it is a worry.",
+    "nonlinear": "How much more of the outcome a curve would explain. Small gains arise by chance.",
+    "interaction": "How much more of the outcome each pair would explain together. Small gains arise by chance.",
+    "influential": "The rows that move the estimates most, by their number in the file.",
+    "missing_rows": "The share of rows with no value in each column.",
+}
+
+
+def _bend(analysis: Analysis, name: str) -> Chart:
+    observed, predicted = analysis.cases.observed(), analysis.fitted.predictions
+    both = {
+        line: along(analysis.cases, name, np.vstack([observed[line], predicted[line]]))
+        for line in phrases.lines(analysis)
+    }
+    line = max(both, key=lambda at: np.abs(np.diff(both[at].means, axis=0)).sum())
+    figure = against_model(
+        name, both[line], phrases.predicted(analysis, line), bool(analysis.classes)
+    )
+    return Chart(
+        figure,
+        f"Along {quoted(name)}, the observed diamonds stray from the model's line in a pattern.",
+    )
+
+
+def _evidence(analysis: Analysis, check: Check) -> list[Block]:
+    finding, evidence = check.finding, check.evidence
+    if check.kind == "miscalibrated":
+        return [performance.calibration_chart(analysis)]
+    if check.kind == "nonlinear" and finding:
+        return [_bend(analysis, name) for name in finding.columns[:2]]
+    if evidence is None or not evidence.values:
+        return []
+    alarming = finding.columns if finding and finding.severity != "note" else ()
+    figure = bars(evidence.values, evidence.measure, evidence.limit, evidence.is_share, alarming)
+    return [Chart(figure, GUIDES[check.kind], private=evidence.private)]
+
+
+def _answer(analysis: Analysis, check: Check) -> list[Block]:
+    finding = check.finding
+    said: Block = Text(check.answer)
+    if finding:
+        said = Notice(finding.severity, finding.message, "", finding.remedies, finding.private)
+    return [said, *_evidence(analysis, check)]
+
+
+def questions(analysis: Analysis) -> list[Block]:
+    """Worries first."""
+    order, blocks = ("problem", "warning", "note", "good", "skipped"), []
+    for check in analysis.checks:
+        status = check.finding.severity if check.finding else "good" if check.applies else "skipped"
+        short = {"good": "Yes", "note": "Yes, nearly", "skipped": "Not checked"}.get(status, "No")
+        blocks.append(
+            Details(f"{check.question} {short}.", partial(_answer, analysis, check), status)
+        )
+    return sorted(blocks, key=lambda block: order.index(block.status))

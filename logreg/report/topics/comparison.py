@@ -1,0 +1,262 @@
+"""Logistic beside linear regression, on the same folds.
+
+`strength` is the λ of the optional linear model with L2: "cv" to let each fold choose, or None.
+"""
+
+import numpy as np
+
+from logreg.analysis import Analysis
+from logreg.analysis.calibration import reliability
+from logreg.analysis.comparison import Strength
+from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Estimate
+from logreg.charts import comparison as charts
+from logreg.charts import theme
+from logreg.charts.performance import Series, calibration
+from logreg.report.blocks import Block, Cell, Chart, Grid, Notice, Num, Row, Text
+from logreg.report.topics import performance, phrases
+from logreg.wording import number, percent, quoted
+
+LOGISTIC = Series("Logistic", theme.MODEL)
+LINEAR = Series("Linear", theme.LINEAR, "dash")
+RIDGE = Series("Linear with L2", theme.RIDGE, "dot")
+NEGLIGIBLE = 0.005  # Of the squared error.
+MOST_SLOPES, MOST_PATHS = 30, 6
+
+
+def _linear_models(strength: Strength | None) -> dict[Series, Strength]:
+    return {LINEAR: 0.0} if strength is None else {LINEAR: 0.0, RIDGE: strength}
+
+
+def _on_all_rows(analysis: Analysis, strength: Strength) -> float:
+    return analysis.comparison.best if strength == "cv" else strength
+
+
+def _winner(difference: Estimate, measure: str) -> int | None:
+    """0 for the first of the pair, 1 for the second, None if the rows cannot tell."""
+    if difference.low <= 0 <= difference.high or abs(difference.value) < 1e-12:
+        return None
+    return int((difference.value > 0) == (measure in LOWER_IS_BETTER))
+
+
+def verdict(analysis: Analysis) -> list[Block]:
+    comparison = analysis.comparison
+    if analysis.classes:
+        names = ("logistic regression", "linear regression")
+        first, rival, measure = analysis.validation.model, 0.0, "brier"
+    else:
+        names = ("plain linear regression", "linear regression with L2")
+        first, rival, measure = comparison.scores(0.0), "cv", "mse"
+    errors = (first.value(measure), comparison.scores(rival).value(measure))
+    winner = _winner(comparison.difference(rival, measure, 0.5), measure)
+    gain = 1 - min(errors) / max(*errors, 1e-300)
+    if winner is None or gain < NEGLIGIBLE:
+        title = f"{names[0].capitalize()} and {names[1]} predict about equally well here."
+        text = (
+            f"Their squared errors on unseen rows are {number(errors[0])} and {number(errors[1])}."
+        )
+    else:
+        title = f"{names[winner].capitalize()} predicts {'slightly ' * (gain < 0.03)}better here."
+        text = f"Its squared error on unseen rows is {percent(gain)} lower than that of {names[1 - winner]}."
+    if analysis.classes:
+        outside = comparison.outside(0.0)[2]
+        text += (
+            f" Linear regression gives {percent(outside)} of rows an impossible chance, below 0 or above 1; logistic regression never does."
+            if outside
+            else " Linear regression's chances happen to stay between 0 and 1 on these rows."
+        )
+    return [Notice("note", text, title)]
+
+
+def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
+    comparison, threshold = analysis.comparison, analysis.settings.threshold
+    models = {
+        series.name: comparison.scores(own) for series, own in _linear_models(strength).items()
+    }
+    rivals = _linear_models(strength)
+    names = ["accuracy", "auc", "brier", "rmse", "mae", "r2", "log_loss"]
+    if analysis.classes:
+        models = {LOGISTIC.name: analysis.validation.model} | models
+    else:
+        names, rivals = (
+            ["r2", "rmse", "mae", "mse"],
+            {s: own for s, own in rivals.items() if s != LINEAR},
+        )
+    first, rows = next(iter(models)), []
+    for name in names:
+        label, style = phrases.MEASURES[name]
+        row: list[Cell] = [label, Num(analysis.baseline[name], style)]
+        row += [Num(scores.value(name, threshold), style) for scores in models.values()]
+        for series, own in rivals.items():
+            gap = comparison.difference(own, name, threshold if name == "accuracy" else 0.5)
+            winner, scale, unit = (
+                _winner(gap, name),
+                *((100, " points") if style == "percent" else (1, "")),
+            )
+            value, low, high = (number(0 if abs(x) < 1e-12 else x * scale, 2) for x in gap)
+            row += [
+                f"{value}{unit} ({low} to {high})",
+                "no clear gap" if winner is None else (first, series.name)[winner],
+            ]
+        rows.append(row)
+    header = ["Measure", "No predictors", *models]
+    header += [
+        text
+        for series in rivals
+        for text in (f"{first} minus {series.name[0].lower()}{series.name[1:]}", "Better")
+    ]
+    caption = "On rows that no model had seen, with the same folds for all. Brackets hold the 95% interval of the difference."
+    if analysis.classes:
+        caption += (
+            " The Brier score is the MSE of a chance. For log loss only, linear predictions had to be "
+            f"clipped to between {LINEAR_CLIP:.1%} and {1 - LINEAR_CLIP:.1%}."
+        )
+    if analysis.task == "multiclass":
+        caption += " Linear regression is one model for each class."
+    return [Grid("Comparison with linear regression", header, rows, caption)]
+
+
+def curves(analysis: Analysis, name: str, line: int, strength: Strength | None) -> list[Block]:
+    comparison, own = analysis.comparison, analysis.effects.curve(name)
+    lines = {LOGISTIC: own.estimate[line]} if analysis.classes else {}
+    for series, chosen in _linear_models(strength).items():
+        lines[series] = comparison.line(name, _on_all_rows(analysis, chosen))[line]
+    outside = comparison.outside(0.0)[:2] if analysis.classes else None
+    title = phrases.predicted(analysis, line)
+    figure = charts.fitted_curves(name, own.x, lines, analysis.observed(name), line, title, outside)
+    caption = (
+        f"Each model's average prediction along {quoted(name)}. Diamonds are what was observed."
+    )
+    if analysis.classes and own.x.dtype != object:
+        caption += " No chance can lie in the shaded zones; single rows reach them before the average does."
+    return [Chart(figure, caption)]
+
+
+def usual_predictor(analysis: Analysis) -> str:
+    """The strongest along which a curve can show."""
+    variables, ranked = analysis.cases.variables, analysis.fitted.ranked
+    return next(
+        (x for x in ranked if getattr(variables[x], "two_valued", None) is False), ranked[0]
+    )
+
+
+def predictions(analysis: Analysis, line: int, strength: Strength | None) -> list[Block]:
+    comparison, logistic = analysis.comparison, analysis.validation.model
+    some = performance.some_entries(logistic)
+    pairs = charts.predictions(
+        comparison.scores(0.0).values[line, some],
+        logistic.values[line, some],
+        comparison.outside(0.0)[:2],
+    )
+    bins = {LOGISTIC: reliability(logistic, line)}
+    bins |= {
+        series: reliability(comparison.scores(own), line)
+        for series, own in _linear_models(strength).items()
+    }
+    event = phrases.event(analysis, line)
+    return [
+        Row(
+            [
+                Chart(
+                    pairs,
+                    f"Each dot is a row's chance of {event}. The models part most near the ends.",
+                    "One against the other",
+                    private=True,
+                ),
+                Chart(
+                    calibration(bins),
+                    "On the dashed line, predicted chances came true as often as predicted.",
+                    "Calibration of each",
+                ),
+            ]
+        )
+    ]
+
+
+def slopes(analysis: Analysis, line: int) -> list[Block]:
+    rows: list[list[Cell]] = []
+    for name in analysis.fitted.ranked[:MOST_SLOPES]:
+        if len(rows) < MOST_SLOPES:
+            rows += [
+                [
+                    name,
+                    phrases.move(effect),
+                    Num(100 * effect.estimate[line]),
+                    Num(100 * linear[line]),
+                ]
+                for effect, linear in zip(
+                    analysis.effects.of(name), analysis.comparison.slopes(name), strict=True
+                )
+            ]
+    caption = (
+        f"The change in the chance of {phrases.event(analysis, line)}, in percentage points, strongest "
+        "predictors first. A linear slope is the same for every row; a logistic effect varies, and this is its average."
+    )
+    return [
+        Grid(
+            "Slopes and average effects",
+            ["Predictor", "Change", "Logistic average effect", "Linear slope"],
+            rows,
+            caption,
+        )
+    ]
+
+
+def ridge_path(analysis: Analysis, line: int, strength: Strength) -> list[Block]:
+    comparison, chosen = analysis.comparison, _on_all_rows(analysis, strength)
+    path = comparison.path[:, line if analysis.task == "multiclass" else 0, 1:]
+    keys = [slot.key for slot in analysis.fitted.encoding.slots()[1:]]
+    largest = {
+        keys[at].column + (f": {keys[at].level}" if keys[at].level else ""): path[:, at]
+        for at in np.argsort(-np.abs(path).max(axis=0))[:MOST_PATHS]
+    }
+    text = (
+        "An L2 penalty pulls linear regression's coefficients towards zero, the more so the larger λ is. "
+        f"Cross-validation picks λ = {number(comparison.best)}. Numbers are standardised first, so their units do not matter."
+    )
+    both = [
+        Chart(
+            charts.coefficient_paths(comparison.grid, largest, chosen),
+            "The largest coefficients. The dashed line is the λ in use.",
+            "Coefficients",
+        ),
+        Chart(
+            charts.error_path(comparison.grid, comparison.held_out_errors, chosen),
+            "Too strong a penalty flattens the model, and the error rises.",
+            "Error on unseen rows",
+        ),
+    ]
+    return [Text(text), Row(both)]
+
+
+def family() -> list[Block]:
+    rows = [
+        ["The task", "Give the chance of a class, and classify", "Predict an amount"],
+        ["The outcome", "One of two or more classes", "A number"],
+        [
+            "Assumed distribution",
+            "Given the predictors, each row is an independent draw with its own chance (Bernoulli, or categorical)",
+            "Given the predictors, independent errors of equal spread. Normal errors matter only to small-sample intervals; no column need be normal",
+        ],
+        ["What is linear", "The log-odds", "The mean of the outcome"],
+        [
+            "A coefficient means",
+            "One unit more multiplies the odds by exp(coefficient)",
+            "One unit more adds the coefficient to the prediction",
+        ],
+    ]
+    caption = (
+        "Both are generalised linear models: a weighted sum of the predictors, tied to the outcome's mean by a link. "
+        "Linear regression uses the sum as it is; logistic regression bends it to stay between 0 and 1."
+    )
+    return [
+        Grid("How the two differ", ["", "Logistic regression", "Linear regression"], rows, caption)
+    ]
+
+
+def overview(analysis: Analysis) -> list[Block]:
+    line = phrases.lines(analysis)[0]
+    return [
+        *verdict(analysis),
+        *curves(analysis, usual_predictor(analysis), line, "cv"),
+        *measures(analysis, "cv"),
+    ]

@@ -1,0 +1,131 @@
+"""The answer, and whether to believe it."""
+
+from logreg.analysis import Analysis
+from logreg.analysis.checks.answers import Finding
+from logreg.report.blocks import Block, Figure, Figures, Notice, Num, Text
+from logreg.report.topics import phrases
+from logreg.wording import counted, listed, named, number, percent, quoted
+
+CAUTIONS = {
+    "leakage": "a column gives the outcome away",
+    "no_signal": "it is not clearly better than guessing",
+    "overfit": "it has learned some noise",
+    "separation": "some rows are settled outright",
+    "few_events": "there are few rows for so many predictors",
+    "collinear": "some predictors overlap",
+    "nonlinear": "a link bends",
+    "interaction": "an interaction is missing",
+    "influential": "single rows pull on it",
+    "miscalibrated": "its probabilities are off",
+    "missing_rows": "many rows were lost to missing values",
+    "repeated_rows": "there are few subjects",
+    "maybe_counts": "a column may be a row count",
+    "wide": "there are more coefficients than rows",
+}
+
+
+def _modelled(analysis: Analysis) -> str:
+    cases, outcome = analysis.cases, quoted(analysis.settings.outcome)
+    rows = counted(analysis.rows_used, "row")
+    if analysis.rows_used < cases.account.total:
+        rows = f"{analysis.rows_used:,} of {counted(cases.account.total, 'row')}"
+    if cases.weights is not None:
+        rows += f", which stand for {counted(cases.count, 'case')}"
+    if analysis.task == "numeric":
+        return f"Linear regression of {outcome}, a number, on {rows}."
+    if analysis.task == "multiclass":
+        return f"Logistic regression of which of {named(analysis.classes)} {outcome} is, on {rows}."
+    share = percent(cases.class_counts[1] / cases.count)
+    return (
+        f"Logistic regression of the chance that {outcome} is {quoted(analysis.classes[1])}, "
+        f"on {rows}. It is so in {share} of them."
+    )
+
+
+def headline_figures(analysis: Analysis) -> Figures:
+    """How well it predicts rows that it has not seen, each beside guessing."""
+    scores, held_out = analysis.validation.model, analysis.held_out
+    if not analysis.classes:
+        r2, guess = scores.estimate("r2"), analysis.baseline
+        return Figures(
+            [
+                Figure(
+                    "Variation explained (R²)",
+                    Num(r2.value, "fixed2"),
+                    f"{phrases.interval(r2, 'fixed2')}; guessing gets 0",
+                    "R²",
+                ),
+                Figure(
+                    "Typical error (RMSE)",
+                    Num(held_out["rmse"]),
+                    f"guessing the average: {number(guess['rmse'])}",
+                    "RMSE",
+                ),
+                Figure(
+                    "Average error (MAE)",
+                    Num(held_out["mae"]),
+                    f"guessing the average: {number(guess['mae'])}",
+                    "MAE",
+                ),
+            ]
+        )
+    auc, counts = scores.estimate("auc"), analysis.cases.class_counts
+    commonest = f"always guessing {quoted(analysis.classes[counts.argmax()])}: {percent(counts.max() / counts.sum())}"
+    return Figures(
+        [
+            Figure(
+                "Ranking (AUC)",
+                Num(auc.value, "fixed2"),
+                f"{phrases.interval(auc, 'fixed2')}; guessing gets 0.5",
+                "AUC",
+            ),
+            Figure("Predicted right", Num(held_out["accuracy"], "percent"), commonest, "Accuracy"),
+        ]
+    )
+
+
+def _leaders(analysis: Analysis) -> str:
+    ranked, lines = analysis.fitted.ranked, phrases.lines(analysis)
+    clear = [
+        name
+        for name in ranked[:3]
+        if any(effect.is_clear(line) for effect in analysis.effects.of(name) for line in lines)
+    ]
+    if not clear:
+        return "No predictor stands out clearly."
+    return f"{quoted(clear[0])} matters most" + (
+        f", then {named(clear[1:])}." if clear[1:] else "."
+    )
+
+
+def answer(analysis: Analysis) -> list[Block]:
+    text = f"{_modelled(analysis)} {_leaders(analysis)} On rows that it has not seen:"
+    return [Text(text), headline_figures(analysis)]
+
+
+def _notice(finding: Finding, title: str = "") -> Notice:
+    return Notice(finding.severity, finding.message, title, finding.remedies, finding.private)
+
+
+def verdict(analysis: Analysis) -> list[Block]:
+    """One line; but a problem is spelled out, with its remedy."""
+    problems = [own for own in analysis.findings if own.severity == "problem"]
+    cautions = [
+        CAUTIONS.get(own.kind, own.kind) for own in analysis.findings if own.severity == "warning"
+    ]
+    if problems:
+        return [_notice(problems[0], "Do not rely on this model yet.")]
+    if cautions:
+        return [Notice("warning", f"{listed(cautions, 8)}.", "Usable, with care:")]
+    passed = sum(check.applies for check in analysis.checks)
+    return [Notice("good", f"None of {passed} checks found a reason to worry.", "Looks sound.")]
+
+
+def findings(analysis: Analysis) -> list[Block]:
+    return [_notice(finding) for finding in analysis.findings]
+
+
+def notes(analysis: Analysis) -> list[Block]:
+    """The findings that no check shows."""
+    checked = {check.kind for check in analysis.checks}
+    return [_notice(finding) for finding in analysis.findings if finding.kind not in checked]
