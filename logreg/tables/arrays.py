@@ -2,6 +2,8 @@
 
 import datetime
 import decimal
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,18 @@ from logreg.tables.records import Cells
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\0"
 # Beyond this, floats skip whole numbers.
 EXACT_WHOLE = 2**53
+
+
+def in_threads(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    if len(items) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        return list(pool.map(work, items))
+
+
+def release_memory() -> None:
+    """Hand Arrow's freed memory back to the system, where NumPy can use it."""
+    pa.default_memory_pool().release_unused()
 
 
 def whole(cells: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -36,11 +50,20 @@ def trimmed(text: pa.Array) -> pa.Array:
     return pc.utf8_trim(text, SPACES)
 
 
-def spread(text: pa.Array, size: int) -> pa.Array:
-    """About `size` cells from all over a column, the same ones every time."""
+def pieces(cells: pa.Array | pa.ChunkedArray) -> list[pa.Array]:
+    return [cells] if isinstance(cells, pa.Array) else cells.chunks
+
+
+def spread(text: pa.Array | pa.ChunkedArray, size: int) -> pa.Array:
+    """`size` cells from all over a column, the same ones every time."""
     if len(text) <= size:
-        return text
-    return text.take(np.sort(np.random.default_rng(0).choice(len(text), size, replace=False)))
+        return whole(text)
+    chosen = np.sort(np.random.default_rng(0).choice(len(text), size, replace=False))
+    # Taking from a chunked array would first copy it into one piece.
+    starts = np.cumsum([0, *map(len, pieces(text))])
+    parts = np.split(chosen, np.searchsorted(chosen, starts[1:-1]))
+    taken = zip(pieces(text), parts, starts, strict=False)
+    return pa.concat_arrays([piece.take(at - start) for piece, at, start in taken if len(at)])
 
 
 def code_type(count: int) -> np.dtype:
@@ -55,6 +78,14 @@ def is_number(cell: Any) -> bool:
 
 def spell_number(number: float) -> str:
     return str(int(number)) if number.is_integer() and abs(number) < 1e16 else repr(number)
+
+
+def spell_numbers(numbers: np.ndarray) -> list[str]:
+    """`spell_number` of each. Arrow is quicker, and agrees where it writes no exponent."""
+    names = pa.array(numbers).cast(pa.string()).to_pylist()
+    for at in np.flatnonzero((np.abs(numbers) < 1e-4) | (np.abs(numbers) >= 1e9)):
+        names[at] = spell_number(float(numbers[at]))
+    return names
 
 
 def spell(cell: Any, truth: tuple[str, str] = ("FALSE", "TRUE")) -> str:
@@ -78,8 +109,8 @@ def as_text(cells: Cells, truth: tuple[str, str] = ("FALSE", "TRUE")) -> pa.Arra
     """Cells of any type as text, with "" for an empty one."""
     if isinstance(cells, list):
         return pa.array([spell(cell, truth) for cell in cells], pa.string())
-    cells = whole(cells)
     if pa.types.is_dictionary(cells.type):
+        cells = whole(cells)
         return as_text(cells.dictionary, truth).take(cells.indices).fill_null("")
     if pa.types.is_boolean(cells.type):
         return pc.if_else(cells, truth[1], truth[0]).fill_null("")

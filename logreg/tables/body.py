@@ -7,13 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables.arrays import mask, matches, trimmed, whole
-from logreg.tables.header import Sample, is_value, quote_rows
+from logreg.tables import totals
+from logreg.tables.arrays import mask, matches
+from logreg.tables.header import Row, Sample, is_value, quote_rows
 from logreg.tables.labels import fold
-from logreg.tables.numbers import best_reading
 from logreg.tables.records import LISTED, NO_ROWS, NoTableError, Note, counted, named_rows
-from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL, TOTAL_LABEL
+from logreg.tables.words import NUMBER_MARKERS, TOTAL_LABEL
 
+_TOTALS = "totals, not data"
+_NOTES = "notes, not data"
 _SAMPLE_ROWS = 60
 # How many rows at the foot, and how many after gaps, are looked at one by one.
 _CLOSE_LOOK = 50
@@ -72,6 +74,9 @@ class _Rows:
     def cells(self, at: Sequence[int] | np.ndarray) -> list[list[str]]:
         return [[column[int(index)].as_py() for column in self.columns] for index in at]
 
+    def row(self, index: int) -> Row:
+        return Sample.folded(self.cells([index])[0])
+
     def blank_in(self, positions: Sequence[int]) -> np.ndarray:
         blank = np.ones(len(self.keep), bool)
         for position in positions:
@@ -84,12 +89,14 @@ class _Rows:
     def header_copies(self) -> np.ndarray:
         """Rows that repeat the header, as where files were joined or pages printed."""
         named = [(c, name) for c, name in zip(self.columns, self.header, strict=False) if name]
-        same = np.full(len(self.keep), len(named) > 1)
-        for column, name in named:
-            if same.any():
-                same = same & mask(pc.equal(column, name))
-        is_data = all(is_value(fold(name)) for _, name in named)
-        return np.flatnonzero(same & (not is_data))
+        copies = np.zeros(len(self.keep), bool)
+        for position, (column, name) in enumerate(named if len(named) > 1 else ()):
+            same = mask(pc.equal(column, name))
+            # A name that also turns up on its own is a level, and then so may the others be.
+            if not same.any() or (position and not is_value(name) and (copies != same).any()):
+                return np.flatnonzero(())
+            copies = copies & same if position else same
+        return np.flatnonzero(copies & (not all(is_value(fold(name)) for _, name in named)))
 
     def skip_asides(self, empty: np.ndarray) -> None:
         filled = np.flatnonzero(self.keep)
@@ -103,7 +110,7 @@ class _Rows:
     def _skip_second_table(self, sample: Sample, after_gap: np.ndarray) -> None:
         """A gap and then a new heading, with words over all the numbers, start another table."""
         for index in after_gap[:_CLOSE_LOOK]:
-            row = sample.folded(self.cells([index])[0])
+            row = self.row(index)
             alike, words, _ = sample.likeness(row)
             labels = any(TOTAL_LABEL.fullmatch(cell) for cell in list(row.values())[:1])
             if words > 1 and not alike and not labels:
@@ -117,7 +124,7 @@ class _Rows:
             return
         pattern = r"^\s*(#\s|\pL+\s+\S)" if 0 in sample.numeric else r"^\s*#\s"
         alone[alone] = matches(self.columns[0].filter(alone), pattern)
-        self.skip(np.flatnonzero(alone), "notes, not data")
+        self.skip(np.flatnonzero(alone), _NOTES)
 
     def _skip_foot(self, sample: Sample, after_gap: np.ndarray) -> None:
         """Work upwards from the last row until one is data."""
@@ -126,85 +133,41 @@ class _Rows:
         apart = after_gap[np.isin(after_gap, foot)]
         span = float(np.median([len(row) for row in sample.rows]))
         has_total = False
+        statistics: list[int] = []  # unproven, but summaries if there is a total above them
         for index in foot[::-1]:
-            row = sample.folded(self.cells([index])[0])
-            if self._is_total(sample, index, row):
-                self.skip([index], "totals, not data")
-                has_total = True
-            elif self._is_note(sample, row, span, bool(len(apart) and index >= apart[0])):
-                self.skip([index], "notes, not data")
+            row = self.row(index)
+            is_apart = bool(len(apart) and index >= apart[0])
+            if totals.is_total(sample, row, self.columns, self.keep[:index]):
+                self.skip([index, *statistics], _TOTALS)
+                has_total, statistics = True, []
+            elif totals.is_statistic(row):
+                statistics.append(index)
+            elif not statistics and self._is_note(sample, row, span, is_apart):
+                self.skip([index], _NOTES)
             else:
                 break
-        for index in self._labelled_totals() if has_total else filled[:1]:
-            row = sample.folded(self.cells([index])[0])
-            if row and self._is_subtotal(sample, row) and self.keep.sum() > 2:
-                self.skip([index], "totals, not data")
+        # A total can also come first, and subtotals come with a total.
+        suspects = (
+            np.flatnonzero(totals.with_total_labels(self.columns)) if has_total else filled[:1]
+        )
+        for index in suspects[self.keep[suspects]] if len(filled) > 2 else ():
+            if totals.is_subtotal(sample, self.row(index)):
+                self.skip([index], _TOTALS)
 
-    def _is_note(self, sample: Sample, row: dict[int, str], span: float, apart: bool) -> bool:
+    def _is_note(self, sample: Sample, row: Row, span: float, apart: bool) -> bool:
         column, cell = next(iter(row.items()))
         if not any(c < len(self.header) and self.header[c].strip() for c in row):
             return any(self.header) and len(row) < span
-        if is_value(cell) or cell in NUMBER_MARKERS or self._occurrences(column, cell) > 1:
+        if (
+            is_value(cell)
+            or cell in NUMBER_MARKERS
+            or totals.occurrences(self.columns[column], cell) > 1
+        ):
             return False
         if len(row) == 1 and span > 1:
-            return apart or column in sample.numeric or cell.count(" ") > 1 or ":" in cell
+            is_prose = cell.count(" ") > 1 or ":" in cell or not any(map(str.isalnum, cell))
+            return apart or is_prose or column in sample.numeric
         return apart and len(row) * 2 <= span and (column in sample.numeric or cell.endswith(":"))
-
-    def _is_total(self, sample: Sample, index: int, row: dict[int, str]) -> bool:
-        words = _words(row)
-        if self.keep[:index].sum() < 2 or len(words) > 2:
-            return False
-        label_columns = set(range(len(self.columns))) - sample.numeric
-        if not words:
-            # With no label, only the arithmetic can tell.
-            is_sparse = any(c not in row and c in sample.rows[0] for c in range(len(self.columns)))
-            return is_sparse and self._sums(index, row) >= min(2, len(row))
-        column, label = next(iter(words.items()))
-        is_total = TOTAL_LABEL.fullmatch(label)
-        if not (is_total or STATISTIC_LABEL.fullmatch(label)):
-            return False
-        if self._is_subtotal(sample, row) or self._sums(index, row):
-            return True
-        # "Total" and "average" can be levels too, so the row must also stand out.
-        if len(words) > 1 or self._occurrences(column, label) > 1:
-            return False
-        is_bare = any(c != column and c in sample.rows[0] for c in label_columns)
-        is_named = label_columns == {column} and not sample.likeness({column: label}).strangers
-        return column in sample.numeric or is_bare or (is_named and len(label.split()) == 1)
-
-    def _is_subtotal(self, sample: Sample, row: dict[int, str]) -> bool:
-        """A row whose only word is a total's label, in place of a number or of other labels."""
-        words = _words(row)
-        if len(words) != 1:
-            return False
-        ((column, label),) = words.items()
-        usual = [_words(other) for other in sample.rows]
-        stands_out = column in sample.numeric or np.median([len(w) for w in usual]) > 1
-        return bool(TOTAL_LABEL.fullmatch(label) and stands_out)
-
-    def _labelled_totals(self) -> np.ndarray:
-        found = np.zeros(len(self.keep), bool)
-        for column in self.columns[:2]:
-            found |= matches(pc.utf8_lower(trimmed(column)), f"^(?:{TOTAL_LABEL.pattern})$")
-        return np.flatnonzero(found & self.keep)[:10_000]
-
-    def _occurrences(self, column: int, folded: str) -> int:
-        return int(mask(pc.equal(pc.utf8_lower(trimmed(self.columns[column])), folded)).sum())
-
-    def _sums(self, index: int, row: dict[int, str]) -> int:
-        """How many of a row's cells are the sum of at least three numbers above them."""
-        count = 0
-        for column in [column for column, cell in row.items() if is_value(cell)][:4]:
-            numbers = best_reading(whole(self.columns[column][: index + 1]), None)[0].numbers
-            above = np.nan_to_num(numbers[:-1][self.keep[:index]])
-            count += bool(
-                np.count_nonzero(above) > 2 and np.isclose(above.sum(), numbers[-1], 1e-4)
-            )
-        return count
-
-
-def _words(row: dict[int, str]) -> dict[int, str]:
-    return {c: cell for c, cell in row.items() if not is_value(cell) and cell not in NUMBER_MARKERS}
 
 
 def _is_blank(text: pa.Array) -> np.ndarray:

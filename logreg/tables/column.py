@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from logreg.tables.arrays import as_text, factorize, spell, spell_number, whole
+from logreg.tables.arrays import as_text, factorize, spell, spell_number, spell_numbers, whole
 from logreg.tables.labels import respell, to_labels
 from logreg.tables.numbers import best_reading, read_numbers
 from logreg.tables.records import Cells, Kind, Labels, Mark
@@ -73,12 +73,13 @@ class Column:
         if self.kind == "category":
             return self.values
         if self.kind == "text":
-            encoded = self.values.dictionary_encode()
+            encoded = whole(self.values.dictionary_encode())
             codes = encoded.indices.fill_null(-1).to_numpy()
             return to_labels(codes, encoded.dictionary.to_pylist())
         codes, distinct = factorize(self.values)
-        speller = spell if self.kind == "date" else spell_number
-        return Labels(codes, tuple(map(speller, pd.Index(distinct).tolist())))
+        if self.kind == "date":
+            return Labels(codes, tuple(map(spell, distinct.astype(object))))
+        return Labels(codes, tuple(spell_numbers(distinct)))
 
     def _known_labels(self, known: frozenset[str]) -> Labels:
         """The column's own labels, but in a model's spelling wherever a cell is its level."""

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables.arrays import spread, trimmed
+from logreg.tables.arrays import matches, spread, trimmed, whole
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = (
@@ -27,7 +27,9 @@ _DAYS = [
     *(f"%d{gap}%{month}{gap}%{year}" for gap in " -" for month in "bB" for year in "Yy"),
     *(f"%{month} %d{gap}%Y" for month in "bB" for gap in (", ", " ")),
 ]
-_TIMES = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
+_TIMES = ["%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p"]
+_TIME = r"[ T,]+\d\d?:\d\d.*"
+_BEFORE_TIME = r"^[^:]*[ T,](\d\d?:)|^[^:]*$"
 
 
 class Dates(NamedTuple):
@@ -44,31 +46,33 @@ def read_dates(text: pa.Array) -> Dates | None:
     text = trimmed(text)
     try:
         iso = pc.if_else(pc.equal(text, ""), None, text).cast(pa.timestamp("us"))
-        return Dates(iso.to_numpy(zero_copy_only=False), False)
+        return Dates(whole(iso).to_numpy(zero_copy_only=False), False)
     except pa.ArrowInvalid:
         pass
-    times = _TIMES if any(":" in cell for cell in dated) else [""]
-    days = [day for day in _DAYS if _count(_parse([_day_of(cell) for cell in dated], [day]))]
-    readings = [_parse(text, [day + time for time in times] + ["ISO8601"]) for day in days]
-    readings = sorted(readings or [_parse(text, ["ISO8601"])], key=_count, reverse=True)
-    rivals = [reading for reading in readings[1:] if _count(reading) == _count(readings[0])]
-    return Dates(readings[0], any(not np.array_equal(r, readings[0], True) for r in rivals))
-
-
-def _day_of(cell: str) -> str:
-    return re.sub(r"[ T,]+\d\d?:\d\d.*", "", cell)
+    if sum(cell[4] == "-" and cell[:4].isdigit() for cell in dated) * 2 > len(dated):
+        return Dates(_parse(text, ["ISO8601"]), False)
+    # Days and times each repeat far more than their pairs do.
+    times = _parse(pc.replace_substring_regex(text, _BEFORE_TIME, r"\1"), _TIMES)
+    clock = np.where(matches(text, ":"), times - np.datetime64("1900-01-01"), np.timedelta64(0))
+    days = pc.replace_substring_regex(text, _TIME, "")
+    examples = pa.array([re.sub(_TIME, "", cell) for cell in dated])
+    forms = [form for form in _DAYS if _count(_parse(examples, [form]))] or _DAYS[:1]
+    best, *others = sorted((_parse(days, [form]) for form in forms), key=_count, reverse=True)
+    rivals = [other for other in others if _count(other) == _count(best)]
+    return Dates(best + clock, any(not np.array_equal(rival, best, True) for rival in rivals))
 
 
 def _count(dates: np.ndarray) -> int:
     return int((~np.isnat(dates)).sum())
 
 
-def _parse(text: pa.Array | list[str], forms: list[str]) -> np.ndarray:
+def _parse(text: pa.Array, forms: list[str]) -> np.ndarray:
     """Each cell in the first form that fits it. Times with an offset become UTC."""
-    cells = np.array(text, dtype=object)
+    encoded = whole(text.dictionary_encode())
+    cells = encoded.dictionary.to_numpy(zero_copy_only=False)
     dates = np.full(len(cells), np.datetime64("NaT", "us"))
     for form in forms:
         if (left := np.isnat(dates)).any():
             parsed = pd.to_datetime(cells[left], format=form, errors="coerce", utc=True)
             dates[left] = parsed.tz_localize(None).as_unit("us").to_numpy()
-    return dates
+    return dates[encoded.indices.to_numpy()]

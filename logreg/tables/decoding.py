@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections.abc import Iterator
 from itertools import islice
 from types import MappingProxyType
 
@@ -32,8 +33,8 @@ ENCODINGS = MappingProxyType(
         "Korean (Windows-949)": "cp949",
     }
 )
-_SAMPLE_LINES = 200
-_BLOCK = 1 << 20
+_SAMPLE_CELLS = 500
+_BLOCK = 1 << 18
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -43,11 +44,11 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     name = ENCODINGS.get(encoding, encoding) if encoding else _detect(data)
     try:
         codec = codecs.lookup(name).name.removesuffix("-sig")
-        return data.decode(codec).encode().removeprefix(codecs.BOM_UTF8), codec
+        return _transcoded(data, codec).removeprefix(codecs.BOM_UTF8), codec
     except LookupError:
         raise DataError(f"“{name}” is not a known text encoding; choose another.") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+    except UnicodeError:
+        line = data.count(b"\n", 0, _first_fault(data, codec)) + 1
         raise DataError(
             f"Line {line} is not valid {encoding_name(codec)} text; choose the file's encoding, "
             "or save it again as “CSV UTF-8”."
@@ -58,16 +59,38 @@ def encoding_name(codec: str) -> str:
     return next((name for name, known in ENCODINGS.items() if known == codec), codec)
 
 
+def _transcoded(data: bytes, codec: str) -> bytes:
+    """A strict decode, block by block: as one string the text would take several times its size."""
+    text = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
+    out = io.BytesIO()
+    while block := text.read(_BLOCK):
+        if codec != "utf-8":
+            out.write(block.encode())
+    return data if codec == "utf-8" else out.getvalue()
+
+
+def _first_fault(data: bytes, codec: str) -> int:
+    try:
+        data.decode(codec)
+    except UnicodeDecodeError as error:
+        return error.start
+    return 0
+
+
+def _telling_cells(data: bytes) -> Iterator[bytes]:
+    stream = io.BytesIO(data)
+    while block := stream.read(_BLOCK) + stream.readline():
+        if not block.isascii():
+            yield from (cell for cell in re.split(rb'[,;\t\r\n"]', block) if not cell.isascii())
+
+
 def _detect(data: bytes) -> str:
     import chardet
 
-    # chardet scores only the start of its input, so leave out the lines that tell it nothing.
-    # Lines of UTF-16 cannot be cut apart as bytes, and its zero bytes tell enough.
-    stream = io.BytesIO(data)
-    blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(), b"")
-    lines = (line for block in blocks if not block.isascii() for line in block.splitlines(True))
-    telling = b"".join(islice((line for line in lines if not line.isascii()), _SAMPLE_LINES))
-    sample = data if re.match(rb"(?s).{0,200}\0.{1,3}\0", data) or not telling else telling
+    # chardet scores only the start of its input, so leave out the cells that tell it nothing.
+    # UTF-16 cannot be cut apart as bytes, and its zero bytes tell enough.
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:200]
+    sample = data if is_wide else b" ".join(islice(_telling_cells(data), _SAMPLE_CELLS))
     name = chardet.detect(
         sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
     )["encoding"]

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
@@ -62,9 +63,9 @@ def xlsx_extent(archive: ZipFile, sheet: str) -> Extent:
     rows = 0
     for block in _row_blocks(archive, _sheet_path(archive, sheet)):
         if cells := _CELL.findall(block):
-            by_row = max(cells, key=lambda cell: int(cell[1]))
-            last_row_of = dict(cells)
-            for letters, row in (by_row, *last_row_of.items()):
+            numbers = list(map(int, map(itemgetter(1), cells)))
+            lowest = cells[numbers.index(max(numbers))]
+            for letters, row in (lowest, *dict(cells).items()):
                 extent.include(int(row), _column_number(letters))
             extent.filled += len(cells)
         if _UNPLACED_CELL.search(block):

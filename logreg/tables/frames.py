@@ -42,7 +42,8 @@ def cells_from_series(series: pd.Series) -> Cells:
         return cells_from_series(series.sparse.to_dense())
     if isinstance(dtype, pd.StringDtype | pd.ArrowDtype) or dtype.kind in "biufM":
         # A copy, since Arrow would share memory that the caller may later write to.
-        return pa.array(series.copy(), from_pandas=True)
+        native = dtype.newbyteorder("=") if isinstance(dtype, np.dtype) else dtype
+        return pa.array(series.astype(native).copy(), from_pandas=True)
     cells = series.to_numpy(object, copy=True)
     cells[series.isna().to_numpy()] = None
     return from_objects(cells.tolist())

@@ -15,9 +15,14 @@ from logreg.tables.words import NUMBER_MARKERS
 
 # Rows that are looked at to find the header.
 SAMPLE_ROWS = 300
+_SAMPLE_CELLS = 30_000
 _VALUE = re.compile(
     r"[-+−(\s]*(?:[a-z]{0,2}[$€£¥₹])?[-+−(\s]*[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?[-%$€£¥₹₽)\s]*"
 )
+
+
+# The filled cells of a row, folded, by column.
+Row = dict[int, str]
 
 
 class Header(NamedTuple):
@@ -34,10 +39,6 @@ class Likeness(NamedTuple):
     words: int  # a word among numbers
     strangers: int  # a label that no other row has, among labels that repeat
 
-    @property
-    def is_heading(self) -> bool:
-        return self.alike == 0 and self.words + self.strangers > 0
-
 
 def is_value(folded: str) -> bool:
     """Whether a cell looks like a number or a date."""
@@ -48,7 +49,9 @@ class Sample:
     """Some rows of a table, as a yardstick for what its data look like."""
 
     def __init__(self, rows: Sequence[Sequence[str]]) -> None:
-        self.rows = [self.folded(row) for row in rows]
+        # A very wide table is judged on fewer rows.
+        most = max(40, _SAMPLE_CELLS // max(1, *(sum(map(bool, row)) for row in rows)))
+        self.rows = [self.folded(row) for row in rows[:most]]
         widest = max(map(len, self.rows), default=0)
         self._body = [row for row in self.rows if row and (len(row) > 1 or widest == 1)]
         self._counts = Counter(cell for row in self._body for cell in row.items())
@@ -60,14 +63,15 @@ class Sample:
                 values[column] += count * is_value(cell)
                 repeated[column] += count * (count > 1)
         self.numeric = {c for c in cells if values[c] and values[c] * 2 >= cells[c]}
-        self._repeating = {c for c in cells if repeated[c] >= 0.8 * cells[c]} - self.numeric
+        self.labelled = {c for c in cells if cells[c] * 2 >= len(self._body) - 1} - self.numeric
+        self.repeating = {c for c in cells if repeated[c] >= 0.8 * cells[c]} - self.numeric
 
     @staticmethod
-    def folded(row: Sequence[str]) -> dict[int, str]:
+    def folded(row: Sequence[str]) -> Row:
         """A row's filled cells by column."""
         return {column: text for column, cell in enumerate(row) if cell and (text := fold(cell))}
 
-    def likeness(self, row: dict[int, str]) -> Likeness:
+    def likeness(self, row: Row) -> Likeness:
         # A header that is repeated further down must not vouch for itself.
         copies = self._body.count(row)
         alike = words = strangers = 0
@@ -79,7 +83,7 @@ class Sample:
             elif self._counts[column, cell] > copies or copies > max(2, len(self._body) / 10):
                 alike += 1
             else:
-                strangers += column in self._repeating and cell not in NUMBER_MARKERS
+                strangers += column in self.repeating and cell not in NUMBER_MARKERS
         return Likeness(alike, words, strangers)
 
 
@@ -107,7 +111,7 @@ def find_header(rows: Sequence[Sequence[str]], numbers: np.ndarray, chosen: int 
         return Header([], 0, index, [*notes, Note("no_header", message)])
 
     end = index + 1
-    while end < min(index + 3, len(rows) - 1) and _is_subheading(sample, sample.rows[end]):
+    while end < min(index + 3, len(sample.rows) - 1) and _is_subheading(sample, sample.rows[end]):
         end += 1
     if end > index + 1:
         under = named_rows(numbers[index + 1 : end])
@@ -126,7 +130,8 @@ def _best_row(sample: Sample) -> int:
     """The first row that spans the table, unless a better heading follows before the data."""
     rows = sample.rows
     sizes = sorted(len(row) for row in rows if len(row) > 1) or [1]
-    span = sizes[len(sizes) * 3 // 4]
+    # The last rows have a say of their own, since notes can outnumber a few rows of data.
+    span = max(sizes[len(sizes) * 3 // 4], min(map(len, [row for row in rows if row][-2:])))
     # The column of row numbers that R and pandas write has no name.
     wide = [
         index
@@ -139,23 +144,30 @@ def _best_row(sample: Sample) -> int:
         data_rows += likeness.alike > likeness.words and len(rows[index]) >= span
         if data_rows > 2 and rows[index - 1]:
             break
-        if (
-            not likeness.is_heading
-            or rows[index] == rows[best]
-            or (span == 1 and not likeness.words)
-        ):
-            continue
-        names, best_names = (len(set(rows[i].values())) for i in (index, best))
-        rival = sample.likeness(rows[best])
-        if likeness.words >= rival.words and (
-            names > best_names or (names == best_names and not rows[index - 1])
-        ):
+        if not likeness.alike and _is_better_heading(sample, index, best, bool(data_rows)):
             best = index
     return best
 
 
-def _is_data(sample: Sample, row: dict[int, str]) -> bool:
+def _is_better_heading(sample: Sample, index: int, best: int, after_data: bool) -> bool:
+    row, rival = sample.rows[index], sample.rows[best]
+    mine, theirs = sample.likeness(row), sample.likeness(rival)
+    if row == rival or mine.words < theirs.words:
+        return False
+    if not mine.words and (len(row) == 1 or not mine.strangers):
+        # Nothing marks it as a heading, unless it is where several narrow notes end.
+        return index > best + 1 and len(row) > max(map(len, sample.rows[:index])) and not after_data
+    if index == best + 1 and mine.words and row.keys() - rival.keys() - {0}:
+        return True  # it names a column that the row above leaves to a merged cell
+    # After a gap, a heading of the same width wins over notes but not over a table.
+    starts_afresh = not sample.rows[index - 1] and not (after_data and mine == theirs)
+    return len(set(row.values())) + starts_afresh > len(set(rival.values()))
+
+
+def _is_data(sample: Sample, row: Row) -> bool:
     alike, words, strangers = sample.likeness(row)
+    if len(row) == 1 and not sample.numeric:
+        return False
     if words or alike <= 2 * strangers or alike * 2 <= len(row):
         return False
     # Columns may be named by years, or numbered from 0 or 1.
@@ -166,11 +178,15 @@ def _is_data(sample: Sample, row: dict[int, str]) -> bool:
     return not (counting or all(1900 <= number <= 2100 for number in numbers))
 
 
-def _is_subheading(sample: Sample, row: dict[int, str]) -> bool:
+def _is_subheading(sample: Sample, row: Row) -> bool:
     alike, words, _ = sample.likeness(row)
     dashes = sum(row[column] in NUMBER_MARKERS for column in sample.numeric & row.keys())
     bracketed = all(cell[0] in "([{" for cell in row.values())
-    return alike == dashes < words and (words > 1 or bracketed)
+    only_over_numbers = row.keys() <= sample.numeric and len(sample.labelled) > 1
+    # The same word in each number column, beside a label, is a row of non-answers.
+    varied = len({row[column] for column in sample.numeric & row.keys()}) > 1
+    is_units = bracketed or only_over_numbers or (words > 1 and (varied or len(row) == words))
+    return alike == dashes and words > 0 and is_units
 
 
 def _skipped_above(rows: Sequence[Sequence[str]], first: int) -> list[Note]:

@@ -1,15 +1,23 @@
 """Decide what each column of a grid is, and write down what that did to its cells."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables import receipt
-from logreg.tables.arrays import EXACT_WHOLE, SPACES, mask, trimmed, whole
+from logreg.tables.arrays import (
+    EXACT_WHOLE,
+    SPACES,
+    in_threads,
+    mask,
+    release_memory,
+    trimmed,
+    whole,
+)
 from logreg.tables.column import Column
 from logreg.tables.dates import read_dates
 from logreg.tables.labels import fold, markers_among, merge_spellings, to_labels
@@ -40,10 +48,13 @@ def type_columns(
     grid: Grid, names: Sequence[str], options: ReadOptions
 ) -> tuple[list[Column], list[Note], Mark | None]:
     """The typed columns, their receipt and the file's decimal mark. Empties `grid.columns`."""
+    is_large = len(grid.row_numbers) >= _THREADED_ROWS
 
     def first_look(position: int) -> Column | Survey:
         # Taking the cells out of the grid frees each column as soon as it is compacted.
         cells, grid.columns[position] = grid.columns[position], []
+        if is_large:
+            release_memory()
         if declared := grid.declared.get(position):
             labels, ordered, codes = declared
             if labels.levels:
@@ -55,11 +66,8 @@ def type_columns(
         look = _stored_column(values) or survey(values, grid.truth)
         return look if values is cells else replace(look, cells=cells)
 
-    if len(grid.row_numbers) < _THREADED_ROWS:
-        looks = [first_look(position) for position in range(len(names))]
-    else:
-        with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-            looks = list(pool.map(first_look, range(len(names))))
+    positions = range(len(names))
+    looks = in_threads(first_look, positions) if is_large else list(map(first_look, positions))
     surveys = [look for look in looks if isinstance(look, Survey)]
     file = _judge_file(surveys, grid, options)
     columns = [
@@ -167,12 +175,9 @@ def _as_labels(name: str, blank: Column, file: _File) -> Column:
 
     written = spellings.text.to_pylist()
     markers = markers_among(written, file.na_is_missing)
-    counts = {
-        spelling: int(count)
-        for spelling, count in zip(written, spellings.counts, strict=True)
-        if spelling.strip(SPACES) and fold(spelling) not in markers
-    }
     is_marker = np.array([fold(spelling) in markers for spelling in written], bool)
+    entries = compress(zip(written, spellings.counts.tolist(), strict=True), ~is_marker)
+    counts = {spelling: count for spelling, count in entries if spelling.strip(SPACES)}
     file.notes += receipt.markers(name, spellings, is_marker, file.rows)
     if not counts:
         return replace(blank, values=np.full(len(file.rows), np.nan))

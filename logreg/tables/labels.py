@@ -11,10 +11,13 @@ from logreg.tables.records import Labels
 from logreg.tables.words import NO_WORDS, NUMBER_MARKERS, TEXT_MARKERS, YES_WORDS, fold_label
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
+# No-break spaces and full-width letters, which read the same as the plain ones.
+_LOOKALIKES = {0xA0: 0x20, 0x202F: 0x20} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def fold(spelling: str) -> str:
-    return fold_label(spelling.strip(SPACES))
+    text = spelling.strip(SPACES)
+    return text.lower() if text.isascii() else fold_label(text.translate(_LOOKALIKES))
 
 
 def markers_among(spellings: Iterable[str], na_is_missing: bool) -> frozenset[str]:
@@ -31,8 +34,8 @@ def merge_spellings(counts: dict[str, int]) -> dict[str, str]:
     groups: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for spelling, count in counts.items():
         groups[fold(spelling)][spelling.strip(SPACES)] += count
-    if len(groups) == 1:
-        # Case is all that tells these rows apart, so it is meant: "a" and "A".
+    if len(groups) in (1, len(counts)):
+        # If case is all that tells the rows apart, it is meant: "a" and "A".
         return {spelling: spelling.strip(SPACES) for spelling in counts}
     names = {key: max(sorted(group), key=group.__getitem__) for key, group in groups.items()}
     return {spelling: names[fold(spelling)] for spelling in counts}

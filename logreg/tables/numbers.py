@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables.arrays import mask, matches, spread, trimmed
+from logreg.tables.arrays import mask, matches, pieces, spread, trimmed, whole
 from logreg.tables.records import Mark
+from logreg.tables.words import NUMBER_MARKERS
 
 _CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|NT|MX|[ACRS])?\$|[€£¥₹₽₩₺₪₫฿₴₦₱]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|"
@@ -26,7 +27,9 @@ _UNIT = re.compile(
 )
 _GROUPING = {".": ",' ", ",": ".' "}
 _ACCOUNTING_ZERO = r"^\s+[-–—]\s{2,}$"
+_PLAINLY_A_POINT = r"\.(\d\d?|\d{4,})$|^-?0\."
 _SAMPLE = 300
+_GAPS = pa.array(["", " ", *NUMBER_MARKERS, *map(str.upper, NUMBER_MARKERS)])
 
 
 class Reading(NamedTuple):
@@ -62,12 +65,13 @@ def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Reading, bo
     consequence. `counts` says how many rows each cell stands for.
     """
     if len(text) > _SAMPLE:
-        guess, proven = best_reading(spread(text, _SAMPLE), None)
+        guess, proven = best_reading(text[:_SAMPLE], None)
         first = read_numbers(text, guess.mark)
-        if proven and not _reads_more(text, first):
-            return first, True
     else:
         first = read_numbers(text, ".")
+        proven = (matches(text, _PLAINLY_A_POINT) & ~np.isnan(first.numbers)).any()
+    if proven and not _reads_more(text, first):
+        return first, True
     if not any(_holds(text, mark) for mark in ".,"):
         return first, None
     second = read_numbers(text, other_mark(first.mark))
@@ -81,12 +85,13 @@ def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Reading, bo
 
 def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
     """Whether digits are labels: they have leading zeros, or are too many for a float."""
-    head = numbers[:_SAMPLE]
-    if (head != np.floor(head))[~np.isnan(head)].any():
+    if any((part > np.floor(part)).any() for part in (numbers[:_SAMPLE], numbers)):
         return False
     suspects = mask(pc.starts_with(text, "0")) | mask(pc.starts_with(text, " "))
-    suspects |= np.abs(numbers) >= 1e15
-    return bool(suspects.any() and matches(text.filter(suspects), r"^\s*(0\d+|\d{17,})\s*$").any())
+    cells = text.filter(suspects | (np.abs(numbers) >= 1e15))
+    # One "05" among ages is a slip; "01" to "12" are codes.
+    padded = matches(cells, r"^\s*0\d\s*$").sum() * 10 >= len(text)
+    return bool(padded or matches(cells, r"^\s*(0\d{2,}|\d{16,})\s*$").any())
 
 
 def _reads_more(text: pa.Array, reading: Reading) -> bool:
@@ -99,24 +104,36 @@ def _reads_more(text: pa.Array, reading: Reading) -> bool:
 
 def _holds(text: pa.Array, character: str) -> bool:
     """Whether any cell may hold an ASCII character; far quicker than a search cell by cell."""
-    data = text.buffers()[2]
-    return data is not None and bool((np.frombuffer(data, np.uint8) == ord(character)).any())
+    buffers = filter(None, (piece.buffers()[2] for piece in pieces(text)))
+    return any((np.frombuffer(data, np.uint8) == ord(character)).any() for data in buffers)
 
 
 def _cast(text: pa.Array, mark: Mark) -> np.ndarray | None:
-    if mark == ",":
-        if _holds(text, "."):
+    """The numbers, if every cell is missing or a plain number. Piece by piece, to copy little."""
+    if mark == "," and _holds(text, "."):
+        return None
+    numbers = np.empty(len(text))
+    start = 0
+    for piece in pieces(text):
+        cells = _with_points(piece) if mark == "," else piece
+        floats = _floats(cells)
+        if floats is None:
+            floats = _floats(pc.ascii_trim(pc.if_else(pc.is_in(cells, _GAPS), None, cells), " "))
+        if floats is None:
             return None
-        text = _with_points(text)
-    empty = pc.equal(text, "")
-    if empty.true_count:
-        text = pc.if_else(empty, None, text)
+        numbers[start : start + len(cells)] = floats
+        start += len(cells)
+    numbers[np.isinf(numbers)] = np.nan
+    return numbers
+
+
+def _floats(cells: pa.Array) -> np.ndarray | None:
     try:
-        text.slice(0, 30).cast(pa.float64())  # a cast is slow to fail on many cells
-        numbers = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        # A cast is slow to fail on many cells, so try a few first.
+        cells[:30].cast(pa.float64())
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
-    return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
 
 
 def _with_points(text: pa.Array) -> pa.Array:
@@ -141,7 +158,7 @@ def _ungrouped(text: pa.Array, mark: Mark, formats: list[str]) -> pa.Array:
         if len(text) and _holds(text, group):
             text = pc.replace_substring(text, group, "")
             formats.append("thousands separators")
-    return _with_points(text) if mark == "," else text
+    return _with_points(whole(text)) if mark == "," else text
 
 
 def _read_formatted(cells: pa.Array, mark: Mark, formats: list[str]) -> np.ndarray:
@@ -157,7 +174,7 @@ def _read_formatted(cells: pa.Array, mark: Mark, formats: list[str]) -> np.ndarr
     amount = rf"{_digits(mark)}(?:[eE][-+]?\d+| *%)?"
     valid = matches(text, rf"^(?:[-+]? *{amount}|\( *{amount} *\)|{amount} *-)$")
     text = text.filter(valid)
-    percent = pc.match_substring(text, "%")
+    percent = whole(pc.match_substring(text, "%"))
     brackets = mask(pc.starts_with(text, "("))
     trailing = mask(pc.ends_with(text, "-"))
     negative = brackets | trailing | mask(pc.starts_with(text, "-"))
@@ -190,7 +207,7 @@ def _plain_characters(text: pa.Array) -> pa.Array:
 
 def _commonest_unit(text: pa.Array) -> str | None:
     """The column's currency or measure. A cell in any other is not comparable, so not read."""
-    cells = spread(text.filter(pc.not_equal(text, "")), _SAMPLE).to_pylist()
+    cells = spread(text.filter(matches(text, r"[^-+\d.,%() ]")), _SAMPLE).to_pylist()
     found = (_UNIT.fullmatch(cell) for cell in cells if len(cell) < 40)
     units = Counter(match[match.lastindex or 0] for match in found if match)
     return max(sorted(units), key=units.__getitem__, default=None)

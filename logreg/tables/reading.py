@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
-import pyarrow as pa
-
 from logreg.errors import DataError
 from logreg.tables import limits
+from logreg.tables.arrays import release_memory
 from logreg.tables.formats import read_bytes, read_text
 from logreg.tables.records import NO_ROWS, Grid, Mark, ReadOptions
 from logreg.tables.table import Table, table_from_grid
@@ -34,7 +33,7 @@ def read_table(
     kept = (keep_spellings,) if isinstance(keep_spellings, str) else tuple(keep_spellings)
     options = ReadOptions(sheet, encoding, header_row, decimal, kept)
     table = table_from_grid(_read_grid(source, options), _file_name(source, name), options)
-    pa.default_memory_pool().release_unused()
+    release_memory()
     return table
 
 

@@ -3,9 +3,10 @@
 import csv
 import io
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from logreg.tables.header import SAMPLE_ROWS, is_value
@@ -13,6 +14,7 @@ from logreg.tables.header import SAMPLE_ROWS, is_value
 # Stands in for the separator of a file with one column.
 NO_SEPARATOR = "\x1f"
 _SEPARATORS = "\t;,|"
+_SAMPLE_CHARACTERS = 200_000
 _ONE_NUMBER = re.compile(r"\W*(?:\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,]\d+)?\W*")
 
 # The default refuses a cell of more than 128 KB, which free text can reach.
@@ -42,6 +44,8 @@ def usual_width(rows: Iterable[list[str]]) -> int:
 
 def find_dialect(data: bytes, declared: str | None, first_line: int) -> Dialect:
     lines = list(islice(text_lines(data), first_line - 1, first_line + SAMPLE_ROWS))
+    # A few long lines say as much as many short ones.
+    lines = lines[: max(5, bisect(list(accumulate(map(len, lines))), _SAMPLE_CHARACTERS))]
     text = "".join(lines)
     dialects = [
         Dialect(separator, _is_padded(text, separator))
@@ -78,8 +82,9 @@ def _score(lines: list[str], dialect: Dialect) -> float:
         return 0
     agreeing = [row for row in rows if len(row) == width]
     rival = re.compile(f'[{_SEPARATORS}"]')
-    clean = sum(not rival.search(cell) or is_value(cell) for row in agreeing[:30] for cell in row)
-    return len(agreeing) * (1 + clean / (width * len(agreeing[:30])))
+    cells = [cell for row in agreeing[:30] for cell in row[:100]]
+    clean = sum(not rival.search(cell) or is_value(cell) for cell in cells)
+    return len(agreeing) * (1 + clean / len(cells))
 
 
 def _is_one_column(rows: list[list[str]], dialect: Dialect) -> bool:

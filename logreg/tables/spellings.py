@@ -7,28 +7,29 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables.arrays import code_type, spread
+from logreg.tables.arrays import code_type, spread, whole
 
 
 @dataclass(frozen=True)
 class Spellings:
     """Row i reads `text[codes[i]]`. Without codes, `text` has an entry for each row."""
 
-    text: pa.Array
+    text: pa.Array | pa.ChunkedArray
     codes: np.ndarray | None = None
     counts: np.ndarray | None = None
 
     @classmethod
     def of(cls, text: pa.Array) -> "Spellings":
         """Deduplicated if there are few enough spellings for that to pay."""
-        sample = spread(text, 2_000)
+        if len(text) <= 2_000:
+            return cls(whole(text)).distinct()
         rows = cls(text)
-        return rows.distinct() if len(text) == len(sample) or _repeats(sample) > 800 else rows
+        return rows.distinct() if _repeats(spread(text, 2_000)) > 800 else rows
 
     def distinct(self) -> "Spellings":
         if self.codes is not None:
             return self
-        encoded = self.text.dictionary_encode()
+        encoded = whole(self.text.dictionary_encode())
         text, codes = encoded.dictionary, encoded.indices.to_numpy()
         return Spellings(text, codes.astype(code_type(len(text))), np.bincount(codes))
 

@@ -15,6 +15,7 @@ from logreg.tables.arrays import (
     matches,
     spread,
     trimmed,
+    whole,
 )
 from logreg.tables.column import with_stored
 from logreg.tables.numbers import Reading, are_codes, best_reading, other_mark, read_numbers
@@ -25,6 +26,7 @@ from logreg.tables.words import NUMBER_MARKERS
 # The share of filled cells that may be unreadable in a column of numbers or dates.
 UNREADABLE_SHARE = 0.2
 _FEW_VALUES = 10
+_BARE = r"^[-+\d.,%()\s]+$"
 _INFINITY = r"(?i)^[-+]?(inf|infinity|∞)$"
 
 
@@ -138,9 +140,11 @@ def _are_slips(spellings: Spellings, numbers: np.ndarray, odd: np.ndarray, mark:
         return True
     read = ~np.isnan(numbers)
     text = spellings.text.filter(odd)
-    words = np.isnan(read_numbers(text, other_mark(mark)).numbers) & ~matches(text, _INFINITY)
+    # A number with the other decimal mark, or an infinite one, is no sign of a category.
+    other = ~np.isnan(read_numbers(text, other_mark(mark)).numbers) & matches(text, _BARE)
+    words = ~other & ~matches(text, _INFINITY)
     weights = None if spellings.counts is None else spellings.counts[odd][words]
-    counts = np.bincount(text.filter(words).dictionary_encode().indices.to_numpy(), weights)
+    counts = np.bincount(whole(text.filter(words)).dictionary_encode().indices.to_numpy(), weights)
     filled = spellings.count(read | odd)
     share = counts.sum() / filled
     if len(np.unique(numbers[read][:50_000])) > _FEW_VALUES:
