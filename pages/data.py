@@ -1,10 +1,54 @@
+"""Data: load a table, see what was done to it, and choose the outcome."""
+
 import streamlit as st
 
-from logreg.tables import read_table
-from logreg.ui.samples import SAMPLES
+from logreg.design.editing import with_outcome
+from logreg.ui.data import columns, loading, preparing
+from logreg.ui.escaping import markdown
+from logreg.ui.navigation import page
+from logreg.ui.widgets import bound, explain, show_refusal, tab
 from logreg.ui.workspace import workspace
 
-st.title("Data")
-for sample in SAMPLES:
-    if st.button(sample.label):
-        workspace().load(read_table(sample.content(), name=sample.file), sample.content())
+space = workspace()
+st.title("Start with a table", anchor=False)
+loading.sources()
+show_refusal()
+with st.container():
+    loading.second_try()
+if space.table is None:
+    st.caption(
+        "logreg finds what goes with an outcome, such as who leaves or who falls ill, says how far "
+        "to trust the answer, and puts it in a file that you can send."
+    )
+    st.stop()
+
+table, settings = space.loaded()
+with st.container(border=True):
+    loading.summary()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        loading.sheet_picker()
+        bound(
+            st.selectbox,
+            "Outcome: the column to explain or predict",
+            "outcome",
+            settings.outcome,
+            lambda name: space.use(with_outcome(settings, name)),
+            options=table.columns,
+            help=explain("Outcome"),
+            width=340,
+        )
+        if st.button(
+            "Fit the model", type="primary", icon=":material/arrow_forward:", icon_position="right"
+        ):
+            st.switch_page(page("train"))
+
+views = {
+    "Preview": columns.preview,
+    "Columns": columns.editor,
+    "Explore": columns.explore,
+    "Prepare": preparing.prepare,
+    "How it was read": loading.receipt,
+}
+views[tab(list(views), "data_tab")]()
+if space.credit:
+    st.caption(markdown(f"Source: {space.credit}"))

@@ -77,3 +77,13 @@ def tab(labels: Sequence[str], key: str) -> str:
     st.session_state[key] = current
     st.tabs(labels, key=key, on_change=lambda: view.update({key: st.session_state[key]}))
     return current
+
+
+def class_picker(classes: Sequence[str], label: str = "Class", skip_baseline: bool = False) -> int:
+    """The position of the class to show. Only three or more classes need choosing."""
+    offered = list(classes[skip_baseline:])
+    if len(classes) < 3:
+        return max(len(classes) - 1, 0)
+    return classes.index(
+        remembered(st.selectbox, label, "class", offered[0], options=offered, width=240)
+    )

@@ -1,7 +1,8 @@
 """What one visitor has loaded and chosen. Widgets show and change this, and hold nothing else."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -10,6 +11,8 @@ from logreg.design.roles import Column, assign_roles, guess_outcome
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.tables import Table
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -47,6 +50,13 @@ class Workspace:
 
     def undo(self) -> None:
         self.settings, self._previous = self._previous or self.settings, None
+
+    def kept(self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
+        """The last result under this name, for as long as the table and `inputs` are the same."""
+        view, key = self.view, f"kept {name}"
+        if key not in view or view[key][0] != inputs:
+            view[key] = (inputs, compute())
+        return view[key][1]
 
     def columns(self) -> dict[str, Column]:
         return assign_roles(*self.loaded())

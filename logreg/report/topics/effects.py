@@ -11,9 +11,9 @@ from logreg.charts import effects as charts
 from logreg.design.terms import INTERCEPT
 from logreg.report.blocks import Block, Chart, Text
 from logreg.report.topics import phrases
-from logreg.wording import counted, fixed, listed, number, quoted, value
+from logreg.wording import counted, fixed, listed, named, number, quoted, value
 
-MOST_LEVELS = 4
+MOST_LEVELS = 3
 MOST_IN_FOREST = 40
 
 
@@ -65,8 +65,8 @@ def _clause(analysis: Analysis, effect: Effect) -> str:
     if not clear:
         widest = max(lines, key=lambda line: effect.high[line] - effect.low[line])
         return (
-            f"the data cannot tell the direction: {_change(effect)}, {_subject(analysis, widest)} "
-            f"could be {_size(analysis, effect, widest)}"
+            f"the data cannot tell which way it goes: {_subject(analysis, widest)} could be "
+            f"{_size(analysis, effect, widest)} {_change(effect)}"
         )
     if len(lines) == 1:
         size, _, spread = _size(analysis, effect, clear[0]).partition(" (")
@@ -79,20 +79,21 @@ def _clause(analysis: Analysis, effect: Effect) -> str:
 
 
 def _sentence(analysis: Analysis, effects: list[Effect]) -> str:
-    lines = phrases.lines(analysis)
-    shown = effects
+    lines, shown, rest = phrases.lines(analysis), effects, ""
     if isinstance(effects[0].end, str):  # Levels: the largest clear differences first.
-        shown = sorted(
-            effects, key=lambda e: (not any(map(e.is_clear, lines)), -np.abs(e.estimate).max())
-        )
-        shown = shown[: MOST_LEVELS if len(effects) <= MOST_LEVELS else MOST_LEVELS - 1]
+        effects = sorted(effects, key=lambda effect: -np.abs(effect.estimate).max())
+        clear = [effect for effect in effects if any(map(effect.is_clear, lines))]
+        shown = clear[:MOST_LEVELS] or effects[:1]
+        unclear = [str(own.end) for own in effects if own not in clear and own not in shown]
+        if len(clear) > len(shown):
+            rest = f" Its curve shows the other {counted(len(effects) - len(shown), 'level')}."
+        elif unclear:
+            rest = f" For {named(unclear, 4)}, the data cannot tell{'' if clear else ' either'}."
     clauses = [_clause(analysis, effect) for effect in shown]
     if len(lines) == 1:
         subject = _subject(analysis, lines[0])
         clauses[1:] = [clause.replace(subject, "it", 1) for clause in clauses[1:]]
-    text = " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses)
-    more = len(effects) - len(shown)
-    return text + (f" Its curve shows the other {counted(more, 'level')}." if more else "")
+    return " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses) + rest
 
 
 def _interaction(analysis: Analysis, name: str, other: str) -> Text:

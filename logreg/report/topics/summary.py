@@ -34,7 +34,8 @@ def _modelled(analysis: Analysis) -> str:
     if analysis.task == "numeric":
         return f"Linear regression of {outcome}, a number, on {rows}."
     if analysis.task == "multiclass":
-        return f"Logistic regression of which of {named(analysis.classes)} {outcome} is, on {rows}."
+        classes = " or ".join(named(analysis.classes).rsplit(" and ", 1))
+        return f"Logistic regression of whether {outcome} is {classes}, on {rows}."
     share = percent(cases.class_counts[1] / cases.count)
     return (
         f"Logistic regression of the chance that {outcome} is {quoted(analysis.classes[1])}, "
@@ -129,3 +130,13 @@ def notes(analysis: Analysis) -> list[Block]:
     """The findings that no check shows."""
     checked = {check.kind for check in analysis.checks}
     return [_notice(finding) for finding in analysis.findings if finding.kind not in checked]
+
+
+def subject(analysis: Analysis) -> Text:
+    """A reminder of what a page's figures are about."""
+    what = quoted(analysis.settings.outcome)
+    if analysis.event:
+        what = f"the chance of {phrases.event(analysis, 1)}"
+    return Text(
+        f"About {what}. Predictions are judged on rows that the model had not seen.", aside=True
+    )

@@ -1,0 +1,262 @@
+"""The model's settings, and the switches that stand beside its result."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import streamlit as st
+
+from logreg.analysis import Analysis
+from logreg.design import editing
+from logreg.design.variables import Category, Number, median
+from logreg.errors import DataError
+from logreg.models.descent import Descent
+from logreg.ui.escaping import markdown
+from logreg.ui.widgets import attempt, bound, explain, remembered, setting, tab
+from logreg.ui.workspace import workspace
+from logreg.wording import quoted
+
+SOLVERS = {
+    "newton": "Newton's method, or least squares",
+    "batch": "Batch gradient descent",
+    "per_row": "Per-row gradient descent",
+}
+MISSING = {
+    "drop": "Leave those rows out",
+    "fill": "Fill them in (for prediction only: no p-values)",
+}
+STOPS = {"cost": "The cost changes by less", "step": "Every coefficient moves by less"}
+
+
+def panel() -> None:
+    """It needs no fitted model, so that settings which give none can be put right."""
+    with st.popover("Model settings", icon=":material/tune:", key="settings", on_change="rerun"):
+        if st.session_state["settings"]:
+            with st.container(width=520):
+                parts = {
+                    "Predictors": _predictors,
+                    "Shape": _shape,
+                    "Reference": _references,
+                    "Fitting": _fitting,
+                }
+                parts[tab(list(parts), "settings_tab")]()
+
+
+def _predictors() -> None:
+    space = workspace()
+    table, settings = space.loaded()
+    usable = [
+        name
+        for name, own in space.columns().items()
+        if own.role in ("number", "category", "left_out")
+    ]
+
+    def choose(names: list[str]) -> None:
+        space.use(space.loaded()[1].with_predictors(names))
+
+    bound(
+        st.multiselect,
+        "Predictors",
+        "predictors",
+        editing.predictors(table, settings),
+        choose,
+        options=usable,
+        help=explain("Predictor"),
+        wrap=True,
+    )
+    setting(st.radio, "Missing values", "missing", options=MISSING, format_func=MISSING.get)
+
+
+def _shape() -> None:
+    space = workspace()
+    table, settings = space.loaded()
+    columns, chosen = space.columns(), editing.predictors(table, settings)
+    paired = {name for pair in settings.interactions for name in pair}
+    numbers = [
+        x
+        for x in chosen
+        if columns[x].role == "number" and columns[x].profile.distinct != 2 and x not in paired
+    ]
+    setting(
+        st.multiselect, "Numbers that may bend", "splines", options=numbers, help=explain("Bend")
+    )
+    straight = [name for name in chosen if name not in settings.splines]
+    if len(straight) > 60:  # Too many pairs to list: start from one column.
+        first = remembered(st.selectbox, "Pair up", "paired", straight[0], options=straight)
+        offered = [(first, other) for other in straight if other != first]
+    else:
+        offered = list(combinations(straight, 2))
+    pairs = [
+        *settings.interactions,
+        *(x for x in offered if not {x, x[::-1]} & set(settings.interactions)),
+    ]
+    setting(
+        st.multiselect,
+        "Interactions",
+        "interactions",
+        options=pairs,
+        format_func=" × ".join,
+        help=explain("Interaction"),
+        select_all=False,
+    )
+
+
+def _references() -> None:
+    space = workspace()
+    try:
+        cases = space.analysis().cases
+    except DataError:
+        st.button(
+            "Use the default reference levels",
+            on_click=lambda: space.change(reference={}, event=None),
+        )
+        return
+    variables = [cases.outcome] * (cases.task == "multiclass") + list(cases.variables.values())
+    categories = {own.column: own for own in variables if isinstance(own, Category)}
+    if not categories:
+        st.markdown("The model has no category, and so no reference level.")
+        return
+    name = remembered(
+        st.selectbox, "Column", "referenced", next(iter(categories)), options=list(categories)
+    )
+
+    def choose(level: str) -> None:
+        space.change(reference={**space.loaded()[1].reference, name: level})
+
+    bound(
+        st.selectbox,
+        "Compare its levels with",
+        "reference",
+        categories[name].reference,
+        choose,
+        options=categories[name].levels,
+        help=explain("Reference"),
+    )
+
+
+def _fitting() -> None:
+    space = workspace()
+    settings = space.loaded()[1]
+    penalties = {"None": 0.0, "Chosen by cross-validation": "cv", "Set by hand": 1.0}
+    kind = (
+        "Set by hand"
+        if settings.l2 not in (0, "cv")
+        else next(x for x in penalties if penalties[x] == settings.l2)
+    )
+    bound(
+        st.radio,
+        "L2 penalty",
+        "penalty",
+        kind,
+        lambda new: space.change(l2=penalties[new]),
+        options=list(penalties),
+        horizontal=True,
+        help=explain("L2 penalty"),
+    )
+    if kind == "Set by hand":
+        setting(st.number_input, "Strength, λ", "l2", min_value=0.0, step=1.0, format="%g")
+    setting(
+        st.selectbox,
+        "Solver",
+        "solver",
+        options=SOLVERS,
+        format_func=SOLVERS.get,
+        help=explain("Solver"),
+    )
+    if settings.solver != "newton":
+        _descent(settings.descent)
+
+
+def _descent(how: Descent) -> None:
+    def field(widget: Any, label: str, name: str, **options: Any) -> None:
+        bound(
+            widget,
+            label,
+            name,
+            getattr(how, name),
+            lambda new: workspace().change(descent=replace(how, **{name: new})),
+            **options,
+        )
+
+    unset = {"value": None, "placeholder": "Automatic"}
+    with st.container(horizontal=True):
+        field(
+            st.number_input,
+            "Step size",
+            "learning_rate",
+            min_value=0.0,
+            format="%g",
+            help=explain("Step size"),
+            **unset,
+        )
+        field(
+            st.number_input,
+            "Most steps",
+            "max_steps",
+            min_value=1,
+            max_value=100_000,
+            step=100,
+            **unset,
+        )
+        field(st.number_input, "Tolerance", "tolerance", min_value=0.0, format="%g", **unset)
+    if how.tolerance is not None:
+        field(
+            st.radio,
+            "Stop when, against the tolerance",
+            "stop",
+            options=STOPS,
+            format_func=STOPS.get,
+            horizontal=True,
+        )
+
+
+def usual_cut(analysis: Analysis) -> float:
+    """Near the median of a numeric outcome, with rows on both sides."""
+    cases = analysis.cases
+    assert isinstance(cases.outcome, Number)
+    middle = cases.outcome.rounded(median(cases.target, cases.weights))
+    return (
+        middle if middle > cases.outcome.low else float(cases.target[cases.target > middle].min())
+    )
+
+
+def outcome_switch(analysis: Analysis) -> None:
+    """Swap the event, split a number in two, or go back to the number."""
+    space, settings = workspace(), analysis.settings
+    outcome = settings.outcome
+    if analysis.task == "binary":
+        swapped = editing.with_event(settings, analysis.classes[0])
+        st.button(
+            markdown(f"Model {quoted(analysis.classes[0])} instead"),
+            icon=":material/swap_horiz:",
+            type="tertiary",
+            on_click=space.use,
+            args=(swapped,),
+            help=explain("Event"),
+        )
+    if outcome in settings.bands:
+        st.button(
+            "Model the number itself",
+            icon=":material/undo:",
+            type="tertiary",
+            on_click=space.use,
+            args=(editing.with_bands(settings, outcome, ()),),
+        )
+    if analysis.task == "numeric":
+        with (
+            st.popover(
+                "Split it in two for logistic regression",
+                icon=":material/call_split:",
+                type="tertiary",
+            ),
+            st.form("split", border=False),
+        ):
+            key, cut = f"cut-{outcome}", space.kept("cut", settings, lambda: usual_cut(analysis))
+            st.number_input(
+                "Model the chance of this value or more", value=cut, format="%g", key=f"{key}-{cut}"
+            )
+
+            def split() -> None:
+                space.use(editing.with_bands(settings, outcome, [st.session_state[f"{key}-{cut}"]]))
+
+            st.form_submit_button("Split", on_click=attempt, args=(split,))
