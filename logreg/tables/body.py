@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables import totals
-from logreg.tables.arrays import mask, matches
+from logreg.tables.arrays import mask, matches, trimmed
 from logreg.tables.header import Row, Sample, is_value, quote_rows
-from logreg.tables.labels import fold
 from logreg.tables.records import LISTED, NO_ROWS, NoTableError, Note, counted, named_rows
-from logreg.tables.words import NUMBER_MARKERS, TOTAL_LABEL
+from logreg.tables.words import NUMBER_MARKERS
 
+_HEADER = "the header again"
 _TOTALS = "totals, not data"
 _NOTES = "notes, not data"
 _SAMPLE_ROWS = 60
@@ -34,7 +34,7 @@ def find_body(header: Sequence[str], columns: Sequence[pa.Array], numbers: np.nd
     if empty.all():
         raise NoTableError(NO_ROWS)
     rows.keep &= ~empty
-    rows.skip(rows.header_copies(), "the header again")
+    rows.skip(rows.header_copies(), _HEADER)
     if not rows.keep.any():
         raise NoTableError(NO_ROWS)
     rows.skip_asides(empty)
@@ -74,8 +74,8 @@ class _Rows:
     def cells(self, at: Sequence[int] | np.ndarray) -> list[list[str]]:
         return [[column[int(index)].as_py() for column in self.columns] for index in at]
 
-    def row(self, index: int) -> Row:
-        return Sample.folded(self.cells([index])[0])
+    def row(self, index: int | np.integer) -> Row:
+        return Sample.folded(self.cells([int(index)])[0])
 
     def blank_in(self, positions: Sequence[int]) -> np.ndarray:
         blank = np.ones(len(self.keep), bool)
@@ -88,15 +88,13 @@ class _Rows:
 
     def header_copies(self) -> np.ndarray:
         """Rows that repeat the header, as where files were joined or pages printed."""
-        named = [(c, name) for c, name in zip(self.columns, self.header, strict=False) if name]
-        copies = np.zeros(len(self.keep), bool)
-        for position, (column, name) in enumerate(named if len(named) > 1 else ()):
-            same = mask(pc.equal(column, name))
-            # A name that also turns up on its own is a level, and then so may the others be.
-            if not same.any() or (position and not is_value(name) and (copies != same).any()):
-                return np.flatnonzero(())
-            copies = copies & same if position else same
-        return np.flatnonzero(copies & (not all(is_value(fold(name)) for _, name in named)))
+        names = Sample.folded(self.header)
+        if len(names) < 2 or all(map(is_value, names.values())):
+            return np.flatnonzero(())
+        last = max(column for column, name in names.items() if not is_value(name))
+        suspects = np.flatnonzero(mask(pc.equal(self.columns[last], self.header[last])))
+        # If the name also turns up in other rows, it is a level, and so may the others be.
+        return suspects if all(self.row(index) == names for index in suspects) else suspects[:0]
 
     def skip_asides(self, empty: np.ndarray) -> None:
         filled = np.flatnonzero(self.keep)
@@ -112,8 +110,9 @@ class _Rows:
         for index in after_gap[:_CLOSE_LOOK]:
             row = self.row(index)
             alike, words, _ = sample.likeness(row)
-            labels = any(TOTAL_LABEL.fullmatch(cell) for cell in list(row.values())[:1])
-            if words > 1 and not alike and not labels:
+            if row == sample.folded(self.header):
+                self.skip([index], _HEADER)
+            elif words > 1 and not alike and len(set(row.values())) == len(row):
                 self.skip(index + np.flatnonzero(self.keep[index:]), "a separate table or notes")
                 return
 
@@ -171,7 +170,7 @@ class _Rows:
 
 
 def _is_blank(text: pa.Array) -> np.ndarray:
-    return mask(pc.or_(pc.equal(text, ""), pc.utf8_is_space(text)))
+    return mask(pc.equal(trimmed(text), ""))
 
 
 def _data_columns(

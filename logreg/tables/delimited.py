@@ -10,7 +10,7 @@ import numpy as np
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.body import find_body
-from logreg.tables.header import SAMPLE_ROWS, Header, find_header
+from logreg.tables.header import SAMPLE_ROWS, Header, Sample, find_header
 from logreg.tables.parsing import DelimitedText
 from logreg.tables.records import Cells, Grid, Note, ReadOptions
 from logreg.tables.separators import Dialect, find_dialect, text_lines, usual_width
@@ -37,7 +37,7 @@ def read_delimited(data: bytes, header_row: int | None) -> Grid:
         rows.append(row)
     if declared:
         rows[0] = [""]
-    if not any("".join(row).strip() for row in rows):
+    if not any(map(Sample.folded, rows)):
         raise DataError(EMPTY)
     header = find_header(rows, np.arange(1, len(rows) + 1), header_row)
     names, width = _fit_header(text, header, rows[header.body :])

@@ -51,6 +51,7 @@ class Sample:
     def __init__(self, rows: Sequence[Sequence[str]]) -> None:
         # A very wide table is judged on fewer rows.
         most = max(40, _SAMPLE_CELLS // max(1, *(sum(map(bool, row)) for row in rows)))
+        self._written = rows
         self.rows = [self.folded(row) for row in rows[:most]]
         widest = max(map(len, self.rows), default=0)
         self._body = [row for row in self.rows if row and (len(row) > 1 or widest == 1)]
@@ -70,6 +71,11 @@ class Sample:
     def folded(row: Sequence[str]) -> Row:
         """A row's filled cells by column."""
         return {column: text for column, cell in enumerate(row) if cell and (text := fold(cell))}
+
+    def is_prose(self, index: int) -> bool:
+        """Whether a row is a comment, or a sentence that was split at its commas."""
+        first, *rest = self._written[index]
+        return first.startswith("#") or all(cell.startswith(" ") for cell in rest if cell)
 
     def likeness(self, row: Row) -> Likeness:
         # A header that is repeated further down must not vouch for itself.
@@ -146,7 +152,9 @@ def _best_row(sample: Sample) -> int:
             break
         if not likeness.alike and _is_better_heading(sample, index, best, bool(data_rows)):
             best = index
-    return best
+    # A header may name only a few of its columns.
+    names_a_few = best and len(rows[best - 1]) > 1 and not sample.likeness(rows[best - 1]).alike
+    return best - 1 if names_a_few and _is_data(sample, rows[best]) else best
 
 
 def _is_better_heading(sample: Sample, index: int, best: int, after_data: bool) -> bool:
@@ -159,6 +167,8 @@ def _is_better_heading(sample: Sample, index: int, best: int, after_data: bool) 
         return index > best + 1 and len(row) > max(map(len, sample.rows[:index])) and not after_data
     if index == best + 1 and mine.words and row.keys() - rival.keys() - {0}:
         return True  # it names a column that the row above leaves to a merged cell
+    if mine.words and (sample.is_prose(best) > sample.is_prose(index) or theirs.alike):
+        return len(row) >= len(rival)
     # After a gap, a heading of the same width wins over notes but not over a table.
     starts_afresh = not sample.rows[index - 1] and not (after_data and mine == theirs)
     return len(set(row.values())) + starts_afresh > len(set(rival.values()))
@@ -170,12 +180,13 @@ def _is_data(sample: Sample, row: Row) -> bool:
         return False
     if words or alike <= 2 * strangers or alike * 2 <= len(row):
         return False
-    # Columns may be named by years, or numbered from 0 or 1.
+    # Columns may be named by rising numbers: years, doses, or a count from 0 or 1.
     numbers = [int(cell) for cell in row.values() if cell.isdecimal() and len(cell) < 5]
     if len(numbers) < 2 or any(a >= b for a, b in pairwise(numbers)):
         return True
-    counting = len(numbers) == len(row) > 2 and numbers[0] <= 1 and numbers[-1] <= len(row)
-    return not (counting or all(1900 <= number <= 2100 for number in numbers))
+    counting = len(numbers) == len(row) and numbers[0] <= 1 and numbers[-1] <= len(row)
+    years = all(1900 <= number <= 2100 for number in numbers)
+    return not (years or (len(numbers) > 2 and (counting or strangers)))
 
 
 def _is_subheading(sample: Sample, row: Row) -> bool:

@@ -27,7 +27,7 @@ from logreg.tables.survey import UNREADABLE_SHARE, Gaps, Survey, is_among, surve
 
 # Up to this many labels are categories even if no two rows share one.
 _FEW_LABELS = 20
-_THREADED_ROWS = 50_000
+_LARGE_ROWS = 50_000
 
 
 @dataclass
@@ -48,7 +48,7 @@ def type_columns(
     grid: Grid, names: Sequence[str], options: ReadOptions
 ) -> tuple[list[Column], list[Note], Mark | None]:
     """The typed columns, their receipt and the file's decimal mark. Empties `grid.columns`."""
-    is_large = len(grid.row_numbers) >= _THREADED_ROWS
+    is_large = len(grid.row_numbers) >= _LARGE_ROWS
 
     def first_look(position: int) -> Column | Survey:
         # Taking the cells out of the grid frees each column as soon as it is compacted.

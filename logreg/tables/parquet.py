@@ -22,12 +22,13 @@ def read_parquet(data: bytes) -> Grid:
         for batch in file.iter_batches():
             batches.append(batch)
             limits.check_unpacked(size := size + batch.nbytes)
-        table = pa.Table.from_batches(batches, file.schema_arrow)
-    except (pa.ArrowException, OSError):
+        table = pa.Table.from_batches(batches, file.schema_arrow).replace_schema_metadata()
+        table.validate(full=True)
+    except (pa.ArrowException, OSError, UnicodeError):
         raise DataError("The Parquet file is damaged or cut off; export it again.") from None
     # An index that pandas stored without a name is not data.
     table = table.select([i for i, n in enumerate(table.column_names) if n != "__index_level_0__"])
-    return grid_from_frame(table.to_pandas(ignore_metadata=True, types_mapper=_pandas_type))
+    return grid_from_frame(table.to_pandas(types_mapper=_pandas_type))
 
 
 def _pandas_type(kind: pa.DataType) -> pd.ArrowDtype | None:

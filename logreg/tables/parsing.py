@@ -83,11 +83,8 @@ class DelimitedText:
                 rows = width > 2 and all(s.count(self.separator) == width - 1 for s in lines)
                 is_open = rows or not sound.fullmatch("".join(lines))
             else:
-                is_open = (
-                    line >= last
-                    and bool(unclosed.search(lines[0]))
-                    and not sound.fullmatch(lines[0])
-                )
+                is_open = line >= last and bool(unclosed.search(lines[0]))
+                is_open = is_open and not sound.fullmatch(lines[0])
             if is_open:
                 _refuse_quote(line)
             line += len(lines)

@@ -10,7 +10,7 @@ from python_calamine import CalamineSheet, CellError
 from logreg.tables import limits
 from logreg.tables.arrays import as_text, from_objects, spell
 from logreg.tables.body import find_body
-from logreg.tables.header import SAMPLE_ROWS, find_header
+from logreg.tables.header import SAMPLE_ROWS, Sample, find_header
 from logreg.tables.records import Cells, Grid, NoTableError, Note, ReadOptions, counted
 
 _Corner = tuple[int, int]
@@ -28,7 +28,7 @@ def grid_from_sheet(
     sample = [
         [_text(cell) for cell in row] for row in filled_rows[: SAMPLE_ROWS + (header_row or 0)]
     ]
-    if not any("".join(row).strip() for row in sample):
+    if not any(map(Sample.folded, sample)):
         raise NoTableError(f"Sheet “{sheet.name}” is empty; choose a sheet that holds the table.")
     header = find_header(sample, numbers, header_row)
     numbers = numbers[header.body :]

@@ -23,7 +23,16 @@ from logreg.tables.sheet import grid_from_sheet
 
 _PASSWORD = "The file is protected by a password; save a copy without the password."
 _DAMAGED = "The workbook is damaged or cut off; download or save it again."
-_DAMAGE = (CalamineError, BadZipFile, zlib.error, ParseError, ExpatError, EOFError, KeyError)
+_DAMAGE = (
+    CalamineError,
+    BadZipFile,
+    zlib.error,
+    ParseError,
+    ExpatError,
+    EOFError,
+    KeyError,
+    NotImplementedError,
+)
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
@@ -53,6 +62,8 @@ class _Workbook:
         names = {member.filename.replace("\\", "/").lower() for member in members}
         if any(member.flag_bits & 1 for member in members):
             raise DataError(_PASSWORD)
+        if any(member.header_offset < 0 for member in members):
+            raise BadZipFile
         limits.check_unpacked(sum(member.file_size for member in members))
         if "xl/workbook.xml" in names:
             self.xlsx = archive
