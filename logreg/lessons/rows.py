@@ -1,0 +1,152 @@
+"""The few hundred rows that the lessons run on: made up, or reduced from the loaded table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from logreg.design.cases import Cases, select_cases
+from logreg.design.settings import Settings
+from logreg.design.variables import Number, band_names, quantiles
+from logreg.errors import DataError
+from logreg.tables import Table
+from logreg.wording import counted, named, quoted, value
+
+FEWEST_ROWS, MOST_ROWS = 20, 400
+PER_CLASS = 30  # A sample keeps this many rows of a rare class, if there are as many.
+REST = "all others"
+
+
+class Classes(NamedTuple):
+    names: tuple[str, ...]
+    codes: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Classes":
+        return Classes(self.names, self.codes[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """In random order, but starting with a row of each of the two classes."""
+
+    about: str
+    outcome: str
+    columns: dict[str, np.ndarray]  # The most telling first.
+    two: Classes  # The event is the second.
+    three: Classes | None
+
+    @property
+    def event(self) -> str:
+        return f"{quoted(self.outcome)} is {quoted(self.two.names[1])}"
+
+
+def example() -> Rows:
+    random, count = np.random.default_rng(4), 200
+    study = (20 * random.beta(2, 2, count)).round(1)
+    sleep = random.normal(7, 1.1, count).round(1)
+    merit = 0.5 * (study - 9) + 1.1 * (sleep - 7) + random.logistic(size=count)
+    grades = Classes(("fail", "pass", "distinction"), np.digitize(merit, [0, 3]))
+    passed = Classes(("fail", "pass"), np.minimum(grades.codes, 1))
+    order = _shuffled(np.arange(count), passed.codes, random)
+    return Rows(
+        f"Made-up data: {count} students, their hours of study and sleep, and who passed an exam.",
+        "result",
+        {"hours of study": study[order], "hours of sleep": sleep[order]},
+        passed.take(order),
+        grades.take(order),
+    )
+
+
+def from_table(table: Table, settings: Settings) -> Rows:
+    """Raises `DataError`, with the reason, if the lessons cannot run on this table."""
+    cases = select_cases(table, settings)
+    if cases.count < FEWEST_ROWS:
+        raise DataError(f"Your table has fewer than {FEWEST_ROWS} usable rows.")
+    two, three, splitting = _classes(cases)
+    chosen, sampling = _sample(two.codes, cases.weights)
+    two = two.take(chosen)
+    columns, leaving = _columns(cases, chosen, two.codes)
+    if three is not None:
+        three = three.take(chosen)
+        three = three if len(np.unique(three.codes)) == 3 else None
+    about = " ".join(filter(None, [sampling, splitting, leaving]))
+    return Rows(about, settings.outcome, columns, two, three)
+
+
+def _classes(cases: Cases) -> tuple[Classes, Classes | None, str]:
+    """The outcome as two classes and, if it can be, as three; and how that was done."""
+    outcome = quoted(cases.outcome.column)
+    if cases.task == "binary":
+        return Classes(cases.classes, cases.target), None, ""
+    if cases.task == "numeric":
+        low, middle, high = _cuts(cases, [1 / 3, 1 / 2, 2 / 3])
+        two, three = (
+            Classes(band_names(cuts), np.digitize(cases.target, cuts))
+            for cuts in ([middle], [low, high])
+        )
+        return two, three, f"{outcome} is split near its middle value, at {value(middle)}."
+    by_size = np.argsort(-cases.class_counts, kind="stable")
+    rank, names = np.argsort(by_size)[cases.target], [cases.classes[at] for at in by_size]
+    two = Classes((REST, names[0]), (rank == 0).astype(int))
+    three = Classes((*names[:2], names[2] if len(names) == 3 else REST), np.minimum(rank, 2))
+    return two, three, f"The commonest {outcome}, {quoted(names[0])}, is set against the rest."
+
+
+def _cuts(cases: Cases, shares: list[float]) -> list[float]:
+    """Each leaves some rows below it, even where most rows have the lowest value."""
+    second_lowest = cases.target[cases.target > cases.target.min()].min()
+    return np.maximum(quantiles(cases.target, shares, cases.weights), second_lowest).tolist()
+
+
+def _sample(codes: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, str]:
+    """Positions of rows, drawn class by class. A row with a count can come that many times."""
+    random = np.random.default_rng(0)
+    sizes = np.bincount(codes, weights)
+    fair = np.round(sizes * min(MOST_ROWS / sizes.sum(), 1))
+    wanted = np.clip(fair, np.minimum(sizes, PER_CLASS), None).astype(int)
+    drawn = []
+    for code, size in enumerate(sizes):
+        members = np.flatnonzero(codes == code)
+        picks = random.choice(int(size), wanted[code], replace=False)
+        if weights is not None:
+            picks = np.searchsorted(np.cumsum(weights[members]), picks, side="right")
+        drawn.append(members[picks])
+    chosen, total = np.concatenate(drawn), counted(sizes.sum(), "usable row")
+    if len(chosen) == sizes.sum():
+        account = f"Your table’s {total}."
+    else:
+        account = f"A fixed random sample of {len(chosen)} of your table’s {total}."
+    if (wanted > fair).any():
+        account += " The rare class has more than its share, so chances differ from your table’s."
+    return _shuffled(chosen, codes, random), account
+
+
+def _shuffled(rows: np.ndarray, codes: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    rows = random.permutation(rows)
+    firsts = np.unique(codes[rows], return_index=True)[1]
+    return np.append(rows[firsts], np.delete(rows, firsts))
+
+
+def _columns(cases: Cases, chosen: np.ndarray, y: np.ndarray) -> tuple[dict[str, np.ndarray], str]:
+    """The number columns that have a best fit on their own, and a word on those that have none."""
+    numbers = {
+        name: np.nan_to_num(cases.values[name][chosen], nan=variable.fill or 0)
+        for name, variable in cases.variables.items()
+        if isinstance(variable, Number)
+    }
+    varied = {name: x for name, x in numbers.items() if len(np.unique(x)) > 2}
+    splitting = [name for name, x in varied.items() if not _overlap(x[y == 0], x[y == 1])]
+    leaving = f"Left out for splitting the classes perfectly (see lesson 5): {named(splitting)}."
+    usable = [name for name in varied if name not in splitting]
+    if not usable:
+        raise DataError(
+            f"Your table has no other number column to draw a curve along. {leaving}"
+            if splitting
+            else "Your table has no number column among its predictors to draw a curve along."
+        )
+    usable.sort(key=lambda name: -abs(np.corrcoef(varied[name], y)[0, 1]))
+    return {name: varied[name] for name in usable}, leaving if splitting else ""
+
+
+def _overlap(one: np.ndarray, other: np.ndarray) -> bool:
+    return bool(one.max() > other.min() and other.max() > one.min())
