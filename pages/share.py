@@ -1,3 +1,73 @@
+"""Share: the result as files for people who have nothing installed."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+
 import streamlit as st
 
-st.title("share")
+from logreg.errors import DataError
+from logreg.report.exports import excel_report, html_report, python_script
+from logreg.report.exports.privacy import check_shareable
+from logreg.report.topics import methods, summary
+from logreg.ui.escaping import markdown
+from logreg.ui.guards import require_analysis, require_table
+from logreg.ui.navigation import link
+from logreg.ui.render import show
+from logreg.wording import quoted
+
+require_table("Share the result")
+st.title("Share the result", anchor=False)
+analysis = require_analysis()
+try:
+    check_shareable(analysis)
+except DataError as error:
+    st.error(markdown(str(error)), icon=":material/error:")
+    link("data", "Change the columns on Data")
+    st.stop()
+
+
+def offer(what: str, ending: str, build: Callable[[], str | bytes], about: str) -> None:
+    st.download_button(
+        f"Download the {what}",
+        build,
+        f"{PurePath(analysis.table.name).stem} {what}.{ending}",
+        on_click="ignore",
+        type="primary" if what == "report" else "secondary",
+        icon=":material/download:",
+    )
+    st.markdown(about)
+
+
+outcome, table = quoted(analysis.settings.outcome), quoted(analysis.table.name)
+st.markdown(markdown(f"These files describe the model of {outcome} fitted here on {table}."))
+with st.container():
+    show(summary.verdict(analysis), "verdict")
+with st.container(border=True):
+    offer(
+        "report",
+        "html",
+        partial(html_report, analysis),
+        "One file to email, which opens in any browser, offline. It has the answer in plain words, "
+        "the checks, the charts, and a calculator to try a case. **For a one-page summary or a "
+        "PDF,** print it: the first page stands alone.",
+    )
+tables, model, script = st.columns(3, border=True)
+with tables:
+    about = "The report's text and tables for Excel, with numbers that you can calculate with."
+    offer("workbook", "xlsx", partial(excel_report, analysis), about)
+with model:
+    about = "Open it on the Predict page another day, to score new rows without this table."
+    offer("model", "json", analysis.model.to_json, about)
+with script:
+    about = "Python code that repeats this analysis, for a colleague who has the same table."
+    offer("script", "py", partial(python_script, analysis), about)
+st.caption(
+    "**What they hold:** the names of the file, its columns and their levels; your settings; the "
+    "model; and summaries, such as counts, averages and each number's lowest and highest value. "
+    "They hold no row of the data, and no value from an identifier or subject column. A count of "
+    "one or two can still point to a person, so merge rare levels before you publish."
+)
+
+st.header("Methods paragraph, for a paper", anchor=False)
+st.code(methods.wording(analysis), language=None, wrap_lines=True)

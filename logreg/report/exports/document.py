@@ -1,0 +1,126 @@
+"""The report as one HTML file, which asks no host for anything."""
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from logreg.analysis import Analysis
+from logreg.charts.theme import CONFIG
+from logreg.report.blocks import Block, Chart, Details, Grid, Heading, Row
+from logreg.report.exports import outline
+from logreg.report.exports.calculator import calculator_html
+from logreg.report.glossary import GLOSSARY
+from logreg.report.markup import TEMPLATES, grid_html
+
+MAX_BYTES = 6_000_000
+FRAME_BYTES = 50_000  # Styles, headings and the glossary.
+RESERVE_BYTES = 60_000  # Kept for each later section, so that one long section starves no other.
+MOST_ROWS = 300
+NO_ROOM = "The rest of this section would make the file too large to send. The app has all of it."
+NO_CALCULATOR = "This model is too large for a calculator here. The app's Predict page has one."
+
+
+@dataclass
+class _Writer:
+    """Renders blocks until a number of bytes is used up."""
+
+    room: int
+    is_full: bool = False
+    _heading: str = ""
+
+    def write(self, blocks: Iterable[Block]) -> Markup:
+        return Markup("\n").join(self._block(block) for block in blocks if not self.is_full)
+
+    def _block(self, block: Block) -> Markup:
+        if isinstance(block, Details | Row):
+            if not self.take(_render(block)):
+                return Markup()
+            inner = block.blocks if isinstance(block, Row) else block.build()
+            self._heading = getattr(block, "title", "")
+            return _render(block, self.write(inner))
+        if isinstance(block, Heading):
+            self._heading = block.text
+        elif isinstance(block, Grid):
+            is_titled = self._heading.startswith(block.title)
+            heading = Markup() if is_titled else _render(Heading(block.title))
+            return self.take(_render(_shortened(block), heading))
+        return self.take(_render(block))
+
+    def take(self, html: str) -> Markup:
+        size = len(html.encode()) + 1
+        self.is_full = size > self.room
+        self.room -= 0 if self.is_full else size
+        return Markup("" if self.is_full else html)
+
+
+def html_report(analysis: Analysis) -> str:
+    sections = outline.sections(analysis)
+    scripts = [get_plotlyjs(), _source("report.js"), _source("calculator.js")]
+    room = MAX_BYTES - FRAME_BYTES - sum(len(script.encode()) for script in scripts)
+    bodies = {}
+    for at, section in enumerate(sections):
+        writer = _Writer(room - (allowance := RESERVE_BYTES * (len(sections) - at)))
+        bodies[section.name] = writer.write(section.blocks) + _aside(NO_ROOM, writer.is_full)
+        room = writer.room + allowance
+    writer = _Writer(room)
+    calculator = writer.take(calculator_html(analysis.model))
+    return TEMPLATES.get_template("report.html").render(
+        title=outline.title(analysis),
+        source=analysis.table.name[:200],
+        sections=sections,
+        bodies=bodies,
+        calculator=calculator + _aside(NO_CALCULATOR, writer.is_full),
+        glossary=_terms_in(" ".join([*bodies.values(), calculator])),
+        chart_config=CONFIG,
+        scripts=list(map(Markup, scripts)),
+        script_hashes=Markup(" ".join(map(_hash, scripts))),
+    )
+
+
+def _render(block: Block, content: Any = "") -> Markup:
+    """By the macro that is named after the block's class."""
+    if isinstance(block, Grid):
+        content += Markup(grid_html(block))
+    elif isinstance(block, Chart):
+        content = json.loads(block.figure.to_json())
+    macros = TEMPLATES.get_template("blocks.html", globals={"glossary": GLOSSARY}).module
+    return getattr(macros, type(block).__name__.lower())(block, content)
+
+
+def _shortened(grid: Grid) -> Grid:
+    if len(grid.rows) <= MOST_ROWS:
+        return grid
+    more = f"The first {MOST_ROWS} of {len(grid.rows):,} rows; the workbook has them all."
+    return replace(grid, rows=grid.rows[:MOST_ROWS], caption=f"{more} {grid.caption}")
+
+
+def _aside(text: str, needed: bool) -> Markup:
+    return Markup('<p class="aside">{}</p>').format(text) if needed else Markup()
+
+
+def _source(name: str) -> str:
+    return TEMPLATES.get_template(name).render()
+
+
+def _hash(script: str) -> str:
+    """By which the page's security policy lets this script run, and no other."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def _terms_in(html: str) -> Sequence[tuple[str, str]]:
+    """The glossary's entries that the reader will meet."""
+    text = Markup(re.sub(r"<script.*?</script>|<[^>]*>", " ", html, flags=re.S)).unescape()
+    text = text.casefold().replace("-", " ")
+    met = [
+        x
+        for x in GLOSSARY
+        if re.search(rf"(?<!\w){re.escape(x.casefold().replace('-', ' '))}", text)
+    ]
+    return [(term, GLOSSARY[term]) for term in sorted(met, key=str.casefold)]

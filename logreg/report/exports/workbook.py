@@ -1,0 +1,146 @@
+"""The report's text and tables as a workbook, with numbers as numbers."""
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from xlsxwriter import Workbook
+
+from logreg.analysis import Analysis
+from logreg.report.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Code,
+    Details,
+    Figures,
+    Grid,
+    Heading,
+    Notice,
+    Num,
+    Row,
+    Style,
+    Text,
+)
+from logreg.report.exports import outline
+
+COLUMNS, WIDTH, FIRST_WIDTH = 6, 17, 34  # Prose spans the columns; widths are in characters.
+LINE_HEIGHT, MAX_HEIGHT = 15, 409  # Points.
+PATTERNS = {
+    "count": "#,##0",
+    "percent": "0.0%",
+    "p": "[<0.001]0.0E+00;0.000",
+    "ratio": "[<0.1]0.0000;0.000",
+    "fixed1": "#,##0.0",
+    "fixed2": "#,##0.00",
+    "fixed3": "#,##0.000",
+}
+
+
+def excel_report(analysis: Analysis) -> bytes:
+    sections, file = outline.sections(analysis), io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        for section in sections:
+            sheet = _Sheet(book, section.name)
+            heading = outline.title(analysis) if section is sections[0] else section.heading
+            sheet.prose(heading, bold=True, font_size=14)
+            sheet.blocks(section.blocks)
+            if section.name == "Effects":
+                sheet.blocks([_estimates(analysis)])
+    return file.getvalue()
+
+
+def _estimates(analysis: Analysis) -> Grid:
+    """Each end of an interval in a cell of its own, to calculate or chart with."""
+    table = analysis.coefficients
+    names = {"class": "Class"} if analysis.task == "multiclass" else {}
+    names |= {"column": "Predictor", "level": "Level"}
+    ends = table[["estimate", "ci_low", "ci_high"]].to_numpy()
+    ends = np.exp(ends.clip(-700, 700)) if analysis.classes else ends
+    style: Style = "ratio" if analysis.classes else "number"
+    rows = [
+        [*labels, *(Num(end, style) for end in own)]
+        for labels, own in zip(table[list(names)].fillna("").to_numpy(), ends, strict=True)
+    ]
+    measure = "Odds ratio" if analysis.classes else "Coefficient"
+    header = [*names.values(), measure, "95% low", "95% high"]
+    return Grid(f"{measure}s, for one unit more or against the reference level", header, rows)
+
+
+class _Sheet:
+    """Writes blocks one under the other. Charts are for the HTML report only."""
+
+    def __init__(self, book: Workbook, name: str) -> None:
+        self._sheet, self._row, self._heading = book.add_worksheet(name), 0, ""
+        self._style = cache(lambda **style: book.add_format({"valign": "top", **style}))
+        self._sheet.set_column(0, 0, FIRST_WIDTH)
+        self._sheet.set_column(1, 12, WIDTH)
+        self._sheet.hide_gridlines(2)
+        self._sheet.fit_to_pages(1, 0)
+
+    def blocks(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            match block:
+                case Heading():
+                    self._title(block.text)
+                case Text():
+                    text = f"{block.label}: {block.text}" if block.label else block.text
+                    self.prose(text, italic=block.aside)
+                case Notice():
+                    self.prose(f"{block.title or block.severity.title() + ':'} {block.text}")
+                case Code():
+                    for line in block.text.splitlines():
+                        self.prose(line)
+                case Figures():
+                    for figure in block.items:
+                        self._cells([figure.label, figure.value, figure.note], wrap=False)
+                    self._row += 1
+                case Grid():
+                    self._grid(block)
+                case Row():
+                    self.blocks(block.blocks)
+                case Details() if not all(isinstance(own, Chart | Row) for own in block.build()):
+                    self._title(block.title)
+                    self.blocks(block.build())
+
+    def prose(self, text: str, **style: Any) -> None:
+        """Excel does not fit a merged row to its text, so the height is estimated."""
+        letters = FIRST_WIDTH + (COLUMNS - 1) * WIDTH
+        height = LINE_HEIGHT * style.get("font_size", 11) / 11 * (len(text.encode()) // letters + 1)
+        own = self._style(text_wrap=True, **style)
+        self._sheet.merge_range(self._row, 0, self._row, COLUMNS - 1, "", own)
+        self._sheet.write_string(self._row, 0, text, own)
+        self._sheet.set_row(self._row, min(height + 3, MAX_HEIGHT))
+        self._row += 1
+
+    def _title(self, text: str) -> None:
+        if text != self._heading:
+            self._row, self._heading = self._row + 1, text
+            self.prose(text, bold=True)
+
+    def _grid(self, grid: Grid) -> None:
+        self._title(grid.title)
+        for at, name in enumerate(grid.header):
+            side = "right" if any(isinstance(row[at], Num) for row in grid.rows) else "left"
+            style = self._style(bold=True, bottom=1, text_wrap=True, align=side, indent=int(at > 0))
+            self._sheet.write_string(self._row, at, name, style)
+        self._row += 1
+        for row in grid.rows:
+            self._cells(row)
+        if grid.caption:
+            self.prose(grid.caption, italic=True)
+
+    def _cells(self, cells: Sequence[Cell], wrap: bool = True) -> None:
+        for at, cell in enumerate(cells):
+            if isinstance(cell, Num) and math.isfinite(cell.value):
+                style = self._style(
+                    num_format=PATTERNS.get(cell.style, "General"), align="right", indent=1
+                )
+                self._sheet.write_number(self._row, at, cell.value, style)
+            elif text := str(cell):
+                style = self._style(text_wrap=wrap, indent=int(at > 0))
+                self._sheet.write_string(self._row, at, text, style)
+        self._row += 1

@@ -1,0 +1,113 @@
+// One case through the model: the twin of design/terms.py and Model.explain, tested against them.
+// A value is a number (NaN if unknown) or the position of a level.
+
+const sum = (numbers) => numbers.reduce((total, x) => total + x, 0);
+
+function mainColumns(variable, value) {
+  if (variable.levels) return Array.from({ length: variable.levels }, (_, at) => +(at === value));
+  return [((Number.isNaN(value) ? variable.fill : value) - variable.centre) / variable.scale];
+}
+
+function bendColumns(x, knots) {
+  const last = knots.at(-1);
+  const cube = (knot) => Math.max(x - knot, 0) ** 3;
+  const rises = knots.slice(0, -1).map((knot) => (cube(knot) - cube(last)) / (last - knot));
+  return rises.slice(0, -1).map((rise) => (rise - rises.at(-1)) / (last - knots[0]));
+}
+
+function designRow(model, values) {
+  const columns = model.terms.flatMap(({ kind, variables, knots }) => {
+    const [first, second] = variables.map((at) => mainColumns(model.variables[at], values[at]));
+    const missing = Number.isNaN(values[variables[0]]);
+    if (kind === "bend") return bendColumns(first[0], knots);
+    if (kind === "gap") return [+!missing, +missing];
+    if (kind === "interaction") return first.flatMap((a) => second.map((b) => a * b));
+    return first;
+  });
+  return model.kept.map((at) => (at ? columns[at - 1] : 1));
+}
+
+function variance(gradient, triangle) {
+  let total = 0;
+  for (let i = 0, at = 0; i < gradient.length; i++) {
+    for (let j = 0; j <= i; j++) total += (i === j ? 1 : 2) * gradient[i] * gradient[j] * triangle[at++];
+  }
+  return Math.abs(total);
+}
+
+// For each class, or for a numeric outcome: the estimate and its interval, by the delta method.
+function predict(model, values) {
+  const row = designRow(model, values);
+  const etas = model.coefficients.map((theta) => sum(theta.map((own, at) => own * row[at])));
+  const reach = (slopes) => {
+    const gradient = slopes.flatMap((slope) => row.map((x) => slope * x));
+    return model.covariance ? model.critical * Math.sqrt(variance(gradient, model.covariance)) : NaN;
+  };
+  if (!model.classes.length) {
+    return [{ estimate: etas[0], low: etas[0] - reach([1]), high: etas[0] + reach([1]) }];
+  }
+  const odds = [0, ...etas].map((eta) => Math.exp(eta - Math.max(0, ...etas)));
+  const chances = odds.map((own) => own / sum(odds));
+  return chances.map((estimate, line) => {
+    const p = Math.min(Math.max(estimate, 1e-15), 1 - 1e-15);
+    const slopes = chances.map((other, at) => estimate * (+(at === line) - other)).slice(1);
+    const half = reach(slopes) / (p * (1 - p));
+    const end = (shift) => 1 / (1 + Math.exp(-Math.log(p / (1 - p)) - shift));
+    return { estimate, low: end(-half), high: end(half) };
+  });
+}
+
+function decide(model, lines) {
+  const chances = lines.map((line) => line.estimate);
+  return chances.length === 2 ? +(chances[1] >= model.threshold) : chances.indexOf(Math.max(...chances));
+}
+
+function percent(share) {
+  const edge = 100 * Math.min(share, 1 - share);
+  if (edge < 0.01) return share < 0.5 ? "under 0.01%" : "over 99.99%";
+  return `${(100 * share).toFixed(edge >= 9.95 ? 0 : edge >= 0.1 ? 1 : 2)}%`;
+}
+
+function number(amount) {
+  const digits = Math.abs(amount) < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 };
+  return amount.toLocaleString("en", digits).replace("-", "−");
+}
+
+function showCase(form, model) {
+  const fields = [...form.elements];
+  const values = fields.map((field) => field.selectedIndex ?? field.valueAsNumber);
+  const names = (test) => model.variables.filter(test).map((own) => `“${own.column}”`).join(", ");
+  const lacking = names(
+    (own, at) =>
+      fields[at].validity.badInput ||
+      (Number.isNaN(values[at]) ? own.fill === null : Math.abs(values[at] - own.centre) > 1e30 * own.scale),
+  );
+  const outside = names((own, at) => values[at] < own.low || values[at] > own.high);
+  const lines = lacking ? [] : predict(model, values);
+  const shown = model.classes.length ? percent : number;
+  for (const place of form.querySelectorAll("[data-line]")) {
+    const line = lines[place.dataset.line];
+    place.hidden = !line;
+    if (!line) continue;
+    Object.assign(place.dataset, line);
+    place.querySelector("strong").textContent = shown(line.estimate);
+    if (model.covariance) {
+      place.querySelector("small").textContent = `95% interval: ${shown(line.low)} to ${shown(line.high)}`;
+    }
+  }
+  for (const place of form.querySelectorAll("[data-decision]")) {
+    place.hidden = +place.dataset.decision !== decide(model, lines);
+  }
+  form.querySelector("#calculator-note").textContent = lacking
+    ? `Enter a number for ${lacking}.`
+    : outside && `Outside the range that the model learned from, so take care: ${outside}.`;
+}
+
+const calculator = document.getElementById("calculator");
+if (calculator) {
+  const model = JSON.parse(document.getElementById("model").textContent);
+  model.covariance &&= new Float64Array(Uint8Array.from(atob(model.covariance), (x) => x.charCodeAt(0)).buffer);
+  calculator.addEventListener("input", () => showCase(calculator, model));
+  calculator.addEventListener("submit", (event) => event.preventDefault());
+  showCase(calculator, model);
+}

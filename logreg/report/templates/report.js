@@ -1,0 +1,46 @@
+// Draws each chart as it comes into view, and all of them for the printer.
+
+const PAPER_WIDTH = 680; // What A4 and US Letter leave between the margins, in pixels.
+const chartConfig = JSON.parse(document.getElementById("chart-config").textContent);
+const charts = [...document.querySelectorAll(".chart")];
+let openedToPrint = null;
+
+function draw(chart) {
+  const { data, layout } = JSON.parse(chart.nextElementSibling.textContent);
+  const { color, fontFamily } = getComputedStyle(chart);
+  layout.font = { family: fontFamily, color: openedToPrint ? "#23262e" : color };
+  if (openedToPrint) {
+    layout.width = chart.closest(".row") ? PAPER_WIDTH / 2 - 10 : PAPER_WIDTH;
+    layout.font.size = 10;
+  }
+  Plotly.newPlot(chart, data, layout, { ...chartConfig, responsive: !openedToPrint });
+}
+
+const watcher = new IntersectionObserver(
+  (changes) => {
+    for (const { target, isIntersecting } of changes) {
+      if (!isIntersecting || openedToPrint) continue;
+      watcher.unobserve(target);
+      draw(target);
+    }
+  },
+  { rootMargin: "600px" },
+);
+const drawWhenSeen = () => charts.forEach((chart) => watcher.observe(chart));
+
+addEventListener("beforeprint", () => {
+  // A check that passed has its whole answer in its title.
+  const closed = 'details:not([open], [data-status="good"], [data-status="skipped"])';
+  openedToPrint ??= [...document.querySelectorAll(closed)];
+  for (const details of openedToPrint) details.open = true;
+  charts.filter((chart) => !chart.closest("details:not([open])")).forEach(draw);
+});
+addEventListener("afterprint", () => {
+  for (const details of openedToPrint ?? []) details.open = false;
+  openedToPrint = null;
+  watcher.disconnect();
+  charts.forEach((chart) => Plotly.purge(chart));
+  drawWhenSeen();
+});
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawWhenSeen);
+drawWhenSeen();

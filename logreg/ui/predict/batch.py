@@ -1,0 +1,118 @@
+"""A table's rows under a model: the predictions, what is said of them, and the likeliest rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from logreg.analysis import Model
+from logreg.analysis.lazy import once
+from logreg.design.replay import replay
+from logreg.design.settings import Settings
+from logreg.errors import DataError
+from logreg.report.blocks import Block, Cell, Details, Grid, Notice, Num, Text
+from logreg.report.exports.scored import header, source_cells, workbook_obstacle
+from logreg.report.topics import case, performance
+from logreg.tables import Table
+from logreg.tables.arrays import as_text
+from logreg.wording import counted, listed, number, percent, quoted
+
+MOST_REASONS, MOST_SHOWN, MOST_COLUMNS = 8, 200, 60
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    model: Model
+    table: Table
+    scored: pd.DataFrame
+
+    @classmethod
+    def of(cls, model: Model, table: Table) -> "Batch":
+        return cls(model, table, model.predict(table))
+
+    @once
+    def summary(self) -> list[Block]:
+        predicted, notes = self.scored["predicted"], self.scored["note"]
+        done = predicted.notna()
+        text = f"{done.sum():,} of its {counted(len(done), 'row')} got a prediction."
+        blocks: list[Block] = [Text(f"{text} {self._tally(predicted[done])}", self.table.name)]
+        if not done.all():
+            title = f"{counted((~done).sum(), 'row')} could not be scored."
+            text = "The full download keeps every row, with the reason in its note."
+            blocks += [Notice("warning", text, title), _reasons(notes[~done])]
+        if (noted := done & (notes != "")).any():
+            grid = _reasons(notes[noted])
+            blocks.append(
+                Details(f"{counted(noted.sum(), 'row')} scored with a note", lambda: [grid])
+            )
+        return blocks
+
+    def _tally(self, predicted: pd.Series) -> str:
+        classes = self.model.classes
+        if predicted.empty:
+            return ""
+        if not classes:
+            return f"The average is {number(predicted.mean(), 4)}."
+        if len(classes) == 2:
+            return (
+                f"At the threshold of {percent(self.model.settings.threshold)}, it is "
+                f"{quoted(classes[1])} for {(predicted == classes[1]).sum():,}."
+            )
+        counts = predicted.value_counts()
+        return f"It is {listed(f'{quoted(str(x))} for {rows:,}' for x, rows in counts.items())}."
+
+    @once
+    def performance(self) -> list[Block]:
+        """Empty unless the rows have the outcome."""
+        model, scores = self.model, self.model.judge(self.table)
+        if scores is None:
+            return []
+        return performance.on_new_rows(scores, model.classes, model.settings.threshold)
+
+    @once
+    def obstacle(self) -> str | None:
+        return workbook_obstacle(self.table, self.scored)
+
+    @once
+    def already(self, line: int) -> np.ndarray:
+        """The rows whose outcome is known to be this class."""
+        outcome, none = self.model.outcome, np.zeros(len(self.table), bool)
+        if not self.model.classes:
+            return none
+        try:
+            truth = replay(self.table, {outcome.column: outcome}, Settings(outcome.column))
+        except DataError:
+            return none
+        return truth.usable & (truth.values[outcome.column] == line)
+
+    def measure(self, line: int) -> str:
+        """The column of `scored` that rows are ranked by."""
+        return f"probability_{self.model.classes[line]}" if self.model.classes else "predicted"
+
+    @once
+    def ranked(self, line: int, skip_known: bool) -> np.ndarray:
+        """Positions of the scored rows, likeliest first. Ties keep the file's order."""
+        values = self.scored[self.measure(line)].to_numpy()
+        rows = np.flatnonzero(~np.isnan(values) & ~(self.already(line) & skip_known))
+        return rows[np.argsort(-values[rows], kind="stable")]
+
+    def preview(self, chosen: pd.DataFrame, line: int | None) -> pd.DataFrame:
+        """The predictions first, where they are seen without scrolling."""
+        table, some = self.table, chosen.head(MOST_SHOWN)
+        names = dict(zip(some, header(table, some)[len(table.columns) :], strict=True))
+        measures = map(self.measure, case.lines(self.model) if line is None else [line])
+        shown = some[list(dict.fromkeys(["predicted", *measures]))].rename(columns=names)
+        for name in table.columns[:MOST_COLUMNS]:
+            shown[name] = as_text(source_cells(table, name, some.index)).to_pylist()
+        shown[names["note"]] = some["note"]
+        return shown.set_axis(pd.Index(table.row_numbers[some.index], name="Row"))
+
+
+def _reasons(notes: pd.Series) -> Grid:
+    counts = notes.value_counts()
+    rows: list[list[Cell]] = [
+        [str(note), Num(count, "count")] for note, count in counts.head(MOST_REASONS).items()
+    ]
+    if len(counts) > MOST_REASONS:
+        rows.append(["Other notes", Num(counts.iloc[MOST_REASONS:].sum(), "count")])
+    return Grid("Notes on the rows", ["Note", "Rows"], rows)

@@ -1,0 +1,114 @@
+"""Score a whole table, and take away all of its rows or only the likeliest."""
+
+from functools import partial
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from logreg.analysis import Model
+from logreg.errors import DataError
+from logreg.report.blocks import Block, Details, Text
+from logreg.report.exports import scored_csv, scored_workbook
+from logreg.report.exports.scored import workbook_obstacle
+from logreg.tables import Table
+from logreg.ui.escaping import markdown
+from logreg.ui.predict import new_rows, source
+from logreg.ui.predict.batch import MOST_SHOWN, Batch
+from logreg.ui.render import show
+from logreg.ui.widgets import class_picker, remembered
+from logreg.ui.workspace import workspace
+from logreg.wording import counted, quoted
+
+SLOW_CELLS = 2_000_000  # From here on, a workbook takes more than ten seconds.
+
+
+def _batch(model: Model, table: Table) -> Batch:
+    inputs = (table, model.settings, model.outcome, model.encoding, model.theta.tobytes())
+    return workspace().kept("batch", inputs, lambda: Batch.of(model, table))
+
+
+def _shortlist(batch: Batch) -> tuple[pd.DataFrame, int]:
+    classes, outcome = batch.model.classes, batch.model.outcome.column
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        size = remembered(st.number_input, "How many", "how_many", 100, min_value=1, width=150)
+        line, skip_known = class_picker(classes, "Likeliest to be"), False
+        if batch.already(line).any():
+            label = f"Leave out rows where {quoted(outcome)} is already {quoted(classes[line])}"
+            skip_known = remembered(st.checkbox, label, "skip_known", True)
+    ranked = batch.ranked(line, skip_known)
+    edge = batch.scored[batch.measure(line)].iloc[ranked[size - 1 : size + 1]]
+    if len(ranked) < size:
+        st.caption(f"Only {counted(len(ranked), 'row')} can be listed.")
+    elif edge.duplicated().any():
+        st.caption("The list ends within a tie, where the rows that come first in the file win.")
+    return batch.scored.iloc[ranked[:size]], line
+
+
+def _downloads(batch: Batch, chosen: pd.DataFrame, suffix: str) -> None:
+    table = batch.table
+    obstacle = batch.obstacle() and workbook_obstacle(table, chosen)
+    name, rows = f"{PurePath(table.name).stem} {suffix}", counted(len(chosen), "row")
+    with st.container(horizontal=True):
+        st.download_button(
+            f"Download {rows} as a workbook",
+            partial(scored_workbook, table, chosen),
+            f"{name}.xlsx",
+            on_click="ignore",
+            type="primary",
+            icon=":material/download:",
+            disabled=bool(obstacle),
+        )
+        st.download_button(
+            "As CSV", partial(scored_csv, table, chosen), f"{name}.csv", on_click="ignore"
+        )
+    if obstacle:
+        st.caption(markdown(obstacle))
+    elif len(chosen) * (len(table.columns) + chosen.shape[1]) > SLOW_CELLS:
+        st.caption("A workbook of this size can take minutes to build. CSV takes seconds.")
+
+
+def _performance(batch: Batch) -> None:
+    if batch.table is workspace().table and not source.uses_saved():
+        st.caption("The model learned from these rows, so Diagnostics is the fair test of it.")
+    elif blocks := batch.performance():
+        text = "This is a fair test only if the model did not learn from these rows."
+        title = f"How did the model do? These rows have {quoted(batch.model.outcome.column)}"
+        content: list[Block] = [*blocks, Text(text, aside=True)]
+        show([Details(title, content.copy, opened=True)], "judged")
+
+
+def draw(model: Model) -> None:
+    try:
+        if (table := new_rows.chosen()) is None:
+            return
+        batch = _batch(model, table)
+    except DataError as error:
+        st.error(markdown(str(error)), icon=":material/error:")
+        return
+    with st.container():
+        show(batch.summary(), "summary")
+    top = "The likeliest rows only" if model.classes else "The highest predictions only"
+    which = remembered(
+        st.radio,
+        "Rows to download",
+        "which_rows",
+        "All rows",
+        options=["All rows", top],
+        horizontal=True,
+    )
+    with st.container():
+        chosen, line = _shortlist(batch) if which == top else (batch.scored, None)
+    _downloads(batch, chosen, f"top {len(chosen)}" if which == top else "scored")
+    shown = batch.preview(chosen, line)
+    chance = st.column_config.NumberColumn(format="percent", step=0.001)
+    chances = shown.select_dtypes("number") if model.classes else ()
+    st.dataframe(
+        shown,
+        column_config=dict.fromkeys(chances, chance),
+        height=min(320, 38 + 35 * len(shown)),
+        placeholder="",
+    )
+    if len(chosen) > MOST_SHOWN:
+        st.caption(f"The first {MOST_SHOWN} rows. The download has all {len(chosen):,}.")
+    _performance(batch)
