@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from logreg.tables import totals
 from logreg.tables.arrays import mask, matches, trimmed
 from logreg.tables.header import Row, Sample, is_value, quote_rows
-from logreg.tables.records import LISTED, NO_ROWS, NoTableError, Note, counted, named_rows
+from logreg.tables.records import LISTED, NO_ROWS, NoTableError, Note, named_rows
 from logreg.tables.words import NUMBER_MARKERS
+from logreg.wording import counted
 
 _HEADER = "the header again"
 _TOTALS = "totals, not data"

@@ -33,7 +33,7 @@ ENCODINGS = MappingProxyType(
         "Korean (Windows-949)": "cp949",
     }
 )
-_SAMPLE_CELLS = 500
+_SAMPLE_CELLS = 5000
 _BLOCK = 1 << 18
 
 
@@ -88,9 +88,11 @@ def _detect(data: bytes) -> str:
     import chardet
 
     # chardet scores only the start of its input, so leave out the cells that tell it nothing.
+    # It is misled by one word repeated down a column, and by digits beside a currency sign.
     # UTF-16 cannot be cut apart as bytes, and its zero bytes tell enough.
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:200]
-    sample = data if is_wide else b" ".join(islice(_telling_cells(data), _SAMPLE_CELLS))
+    words = (cell.translate(None, b"0123456789.") for cell in _telling_cells(data))
+    sample = data if is_wide else b" ".join(dict.fromkeys(islice(words, _SAMPLE_CELLS)))
     name = chardet.detect(
         sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
     )["encoding"]

@@ -15,7 +15,8 @@ from logreg.tables import limits
 from logreg.tables.arrays import spell
 from logreg.tables.frames import cells_from_series
 from logreg.tables.labels import to_labels
-from logreg.tables.records import Declared, Grid, Note, counted, listed, named_rows, quoted
+from logreg.tables.records import Declared, Grid, Note, listed, named_rows, quoted
+from logreg.wording import counted
 
 _NO_ANSWER = re.compile(r"(?i)missing|refus|(don.?t|not) know|unknown|no answer|not applic|n/a")
 

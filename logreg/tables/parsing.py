@@ -13,8 +13,9 @@ import pyarrow.csv
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import in_threads
-from logreg.tables.records import NO_ROWS, counted
+from logreg.tables.records import NO_ROWS
 from logreg.tables.separators import Dialect, text_lines
+from logreg.wording import counted
 
 _BLOCK = 1 << 20
 _MOST_LINES_IN_A_ROW = 50_000

@@ -3,9 +3,10 @@
 import numpy as np
 
 from logreg.tables.arrays import SPACES, spell_number
-from logreg.tables.records import LISTED, Note, counted, listed, named_rows, quoted
+from logreg.tables.records import LISTED, Note, listed, named_rows, quoted
 from logreg.tables.spellings import Spellings
 from logreg.tables.survey import Gaps, Survey
+from logreg.wording import counted
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 
@@ -86,7 +87,7 @@ def merges(name: str, levels: dict[str, str], counts: dict[str, int]) -> list[No
     if not changed:
         return []
     message = (
-        f"In “{name}”, labels that differ only in case or outer spaces were made the same "
+        f"In “{name}”, labels that differ only in case, spaces or a full stop were made the same "
         f"({counted(sum(counts[old] for _, old in changed), 'cell')})."
     )
     each = (f"{quoted(old)} → {quoted(level)} ({counts[old]:,})" for level, old in changed)

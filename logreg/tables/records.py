@@ -84,10 +84,6 @@ class Grid:
     masked: dict[int, Cells] = field(default_factory=dict)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(items: Sequence[str], total: int | None = None) -> str:
     """The first few items, and how many more there are."""
     shown = items[:LISTED]

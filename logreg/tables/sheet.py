@@ -11,7 +11,8 @@ from logreg.tables import limits
 from logreg.tables.arrays import as_text, from_objects, spell
 from logreg.tables.body import find_body
 from logreg.tables.header import SAMPLE_ROWS, Sample, find_header
-from logreg.tables.records import Cells, Grid, NoTableError, Note, ReadOptions, counted
+from logreg.tables.records import Cells, Grid, NoTableError, Note, ReadOptions
+from logreg.wording import counted
 
 _Corner = tuple[int, int]
 

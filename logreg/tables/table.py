@@ -56,7 +56,7 @@ class Table:
         if "frame" not in self._cache:
             values = {name: column.for_frame() for name, column in self._columns.items()}
             frame = pd.DataFrame(values, index=pd.RangeIndex(len(self)), copy=False)
-            frame.attrs[SETTLED] = frozenset(self.columns)
+            frame.attrs[SETTLED] = list(self.columns)  # pandas saves attrs as JSON
             self._cache.setdefault("frame", frame)
         # While the cached frame lives, pandas copies a column before writing to it.
         return self._cache["frame"].copy(deep=False)

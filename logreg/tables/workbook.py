@@ -18,8 +18,9 @@ from python_calamine import (
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.extent import Extent, check_ods, xlsx_extent
-from logreg.tables.records import Grid, NoTableError, Note, ReadOptions, counted, listed, quoted
+from logreg.tables.records import Grid, NoTableError, Note, ReadOptions, listed, quoted
 from logreg.tables.sheet import grid_from_sheet
+from logreg.wording import counted
 
 _PASSWORD = "The file is protected by a password; save a copy without the password."
 _DAMAGED = "The workbook is damaged or cut off; download or save it again."

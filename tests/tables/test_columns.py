@@ -4,7 +4,7 @@ import pytest
 from tables.table_files import notes, read, same_numbers, spelled, values
 
 from logreg.errors import DataError
-from logreg.tables import NO_WORDS, YES_WORDS, fold_label
+from logreg.tables import NO_WORDS, YES_WORDS, fold_label, read_table
 
 
 def column(cells, **options):
@@ -178,3 +178,8 @@ def test_the_digest_follows_content_and_options():
 def test_yes_and_no_words():
     assert {fold_label(word) for word in (" Yes", "SI\u0301", "是", "Да")} <= YES_WORDS
     assert not YES_WORDS & NO_WORDS
+
+
+def test_a_closing_full_stop_makes_no_new_level():
+    table = read_table(b"x,plan\n1,pro\n2,pro.\n3,Pro\n4,pro\n5,v1\n6,v1.\n")
+    assert table.frame["plan"].tolist() == ["pro", "pro", "pro", "pro", "v1", "v1."]

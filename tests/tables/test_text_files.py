@@ -224,3 +224,20 @@ def test_a_file_of_many_blocks(quote):
     assert len(table.labels("id").levels) == count
     assert f"row {count - 3}" in notes(table, "unreadable")[0].message
     assert table.cells("x")[-1].as_py() == f"{count - 1},25"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cells"),
+    [
+        ("gbk", ["是", "否"]),
+        ("gbk", ["男", "女"]),
+        ("cp932", ["はい", "いいえ"]),
+        ("cp949", ["예", "아니오"]),
+        ("cp1251", ["да", "нет"]),
+        ("cp1252", ["£12.50", "£7.00"]),
+    ],
+)
+def test_a_legacy_file_whose_only_accents_repeat_down_one_column(encoding, cells):
+    column = cells * 60
+    text = "age,answer\n" + "".join(f"{row},{cell}\n" for row, cell in enumerate(column))
+    assert read_table(text.encode(encoding)).cells("answer").to_pylist() == column
