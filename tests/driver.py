@@ -93,13 +93,13 @@ class Visitor:
         return self.settle()
 
     def go(self, name):
-        link = (
-            self.page.get_by_test_id("stTopNavLink").filter(has_text=name).locator("visible=true")
-        )
-        if not link.count():  # On a phone the pages are in the sidebar.
+        if self.page.viewport_size["width"] > 768:
+            links = self.page.get_by_test_id("stTopNavLink").locator("visible=true")
+            links.filter(has_text=name).first.click()
+        else:  # On a phone the pages are in the sidebar.
             self.page.get_by_test_id("stExpandSidebarButton").click()
-            link = self.page.get_by_test_id("stSidebarNavLink").filter(has_text=name)
-        link.first.click()
+            self.page.get_by_test_id("stSidebarNavLink").filter(has_text=name).click()
+            self.settle().page.mouse.click(self.page.viewport_size["width"] - 3, 300)
         return self.settle()
 
     def click(self, name, role="button"):

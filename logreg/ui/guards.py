@@ -29,8 +29,8 @@ def require_analysis() -> Analysis:
         return space.analysis()
     except DataError as error:
         st.error(markdown(str(error)), icon=":material/error:")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if space.can_undo:
-            st.button("Undo the last change", on_click=space.undo, icon=":material/undo:")
-        link("data", "Change the columns on Data")
-    st.stop()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if space.can_undo:
+                st.button("Undo the last change", on_click=space.undo, icon=":material/undo:")
+            link("data", "Change the columns on Data")
+        st.stop()

@@ -21,6 +21,7 @@ STYLE = """
 .stMainBlockContainer { max-width: 68rem; padding-top: 4rem; }
 .stMainBlockContainer h1 { font-size: 1.75rem; padding: 0.5rem 0; overflow-wrap: anywhere; }
 .stMainBlockContainer h2 { font-size: 1.25rem; padding: 0.5rem 0; }
+[data-testid="stCaptionContainer"] { opacity: 0.78; }
 """
 
 

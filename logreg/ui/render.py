@@ -67,7 +67,7 @@ def _draw(block: blocks.Block, key: str) -> None:
 def _figures(figures: Sequence[blocks.Figure]) -> None:
     with st.container(horizontal=True, gap="medium"):
         for label, value, note, term in figures:
-            with st.container(width=220 if len(figures) <= 4 else 160, gap=None):
+            with st.container(width=250 if len(figures) <= 4 else 160, gap=None):
                 st.metric(
                     markdown(label), markdown(str(value)), help=explain(term) if term else None
                 )

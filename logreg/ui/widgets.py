@@ -38,6 +38,7 @@ def bound(
     key: str,
     value: Value,
     apply: Callable[[Value], object],
+    /,
     **options: Any,
 ) -> Value:
     """A widget that shows `value`, and hands a new one to `apply` before the page reruns."""

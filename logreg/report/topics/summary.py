@@ -32,14 +32,17 @@ def _modelled(analysis: Analysis) -> str:
     if cases.weights is not None:
         rows += f", which stand for {counted(cases.count, 'case')}"
     if analysis.task == "numeric":
-        return f"Linear regression of {outcome}, a number, on {rows}."
+        return f"The model predicts {outcome}, a number. It is a linear regression on {rows}."
     if analysis.task == "multiclass":
         classes = " or ".join(named(analysis.classes).rsplit(" and ", 1))
-        return f"Logistic regression of whether {outcome} is {classes}, on {rows}."
-    share = percent(cases.class_counts[1] / cases.count)
+        return (
+            f"The model gives the chance that {outcome} is {classes}. It is a logistic regression "
+            f"on {rows}."
+        )
+    event, share = quoted(analysis.classes[1]), percent(cases.class_counts[1] / cases.count)
     return (
-        f"Logistic regression of the chance that {outcome} is {quoted(analysis.classes[1])}, "
-        f"on {rows}. It is so in {share} of them."
+        f"The model gives the chance that {outcome} is {event}. It is a logistic regression on "
+        f"{rows}; {share} of them are {event}."
     )
 
 
@@ -51,7 +54,7 @@ def headline_figures(analysis: Analysis) -> Figures:
         return Figures(
             [
                 Figure(
-                    "Variation explained (R²)",
+                    "Explained in unseen rows (R²)",
                     Num(r2.value, "fixed2"),
                     f"{phrases.interval(r2, 'fixed2')}; guessing gets 0",
                     "R²",
@@ -75,12 +78,12 @@ def headline_figures(analysis: Analysis) -> Figures:
     return Figures(
         [
             Figure(
-                "Ranking (AUC)",
+                "Ranking unseen rows (AUC)",
                 Num(auc.value, "fixed2"),
                 f"{phrases.interval(auc, 'fixed2')}; guessing gets 0.5",
                 "AUC",
             ),
-            Figure("Predicted right", Num(held_out["accuracy"], "percent"), commonest, "Accuracy"),
+            Figure("Unseen rows predicted right", Num(held_out["accuracy"], "percent"), commonest, "Accuracy"),
         ]
     )
 
@@ -100,8 +103,7 @@ def _leaders(analysis: Analysis) -> str:
 
 
 def answer(analysis: Analysis) -> list[Block]:
-    text = f"{_modelled(analysis)} {_leaders(analysis)} On rows that it has not seen:"
-    return [Text(text), headline_figures(analysis)]
+    return [Text(f"{_modelled(analysis)} {_leaders(analysis)}"), headline_figures(analysis)]
 
 
 def _notice(finding: Finding, title: str = "") -> Notice:

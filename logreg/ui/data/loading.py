@@ -68,7 +68,7 @@ def sources() -> None:
         on_change=attempt,
         args=(_open_upload, key),
         help="One row for each case and one column for each thing known about it. The file stays "
-        "in this app's memory until you close the tab, and is never written to disk.",
+        "in this app's memory until you close the tab, and no copy is kept on disk.",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Or try a sample:", width="content")

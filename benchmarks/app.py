@@ -1,0 +1,79 @@
+"""The app in Chromium: from each action until its result is on the page and the run has ended."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks import tables
+from benchmarks.timing import seconds
+from logreg.ui.samples import SAMPLES
+from tests.driver import Visitor, chromium, served
+
+HEADER = ("Action", *(sample.label for sample in SAMPLES), "1,000,000 × 20")
+PAGES = ("Diagnostics", "Compare", "Predict", "Share", "Learn")
+DONE = """([text, old]) => {
+    const main = document.querySelector('[data-testid="stMain"]').textContent;
+    return main.includes(text) && main !== old
+        && document.querySelector('[data-test-script-state="notRunning"]')
+        && !document.querySelector('[data-stale="true"]');
+}"""
+
+
+def _timed(visitor: Visitor, action: Callable[[], object], text: str = "") -> float:
+    old = visitor.page.get_by_test_id("stMain").text_content()
+    started = time.perf_counter()
+    action()
+    visitor.page.wait_for_function(DONE, arg=[text, old], polling=10)
+    return time.perf_counter() - started
+
+
+def _journey(visitor: Visitor, path: Path) -> dict[str, float]:
+    page, took = visitor.page, {}
+
+    def visit(name: str, text: str = "") -> float:
+        link = page.get_by_test_id("stTopNavLink").locator("visible=true").filter(has_text=name)
+        spent = _timed(visitor, lambda: link.first.dispatch_event("click"), text)
+        visitor.settle()
+        return spent
+
+    def slide() -> float:
+        spent = _timed(visitor, lambda: page.get_by_role("slider").first.press("ArrowRight"))
+        visitor.settle()
+        return spent
+
+    with page.expect_response(lambda response: "upload_file" in response.url):
+        page.locator("input[type=file]").set_input_files(path)
+    reading = _timed(visitor, lambda: None, "Fit the model")
+    took["From a finished upload to the answer on Train"] = reading + visit(
+        "Train", "Strongest first"
+    )
+    for name in PAGES:
+        took[f"First visit to {name}"] = visit(name)
+    took["Train again"] = visit("Train", "Strongest first")
+    took["Compare again"] = visit("Compare")
+    page.get_by_text("Add linear regression with L2").click()
+    visitor.settle()
+    took["The λ slider"] = slide()
+    visit("Diagnostics")
+    if page.get_by_role("tab", name="Threshold").count():
+        visitor.click("Threshold", "tab")
+        took["The threshold slider"] = slide()
+    return took
+
+
+def run() -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as folder, served() as (url, _), chromium() as browser:
+        paths = [Path(folder, sample.file) for sample in SAMPLES]
+        for path, sample in zip(paths, SAMPLES, strict=True):
+            path.write_bytes(sample.content())
+        paths.append(Path(folder, "large.csv"))
+        tables.mixed(1_000_000, 14).to_csv(paths[-1], index=False)
+        journeys = []
+        for path in paths:
+            visitor = Visitor(browser, url)
+            time.sleep(3)  # A person takes at least this long to choose a file.
+            journeys.append(_journey(visitor, path))
+            visitor.close()
+    for action in journeys[0]:
+        yield [action, *(seconds(own[action]) if action in own else "" for own in journeys)]

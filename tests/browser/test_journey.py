@@ -1,0 +1,122 @@
+"""Data, Train, Diagnostics and Compare, as a person uses them."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from logreg.ui.samples import SAMPLES
+
+NAMES = [
+    "<b>x</b>",
+    "</script>",
+    "=1+1",
+    "$a$ *a* \"q\" 'r'",
+    "a >= b -> :smile: :red[c]",
+    "![i](http://127.0.0.1:1/i) www.a.org a@b.org",
+]
+
+
+def charts(visitor):
+    return visitor.page.locator(".js-plotly-plot")
+
+
+def two_by_two(path, exposed_ill):
+    """50 exposed rows, and 50 others of which 10 are ill."""
+    ill = [at < exposed_ill for at in range(50)] + [at < 10 for at in range(50)]
+    pd.DataFrame({path.stem: ["yes"] * 50 + ["no"] * 50, "ill": ill}).to_csv(path, index=False)
+    return path
+
+
+def test_an_upload_through_all_four_pages(visit, tmp_path):
+    (path := tmp_path / "titanic.csv").write_bytes(SAMPLES[0].content())
+    visitor = visit().upload(path).sees("1,309 rows and 4 columns")
+
+    visitor.click("Fit the model").sees("1,046 of 1,309 rows")
+    visitor.sees("49 points higher for “female” than for “male” (43 to 54)")
+    expect(charts(visitor)).to_have_count(1)
+    visitor.click("Odds ratios", "tab").sees("Unadjusted")
+    assert re.search(r"female\s+292\s+388\s+12\.16", visitor.text)  # R's glm gives exp(2.4978).
+
+    visitor.click("Model settings").click("Fitting", "tab").choose(
+        "Solver", "Batch gradient descent"
+    )
+    visitor.page.keyboard.press("Escape")
+    visitor.sees("Batch gradient descent reached the lowest cost")
+
+    visitor.go("Diagnostics").open("act alike").click("Add sex × class")
+    visitor.click("Threshold", "tab").click("Use the event rate").sees("At a threshold of 41%")
+    visitor.page.get_by_role("slider").press("Home")
+    visitor.sees("1,046 rows of 1,046 are flagged")
+    visitor.click("ROC and lift", "tab")
+    expect(charts(visitor)).to_have_count(4)
+    visitor.click("Calibration", "tab").sees("Calibration slope")
+
+    visitor.go("Compare").sees("Logistic minus linear")
+    visitor.page.get_by_text("Add linear regression with L2").click()
+    visitor.sees("Linear with L2").click("L2 path", "tab").sees("Cross-validation picks λ")
+
+    visitor.go("Train").click("What matters", "tab").sees("sex × class")
+    visitor.go("Data").click("Churn").go("Train").sees("5,000 rows")
+    assert "survived" not in visitor.text
+
+
+def test_several_classes_and_a_number(visit):
+    visitor = visit(width=400, scheme="dark").click("Penguins").sees("Palmer Station")
+    visitor.go("Train").sees("“Adelie”, “Chinstrap” or “Gentoo”")
+    visitor.go("Diagnostics").click("Confusion", "tab").sees("Naming the likeliest class")
+    visitor.go("Compare").sees("one model for each class")
+
+    visitor.go("Data").choose("Outcome", "body_mass_g").go("Train").sees("linear regression on 333")
+    visitor.go("Diagnostics").click("Residuals", "tab").sees("Typical error")
+    visitor.go("Compare").sees("linear regression with L2")
+    visitor.page.get_by_text("Split in two").click()
+    visitor.sees("the chance of body_mass_g = 4050 or more")
+
+
+def test_a_role_is_edited_in_place(visit):
+    visitor = visit().click("Titanic").click("Columns", "tab")
+    grid = visitor.page.get_by_test_id("data-grid-canvas").bounding_box()
+    visitor.page.mouse.click(grid["x"] + 20, grid["y"] + 88)  # The second row, "age".
+    for key in ("ArrowRight", "Enter"):
+        visitor.settle().page.keyboard.press(key)
+    visitor.page.get_by_role("option", name="left out").click()
+    visitor.settle().go("Train").sees("on 1,309 rows")
+
+
+def test_a_link_to_a_page_with_no_table_says_what_to_do(visit):
+    visit("diagnostics").sees("No table is loaded yet").click("Go to Data", "link").sees(
+        "Or try a sample"
+    )
+
+
+def test_names_appear_as_typed(visit, tmp_path):
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame(draw.normal(size=(300, len(NAMES))).round(2), columns=NAMES)
+    frame["<i>y</i>"] = np.where(frame.sum(axis=1) > draw.logistic(size=300), "_a_", "`b`")
+    frame.to_csv(path := tmp_path / "odd.csv", index=False)
+    visitor = visit().upload(path).sees("300 rows").go("Train").sees("What goes with “<i>y</i>”?")
+    for name in NAMES:
+        assert f"{name}: The chance of <i>y</i> = " in visitor.text
+    ticks = "".join(charts(visitor).locator(".ytick").all_text_contents()).replace(" ", "")
+    assert all(name.replace(" ", "") in ticks for name in NAMES[:4])
+    assert not visitor.page.locator(
+        "[data-testid=stMain] :is(img, .katex, a[href*='.org'])"
+    ).count()
+    visitor.click("Odds ratios", "tab").sees("Unadjusted")
+    assert all(f"\n{name}\t" in visitor.text for name in NAMES)
+
+
+def test_three_visitors_each_see_only_their_own_table(visit, tmp_path):
+    tables = {"apples": 20, "pears": 30, "plums": 40}
+    visitors = {name: visit() for name in tables}
+    for name, visitor in visitors.items():
+        visitor.page.locator("input[type=file]").set_input_files(
+            two_by_two(tmp_path / f"{name}.csv", tables[name])
+        )
+    for visitor in visitors.values():
+        visitor.page.get_by_role("button", name="Fit the model").click()
+    for name, visitor in visitors.items():
+        visitor.sees(f"is {2 * tables[name] - 20} points higher")
+        assert [other for other in tables if other in visitor.text] == [name]
