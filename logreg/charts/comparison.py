@@ -12,6 +12,7 @@ from logreg.charts.performance import Series
 from logreg.charts.theme import ALARM, OBSERVED, RIDGE
 from logreg.wording import number, percent
 
+MARKS = ("circle", "square-open", "triangle-up", "x", "diamond-open", "star")
 SYMBOLS = {"solid": "circle", "dash": "square", "dot": "x"}
 
 
@@ -116,8 +117,10 @@ def coefficient_paths(
     grid: np.ndarray, paths: Mapping[str, np.ndarray], chosen: float
 ) -> go.Figure:
     traces = [
-        theme.line(grid, path, name, theme.class_colour(at), theme.DASHES[at % 4])
-        for at, (name, path) in enumerate(paths.items())
+        theme.line(
+            grid, path, name, RIDGE, mode="lines+markers", marker={"symbol": mark, "size": 8}
+        )
+        for mark, (name, path) in zip(MARKS, paths.items(), strict=False)
     ]
     reach = np.concatenate(list(paths.values()))
     traces.append(theme.guide([chosen] * 2, [reach.min(), reach.max()]))

@@ -6,6 +6,7 @@ All text here is plain, and may hold users' text: escaping is the renderer's job
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import plotly.graph_objects as go
@@ -14,20 +15,21 @@ from logreg import wording
 from logreg.analysis.checks.answers import Remedy
 
 Style = Literal[
-    "count", "number", "number4", "value", "ratio", "percent", "p", "fixed1", "fixed2", "fixed3"
-]
+    "count", "number", "number4", "value", "ratio", "p", "percent", "percent1", "percent2",
+    "fixed1", "fixed2", "fixed3", "fixed4", "fixed7",
+]  # fmt: skip
 
-_STYLES: dict[Style, Callable[[float], str]] = {
-    "count": lambda amount: wording.fixed(amount, 0),
+_STYLES: dict[str, Callable[[float], str]] = {
+    "count": partial(wording.fixed, decimals=0),
     "number": wording.number,
-    "number4": lambda amount: wording.number(amount, 4),
+    "number4": partial(wording.number, digits=4),
     "value": wording.value,
     "ratio": wording.ratio,
-    "percent": wording.percent,
     "p": wording.p_value,
-    "fixed1": lambda amount: wording.fixed(amount, 1),
-    "fixed2": wording.fixed,
-    "fixed3": lambda amount: wording.fixed(amount, 3),
+    "percent": wording.percent,
+    "percent1": lambda share: wording.fixed(100 * share, 1) + "%",
+    "percent2": lambda share: wording.fixed(100 * share, 2) + "%",
+    **{f"fixed{n}": partial(wording.fixed, decimals=n) for n in (1, 2, 3, 4, 7)},
 }
 
 

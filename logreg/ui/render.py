@@ -83,6 +83,7 @@ def _remedies(remedies: Sequence[Remedy], key: str, kind: Literal["secondary", "
                     markdown(remedy.label),
                     key=f"{key}-{at}-{remedy.label}",
                     type=kind,
+                    wrap=True,
                     icon=":material/build:",
                     on_click=attempt,
                     args=(workspace().change,),

@@ -37,8 +37,8 @@ def test_every_tab_of_every_page_draws(app, sample, outcome):
 def test_the_sentence_gives_the_difference_of_the_two_rates(app):
     # 30/40 − 20/60 is 41.7 points, with a standard error of √(.75·.25/40 + .333·.667/60) = 9.2.
     text = app.upload("ill.csv", TWO_BY_TWO).go("train").text
-    assert "ill = yes is 42 points higher for “yes” than for “no” (24 to 60)" in text
-    assert "ill = no is 42 points lower" in app.click("Model “no” instead").text
+    assert "“ill = yes” is 42 points higher for “yes” than for “no” (24 to 60)" in text
+    assert "“ill = no” is 42 points lower" in app.click("Model “no” instead").text
 
 
 def test_a_refused_file_leaves_the_table_loaded(app):

@@ -72,7 +72,7 @@ def test_several_classes_and_a_number(visit):
     visitor.go("Diagnostics").click("Residuals", "tab").sees("Typical error")
     visitor.go("Compare").sees("linear regression with L2")
     visitor.page.get_by_text("Split in two").click()
-    visitor.sees("the chance of body_mass_g = 4050 or more")
+    visitor.sees("the chance of “body_mass_g = 4050 or more")
 
 
 def test_a_role_is_edited_in_place(visit):
@@ -98,7 +98,7 @@ def test_names_appear_as_typed(visit, tmp_path):
     frame.to_csv(path := tmp_path / "odd.csv", index=False)
     visitor = visit().upload(path).sees("300 rows").go("Train").sees("What goes with “<i>y</i>”?")
     for name in NAMES:
-        assert f"{name}: The chance of <i>y</i> = " in visitor.text
+        assert f"{name}: The chance of “<i>y</i> = " in visitor.text
     ticks = "".join(charts(visitor).locator(".ytick").all_text_contents()).replace(" ", "")
     assert all(name.replace(" ", "") in ticks for name in NAMES[:4])
     assert not visitor.page.locator(

@@ -89,8 +89,13 @@ def _label(analysis: Analysis, key: Key) -> str:
 
 
 def _ratios(row: dict[str, Any]) -> list[Cell]:
-    low, own, high = np.exp(np.clip([row["ci_low"], row["estimate"], row["ci_high"]], -700, 700))
-    return [Num(own, "ratio"), f"{Num(low, 'ratio')} to {Num(high, 'ratio')}"]
+    """An odds ratio and its interval, all with the decimals that the interval needs."""
+    ratios = np.exp(np.clip([row["estimate"], row["ci_low"], row["ci_high"]], -700, 700))
+    width = ratios[2] - ratios[1]
+    style: Style = "ratio"
+    if 0.5 < ratios[0] < 2 and width < 0.2:
+        style = "fixed3" if width > 0.01 else "fixed4" if width > 0.001 else "fixed7"
+    return [Num(ratio, style) for ratio in ratios]
 
 
 def _tallies(analysis: Analysis, key: Key, line: int) -> list[Cell]:
@@ -111,10 +116,12 @@ def _odds_grid(analysis: Analysis, line: int) -> Grid:
             alone |= _by_key(analysis.unadjusted(name), label)
     rows: list[list[Cell]] = []
     for key, instead in _terms(analysis, fitted):
-        adjusted = [instead, ""] if instead else _ratios(fitted[key])
+        adjusted = [instead, "", ""] if instead else _ratios(fitted[key])
         p_value = [Num(fitted[key]["p_value"], "p") if not instead else ""] * tested
         unadjusted = (
-            _ratios(alone[key]) if key in alone else [instead if instead == "reference" else "", ""]
+            _ratios(alone[key])
+            if key in alone
+            else [instead if instead == "reference" else "", "", ""]
         )
         rows.append(
             [
@@ -132,10 +139,12 @@ def _odds_grid(analysis: Analysis, line: int) -> Grid:
         "Events",
         "Rows",
         "Odds ratio",
-        "95% interval",
+        "95% low",
+        "95% high",
         *["p-value"] * tested,
         "Unadjusted",
-        "Its interval",
+        "Its low",
+        "Its high",
     ]
     versus = f"{phrases.event(analysis, line)} rather than {analysis.classes[0]}"
     return Grid(f"Odds ratios of {versus}", header, rows)

@@ -12,7 +12,7 @@ from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Estimate
 from logreg.charts import comparison as charts
 from logreg.charts import theme
 from logreg.charts.performance import Series, calibration
-from logreg.report.blocks import Block, Cell, Chart, Grid, Notice, Num, Row, Text
+from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Notice, Num, Row, Style, Text
 from logreg.report.topics import performance, phrases
 from logreg.wording import number, percent, quoted
 
@@ -67,52 +67,66 @@ def verdict(analysis: Analysis) -> list[Block]:
     return [Notice("note", text, title)]
 
 
-def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
-    comparison, threshold = analysis.comparison, analysis.settings.threshold
-    models = {
-        series.name: comparison.scores(own) for series, own in _linear_models(strength).items()
-    }
-    rivals = _linear_models(strength)
-    names = ["accuracy", "auc", "brier", "rmse", "mae", "r2", "log_loss"]
-    if analysis.classes:
-        models = {LOGISTIC.name: analysis.validation.model} | models
-    else:
-        names, rivals = (
-            ["r2", "rmse", "mae", "mse"],
-            {s: own for s, own in rivals.items() if s != LINEAR},
-        )
-    first, rows = next(iter(models)), []
-    for name in names:
-        label, style = phrases.MEASURES[name]
-        row: list[Cell] = [label, Num(analysis.baseline[name], style)]
-        row += [Num(scores.value(name, threshold), style) for scores in models.values()]
-        for series, own in rivals.items():
-            gap = comparison.difference(own, name, threshold if name == "accuracy" else 0.5)
-            winner, scale, unit = (
-                _winner(gap, name),
-                *((100, " points") if style == "percent" else (1, "")),
-            )
-            value, low, high = (number(0 if abs(x) < 1e-12 else x * scale, 2) for x in gap)
-            row += [
-                f"{value}{unit} ({low} to {high})",
-                "no clear gap" if winner is None else (first, series.name)[winner],
-            ]
-        rows.append(row)
-    header = ["Measure", "No predictors", *models]
-    header += [
-        text
-        for series in rivals
-        for text in (f"{first} minus {series.name[0].lower()}{series.name[1:]}", "Better")
+def _difference(analysis: Analysis, name: str, rival: Series, strength: Strength) -> list[Cell]:
+    """The first model minus a rival, its interval, and which is better."""
+    gap = analysis.comparison.difference(
+        strength, name, analysis.settings.threshold if name == "accuracy" else 0.5
+    )
+    winner, style = _winner(gap, name), _gap_style(name, bool(analysis.classes))
+    names = (LOGISTIC.name if analysis.classes else LINEAR.name, rival.name)
+    return [
+        *(Num(amount, style) for amount in gap),
+        "no clear gap" if winner is None else names[winner],
     ]
-    caption = "On rows that no model had seen, with the same folds for all. Brackets hold the 95% interval of the difference."
+
+
+def _gap_style(name: str, of_chances: bool) -> Style:
+    return (
+        "percent2" if name == "accuracy" else "fixed4" if of_chances or name == "r2" else "number"
+    )
+
+
+def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
+    rivals = _linear_models(strength)
+    models = {series.name: analysis.comparison.scores(own) for series, own in rivals.items()}
+    if analysis.classes:
+        names = ["accuracy", "auc", "brier", "rmse", "mae", "r2", "log_loss"]
+        models = {LOGISTIC.name: analysis.validation.model} | models
+        rival, gap = LINEAR, "Logistic minus linear"
+    else:
+        names, rival, gap = ["r2", "rmse", "mae", "mse"], RIDGE, "Plain minus L2"
+    rows: list[list[Cell]] = [
+        [
+            label,
+            Num(analysis.baseline[name], style),
+            *(Num(own.value(name, analysis.settings.threshold), style) for own in models.values()),
+            *_difference(analysis, name, rival, rivals.get(rival, "cv")),
+        ]
+        for name in names
+        for label, style in [phrases.MEASURES[name]]
+    ]
+    caption = "On rows that no model had seen, with the same folds for all."
     if analysis.classes:
         caption += (
-            " The Brier score is the MSE of a chance. For log loss only, linear predictions had to be "
-            f"clipped to between {LINEAR_CLIP:.1%} and {1 - LINEAR_CLIP:.1%}."
+            " The Brier score is the MSE of a chance. For log loss only, linear predictions had to "
+            f"be clipped to between {LINEAR_CLIP:.1%} and {1 - LINEAR_CLIP:.1%}."
         )
     if analysis.task == "multiclass":
         caption += " Linear regression is one model for each class."
-    return [Grid("Comparison with linear regression", header, rows, caption)]
+    after = ["95% low", "95% high", "Better"]
+    header = ["Measure", "No predictors", *models, gap, *after]
+    blocks: list[Block] = [Grid("Comparison with linear regression", header, rows, caption)]
+    if analysis.classes and strength is not None:
+        title = "Logistic minus linear with L2"
+
+        def against_ridge() -> list[Block]:
+            gaps = [
+                [phrases.MEASURES[x][0], *_difference(analysis, x, RIDGE, strength)] for x in names
+            ]
+            return [Grid(title, ["Measure", "Difference", *after], gaps)]
+
+        blocks.append(Details(title, against_ridge))
+    return blocks
 
 
 def curves(analysis: Analysis, name: str, line: int, strength: Strength | None) -> list[Block]:
@@ -158,7 +172,7 @@ def predictions(analysis: Analysis, line: int, strength: Strength | None) -> lis
             [
                 Chart(
                     pairs,
-                    f"Each dot is a row's chance of {event}. The models part most near the ends.",
+                    f"Each dot is a row's chance of {quoted(event)}. The models part most near the ends.",
                     "One against the other",
                     private=True,
                 ),
@@ -188,7 +202,7 @@ def slopes(analysis: Analysis, line: int) -> list[Block]:
                 )
             ]
     caption = (
-        f"The change in the chance of {phrases.event(analysis, line)}, in percentage points, strongest "
+        f"The change in {phrases.chance(analysis, line)}, in percentage points, strongest "
         "predictors first. A linear slope is the same for every row; a logistic effect varies, and this is its average."
     )
     return [

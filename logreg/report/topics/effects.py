@@ -8,13 +8,14 @@ import pandas as pd
 from logreg.analysis import Analysis
 from logreg.analysis.effects import Effect
 from logreg.charts import effects as charts
+from logreg.charts.theme import LABEL_WIDTH
 from logreg.design.terms import INTERCEPT
 from logreg.report.blocks import Block, Chart, Text
 from logreg.report.topics import phrases
 from logreg.wording import counted, fixed, listed, named, number, quoted, value
 
 MOST_LEVELS = 3
-MOST_IN_FOREST = 40
+MOST_IN_FOREST = 25
 
 
 def _amounts(analysis: Analysis, amounts: Sequence[float]) -> list[str]:
@@ -49,11 +50,7 @@ def _change(effect: Effect) -> str:
 
 
 def _subject(analysis: Analysis, line: int) -> str:
-    return (
-        f"the chance of {phrases.event(analysis, line)}"
-        if analysis.classes
-        else quoted(analysis.settings.outcome)
-    )
+    return phrases.chance(analysis, line) if analysis.classes else quoted(analysis.settings.outcome)
 
 
 def _clause(analysis: Analysis, effect: Effect) -> str:
@@ -149,9 +146,12 @@ def forest(analysis: Analysis, line: int) -> list[Block]:
         steps.append(phrases.step_of(analysis, column) if pd.isna(level) else 1.0)
         reference = getattr(analysis.cases.variables.get(column), "reference", None)
         if pd.isna(level):
-            names.append(f"{column}: +{value(steps[-1])}")
-        else:
-            names.append(f"{column}: {level}" + (f" vs {reference}" if reference else ""))
+            level = f"{value(steps[-1])} more"
+        elif reference and len(level + reference) <= LABEL_WIDTH - 4:
+            level += f" vs {reference}"
+        names.append(
+            f"{column}:" + (" " if len(column + level) <= LABEL_WIDTH - 2 else "\n") + level
+        )
     values = shown[["estimate", "ci_low", "ci_high"]].to_numpy().T * steps
     caption = (
         "Lines are 95% intervals; a hollow dot's interval reaches both sides of the dashed line."
@@ -171,7 +171,10 @@ def forest(analysis: Analysis, line: int) -> list[Block]:
         return [Chart(figure, caption, "Coefficients")]
     versus = f"{phrases.event(analysis, line)} rather than {analysis.classes[0]}"
     figure = charts.forest(names, np.exp(values.clip(-600, 600)), "Odds ratio", ratios=True)
-    lead = "An odds ratio says how many times larger the odds are: right of 1 is more likely, left of it less."
+    lead = (
+        "An odds ratio says how many times larger the odds are than at the reference level, or "
+        "after that much more: right of 1 is more likely, left of it less."
+    )
     return [Chart(figure, f"{lead} {caption}", f"Odds of {versus}")]
 
 

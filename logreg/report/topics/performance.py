@@ -102,14 +102,15 @@ def _curves(analysis: Analysis) -> tuple[dict[Series, Curves], float | None]:
 
 def ranking(analysis: Analysis) -> list[Block]:
     auc, (curves, threshold) = analysis.validation.model.estimate("auc"), _curves(analysis)
+    shown, span = phrases.score(auc)
     pair = (
-        f"one row with {phrases.event(analysis, 1)} and one without"
+        f"one row with {quoted(phrases.event(analysis, 1))} and one without"
         if analysis.event
         else "one row of a class and one of another"
     )
     text = (
         f"Given {pair}, the model puts them in the right order {percent(auc.value)} of the time. That "
-        f"is the AUC, {Num(auc.value, 'fixed2')} ({phrases.interval(auc, 'fixed2')}); guessing gets 0.5."
+        f"is the AUC, {shown} ({span}); guessing gets 0.5."
     )
     return [
         Text(text),
@@ -139,7 +140,7 @@ def gains(analysis: Analysis) -> list[Block]:
         blocks.append(
             Text(
                 f"The likeliest tenth of the rows holds {percent(caught)} of those with "
-                f"{phrases.event(analysis, 1)}: {number(10 * caught, 2)} times as many as a random tenth."
+                f"{quoted(phrases.event(analysis, 1))}: {number(10 * caught, 2)} times as many as a random tenth."
             )
         )
     both = [

@@ -8,14 +8,14 @@ from logreg.report.blocks import Num, Style
 from logreg.wording import quoted, value
 
 MEASURES: dict[str, tuple[str, Style]] = {
-    "accuracy": ("Accuracy", "percent"),
+    "accuracy": ("Accuracy", "percent1"),
     "auc": ("AUC", "fixed3"),
-    "brier": ("Brier score", "number"),
+    "brier": ("Brier score", "fixed3"),
     "mse": ("MSE", "number"),
     "rmse": ("RMSE", "number"),
     "mae": ("MAE", "number"),
     "r2": ("R²", "fixed3"),
-    "log_loss": ("Log loss", "number"),
+    "log_loss": ("Log loss", "fixed3"),
 }
 
 
@@ -23,6 +23,10 @@ def event(analysis: Analysis, line: int) -> str:
     """ "survived = yes"; for a numeric outcome, its name."""
     outcome = analysis.settings.outcome
     return f"{outcome} = {analysis.classes[line]}" if analysis.classes else outcome
+
+
+def chance(analysis: Analysis, line: int) -> str:
+    return f"the chance of {quoted(event(analysis, line))}"
 
 
 def predicted(analysis: Analysis, line: int) -> str:
@@ -53,5 +57,10 @@ def step_of(analysis: Analysis, column: str) -> float:
     return variable.step if isinstance(variable, Number) else 1.0
 
 
-def interval(estimate: Estimate, style: Style) -> str:
-    return f"{Num(estimate.low, style)} to {Num(estimate.high, style)}"
+def score(estimate: Estimate) -> tuple[Num, str]:
+    """An AUC or R² and its interval, with a third decimal where two would hide something."""
+    style: Style = (
+        "fixed3" if estimate.value > 0.99 or estimate.high - estimate.low < 0.02 else "fixed2"
+    )
+    value, low, high = (Num(amount, style) for amount in estimate)
+    return value, f"{low} to {high}"

@@ -4,22 +4,20 @@ from logreg.analysis import Analysis
 from logreg.analysis.checks.answers import Finding
 from logreg.report.blocks import Block, Figure, Figures, Notice, Num, Text
 from logreg.report.topics import phrases
-from logreg.wording import counted, listed, named, number, percent, quoted
+from logreg.wording import counted, named, number, percent, quoted
 
 CAUTIONS = {
-    "leakage": "a column gives the outcome away",
-    "no_signal": "it is not clearly better than guessing",
     "overfit": "it has learned some noise",
-    "separation": "some rows are settled outright",
+    "separation": "some rows are settled outright by {}",
     "few_events": "there are few rows for so many predictors",
-    "collinear": "some predictors overlap",
-    "nonlinear": "a link bends",
-    "interaction": "an interaction is missing",
-    "influential": "single rows pull on it",
+    "collinear": "some predictors overlap ({})",
+    "nonlinear": "a straight line is not enough for {}",
+    "interaction": "it misses how predictors act together",
+    "influential": "single rows pull on the result",
     "miscalibrated": "its probabilities are off",
     "missing_rows": "many rows were lost to missing values",
     "repeated_rows": "there are few subjects",
-    "maybe_counts": "a column may be a row count",
+    "maybe_counts": "{} may be a row count",
     "wide": "there are more coefficients than rows",
 }
 
@@ -50,13 +48,13 @@ def headline_figures(analysis: Analysis) -> Figures:
     """How well it predicts rows that it has not seen, each beside guessing."""
     scores, held_out = analysis.validation.model, analysis.held_out
     if not analysis.classes:
-        r2, guess = scores.estimate("r2"), analysis.baseline
+        (r2, span), guess = phrases.score(scores.estimate("r2")), analysis.baseline
         return Figures(
             [
                 Figure(
                     "Explained in unseen rows (R²)",
-                    Num(r2.value, "fixed2"),
-                    f"{phrases.interval(r2, 'fixed2')}; guessing gets 0",
+                    r2,
+                    f"{span}; guessing gets 0",
                     "R²",
                 ),
                 Figure(
@@ -73,17 +71,22 @@ def headline_figures(analysis: Analysis) -> Figures:
                 ),
             ]
         )
-    auc, counts = scores.estimate("auc"), analysis.cases.class_counts
+    (auc, span), counts = phrases.score(scores.estimate("auc")), analysis.cases.class_counts
     commonest = f"always guessing {quoted(analysis.classes[counts.argmax()])}: {percent(counts.max() / counts.sum())}"
     return Figures(
         [
             Figure(
                 "Ranking unseen rows (AUC)",
-                Num(auc.value, "fixed2"),
-                f"{phrases.interval(auc, 'fixed2')}; guessing gets 0.5",
+                auc,
+                f"{span}; guessing gets 0.5",
                 "AUC",
             ),
-            Figure("Unseen rows predicted right", Num(held_out["accuracy"], "percent"), commonest, "Accuracy"),
+            Figure(
+                "Unseen rows predicted right",
+                Num(held_out["accuracy"], "percent"),
+                commonest,
+                "Accuracy",
+            ),
         ]
     )
 
@@ -114,12 +117,14 @@ def verdict(analysis: Analysis) -> list[Block]:
     """One line; but a problem is spelled out, with its remedy."""
     problems = [own for own in analysis.findings if own.severity == "problem"]
     cautions = [
-        CAUTIONS.get(own.kind, own.kind) for own in analysis.findings if own.severity == "warning"
+        CAUTIONS.get(own.kind, own.kind).format(named(own.columns, 3))
+        for own in analysis.findings
+        if own.severity == "warning"
     ]
     if problems:
         return [_notice(problems[0], "Do not rely on this model yet.")]
     if cautions:
-        return [Notice("warning", f"{listed(cautions, 8)}.", "Usable, with care:")]
+        return [Notice("warning", "; ".join(cautions) + ".", "Usable, with care:")]
     passed = sum(check.applies for check in analysis.checks)
     return [Notice("good", f"None of {passed} checks found a reason to worry.", "Looks sound.")]
 
@@ -138,7 +143,7 @@ def subject(analysis: Analysis) -> Text:
     """A reminder of what a page's figures are about."""
     what = quoted(analysis.settings.outcome)
     if analysis.event:
-        what = f"the chance of {phrases.event(analysis, 1)}"
+        what = phrases.chance(analysis, 1)
     return Text(
         f"About {what}. Predictions are judged on rows that the model had not seen.", aside=True
     )
