@@ -8,7 +8,7 @@ import pandas as pd
 
 from logreg.analysis import likelihood
 from logreg.analysis.calibration import Calibration
-from logreg.analysis.checks import leakage, performance, preparation, shape, stability
+from logreg.analysis.checks import leakage, outliers, performance, preparation, shape, stability
 from logreg.analysis.checks.answers import Check, Finding
 from logreg.analysis.coefficients import coefficient_table, unadjusted_table
 from logreg.analysis.comparison import Comparison
@@ -203,7 +203,7 @@ class Analysis:
             stability.check_collinearity(fitted),
             shape.check_bends(probe),
             shape.check_interactions(probe),
-            stability.check_influence(fitted, self.influence, self.table.row_numbers),
+            outliers.check_influence(fitted, self.influence, self.table.row_numbers),
             *(
                 [performance.check_calibration(validation, self.calibration)]
                 if self.classes

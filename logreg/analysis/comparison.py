@@ -124,8 +124,9 @@ class Comparison:
         """The shares of rows with a prediction below 0, with one above 1, and with either."""
         scores = self.scores(strength)
         lines = scores.values[scores.focus.start :]
-        below, above = (lines < -1e-9).any(axis=0), (lines > 1 + 1e-9).any(axis=0)
-        return tuple(map(scores.entries.mean, (below, above, below | above)))  # type: ignore[return-value]
+        below, above = lines.min(axis=0) < -1e-9, lines.max(axis=0) > 1 + 1e-9
+        share = scores.entries.mean
+        return share(below), share(above), share(below | above)
 
     @once
     def _moments(self) -> Moments:

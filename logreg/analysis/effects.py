@@ -103,7 +103,7 @@ class Effects:
 
     def _change(
         self, name: str, before: Scenario, after: Scenario, key: Key | None, start: Average
-    ) -> tuple[np.ndarray, ...]:
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         end = self.average(name, after)
         estimate, reach = end.value - start.value, self._reach(end.gradient - start.gradient)
         low, high = estimate - reach, estimate + reach
@@ -114,11 +114,9 @@ class Effects:
                 for theta in (profile.low, profile.high)
             ]
             low, high = np.min([*ends, estimate], axis=0), np.max([*ends, estimate], axis=0)
-        return (
-            (estimate, low.clip(-1), high.clip(None, 1))
-            if self.fitted.cases.classes
-            else (estimate, low, high)
-        )
+        if self.fitted.cases.classes:
+            low, high = low.clip(-1), high.clip(None, 1)
+        return estimate, low, high
 
     def moves(self, name: str) -> list[tuple[Scenario, Scenario, dict[str, Any]]]:
         """The changes of a column that are worth a sentence: before, after, and their labels."""

@@ -102,6 +102,11 @@ class Fitted:
         return self.fit.objective.losses(self.eta)
 
     @property
+    def is_exact(self) -> bool:
+        """Whether nothing but rounding is left to explain."""
+        return self.loss < 1e-20 * self.fit.run.losses[0]
+
+    @property
     def owner(self) -> np.ndarray:
         """The term behind each entry of the flattened θ; −1 for an intercept."""
         return np.tile(self.fit.objective.matrix.owner, self.fit.objective.equations)
@@ -191,9 +196,8 @@ class Fitted:
             return None
         contrast, unbounded = mapping[keys.index(key)], self.separation.unbounded
         named = np.isin(self.owner, [-1, *self.separation.parts]) | (contrast == 0)
-        reach = np.abs(contrast @ unbounded) > 1e-6 * np.abs(contrast).max() * np.abs(
-            unbounded
-        ).max(axis=0)
+        noise = 1e-6 * np.abs(contrast).max() * np.abs(unbounded).max(axis=0)
+        reach = np.abs(contrast @ unbounded) > noise
         if not reach.any() or not (named.all() or contrast[0]):
             return None
         checkpoint("Finding profile-likelihood intervals")

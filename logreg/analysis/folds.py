@@ -44,7 +44,14 @@ class Dealer:
 
     @once
     def _sorted(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows by stratum, then by a random projection of their values; and their strata."""
+        """The rows by stratum, then by their key; and their strata."""
+        key, strata = self._keys()
+        order = np.argsort(key)
+        order = order[np.argsort(strata[order], kind="stable")]
+        return order, strata[order]
+
+    def _keys(self) -> tuple[np.ndarray, np.ndarray]:
+        """A random projection of each row's values, and its stratum."""
         cases, random = self.cases, np.random.default_rng(0)
         key = _spread(cases.outcome, cases.target)
         if isinstance(cases.outcome, Category):
@@ -55,9 +62,14 @@ class Dealer:
             share = _spread(cases.variables[name], cases.values[name])
             share *= random.uniform(0.5, 1)
             key += share
-        order = np.argsort(key)
-        order = order[np.argsort(strata[order], kind="stable")]
-        return order, strata[order]
+        return key, strata
+
+    @once
+    def _marks(self) -> tuple[np.ndarray, np.ndarray]:
+        """A random whole number for each distinct row, whose sums are exact; and the strata."""
+        key, strata = self._keys()
+        distinct, which = np.unique(key, return_inverse=True)
+        return np.random.default_rng(0).integers(2**30, size=len(distinct))[which], strata
 
     def deal(self, weights: np.ndarray | None, seed: int = 0) -> list[Fold]:
         """Split the rows that have weight. Each counted row is dealt like a card."""
@@ -87,18 +99,16 @@ class Dealer:
         self, groups: np.ndarray, weights: np.ndarray | None, random: np.random.Generator
     ) -> list[Fold]:
         """Subjects in order of their mean outcome; each run of five goes to five folds."""
-        order, strata = self._sorted()
-        own = np.ones(len(order)) if weights is None else weights[order]
-        sizes = np.bincount(groups[order], own)
+        marks, strata = self._marks()
+        own = np.ones(len(groups)) if weights is None else weights
+        sizes = np.bincount(groups, own)
         present = np.flatnonzero(sizes)
-        means = np.bincount(groups[order], own * strata)[present] / sizes[present]
-        places = np.bincount(groups[order], own * np.arange(len(order)))[present]
-        lots = random.random(len(present))[np.argsort(np.argsort(places, kind="stable"))]
-        runs = np.tile(np.arange(FOLDS), (-(-len(present) // FOLDS), 1))
+        means = np.bincount(groups, own * strata)[present] / sizes[present]
+        contents = np.bincount(groups, own * marks)[present]
+        lots = random.random(len(present))[np.argsort(np.argsort(contents))]
+        runs = random.permuted(np.tile(np.arange(FOLDS), (-(-len(present) // FOLDS), 1)), axis=1)
         fold_of = np.full(len(sizes), -1)
-        fold_of[present[np.lexsort((lots, means))]] = random.permuted(runs, axis=1).ravel()[
-            : len(present)
-        ]
+        fold_of[present[np.lexsort((lots, means))]] = runs.ravel()[: len(present)]
         dealt = fold_of[groups] if weights is None else np.where(weights > 0, fold_of[groups], -1)
         held = [np.flatnonzero(dealt == fold) for fold in range(FOLDS)]
         return [

@@ -8,10 +8,23 @@ import numpy as np
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import two_sided
 from logreg.models.algebra import Cholesky
-from logreg.models.matrix import Block
+from logreg.models.matrix import Block, Matrix
 from logreg.models.objectives import probabilities
 
 MOST_ROWS = 20_000
+
+
+def eta_covariance(matrix: Matrix, covariance: np.ndarray) -> np.ndarray:
+    """(rows, equations, equations): the covariance of each row's linear predictors."""
+    equations = len(covariance) // matrix.width
+    blocks = covariance.reshape((equations, matrix.width) * 2)
+    spread = np.empty((matrix.rows, equations, equations))
+    for one, other in zip(*np.triu_indices(equations), strict=True):
+        form = partial(
+            Block.quadratic, symmetric=(blocks[one, :, other] + blocks[other, :, one]) / 2
+        )
+        spread[:, one, other] = spread[:, other, one] = matrix.joined(form)
+    return spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,24 +40,18 @@ class Influence:
     def of(cls, fitted: Fitted) -> "Influence":
         objective, theta = fitted.fit.objective, fitted.fit.theta
         equations, size = objective.equations, objective.size
-        blocks = Cholesky(fitted.fit.hessian).inverse().reshape(theta.shape * 2)
+        covariance = Cholesky(fitted.fit.hessian).inverse()
         residuals = objective.residuals(fitted.eta, objective.target)
         rows, most = np.arange(objective.matrix.rows), MOST_ROWS // equations
         matrix = objective.matrix
         if len(rows) > most:
-            overall = np.einsum("aiaj->ij", blocks)
-            pull = matrix.joined(lambda block: block.quadratic(overall)) * np.abs(residuals).sum(
-                axis=0
-            )
+            overall = np.einsum("aiaj->ij", covariance.reshape(theta.shape * 2))
+            reach = matrix.joined(lambda block: block.quadratic(overall))
+            pull = reach * np.abs(residuals).sum(axis=0)
             rows = np.sort(np.argpartition(pull, -most)[-most:])
             matrix = matrix.take(rows)
 
-        spread = np.empty((len(rows), equations, equations))  # The covariance of each row's η.
-        for one, other in zip(*np.triu_indices(equations), strict=True):
-            form = (blocks[one, :, other] + blocks[other, :, one]) / 2
-            spread[:, one, other] = spread[:, other, one] = matrix.joined(
-                partial(Block.quadratic, symmetric=form)
-            )
+        spread = eta_covariance(matrix, covariance)
         pulls, eta = residuals[:, rows].T[..., None], fitted.eta[:, rows]
         curvature = np.ones((len(rows), 1, 1))
         if fitted.cases.classes:

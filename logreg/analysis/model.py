@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -14,7 +15,7 @@ from logreg.analysis.effects import probability_band
 from logreg.analysis.inference import critical
 from logreg.analysis.scores import Entries, Scores, decide
 from logreg.design.encoding import Encoding
-from logreg.design.replay import NewRows, replay
+from logreg.design.replay import TOO_FAR, NewRows, replay
 from logreg.design.settings import Settings
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
@@ -22,6 +23,7 @@ from logreg.files import write_whole
 from logreg.models.objectives import probabilities
 from logreg.models.parallel import numerics
 from logreg.tables import Table
+from logreg.wording import named, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,43 +102,58 @@ class Model:
     @numerics()
     def explain(self, case: Mapping[str, str | float]) -> Explanation:
         """A case, given by level or number for each predictor; typical where it has none."""
-        names, values, outside = list(self.variables), {}, []
-        for at, (name, variable) in enumerate(self.variables.items()):
-            own, usual = case.get(name, variable.typical), variable.typical
-            if isinstance(variable, Category):
-                if own not in variable.levels:
-                    raise DataError(f"The model has no level {own!r} in {name!r}.")
-                own, usual = variable.levels.index(own), variable.levels.index(variable.typical)
-            elif not variable.low <= float(own) <= variable.high:
-                outside.append(name)
+        variables = self.variables
+        if unknown := [name for name in case if name not in variables]:
+            raise DataError(f"The model has no predictor {named(unknown)}.")
+        values = {}
+        for at, (name, variable) in enumerate(variables.items()):
             # Row 0 is the case, the last is typical throughout, and those between in one column.
-            values[name] = np.full(
-                len(names) + 2, float(own) if isinstance(variable, Number) else own
-            )
-            values[name][[at + 1, -1]] = usual
+            own = _encoded(variable, case.get(name, variable.typical))
+            values[name] = np.full(len(variables) + 2, own)
+            values[name][[at + 1, -1]] = _encoded(variable, variable.typical)
+        outside = [
+            name
+            for name, own in variables.items()
+            if isinstance(own, Number) and (values[name][0] < own.low or values[name][0] > own.high)
+        ]
         lines = self._predictions(values)
         estimate = lines[:, 0]
-        row = self.encoding.matrix({x: own[:1] for x, own in values.items()}).dense()[self.kept, 0]
+        band = self._band({name: own[:1] for name, own in values.items()}, estimate)
+        pushes = {name: estimate - lines[:, at + 1] for at, name in enumerate(variables)}
+        return Explanation(estimate, *band, lines[:, -1], pushes, outside)
+
+    def _band(
+        self, case: Mapping[str, np.ndarray], estimate: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         slopes = np.ones((1, 1))
         if self.classes:
             slopes = estimate[:, None] * (np.eye(len(estimate)) - estimate)[:, 1:]
-        gradient = np.kron(slopes, row)
-        reach = critical(self.residual_df) * np.sqrt(
-            np.abs((gradient @ self.covariance * gradient).sum(axis=1))
-        )
-        band = (
-            probability_band(estimate, reach)
-            if self.classes
-            else (estimate - reach, estimate + reach)
-        )
-        pushes = {name: estimate - lines[:, at + 1] for at, name in enumerate(names)}
-        return Explanation(estimate, *band, lines[:, -1], pushes, outside)
+        gradient = np.kron(slopes, self.encoding.matrix(case).dense()[self.kept, 0])
+        variances = np.abs((gradient @ self.covariance * gradient).sum(axis=1))
+        reach = critical(self.residual_df) * np.sqrt(variances)
+        if self.classes:
+            return probability_band(estimate, reach)
+        return estimate - reach, estimate + reach
 
     def to_json(self) -> str:
         return model_file.dumps(vars(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_whole(path, self.to_json().encode())
+
+
+def _encoded(variable: Variable, given: Any) -> float:
+    """A level's code, or a number. Only a model that fills in takes a missing number."""
+    if isinstance(variable, Category):
+        if given not in variable.levels:
+            raise DataError(f"The model never saw {quoted(given)} in {quoted(variable.column)}.")
+        return variable.levels.index(given)
+    with suppress(TypeError, ValueError):
+        number = np.nan if given is None else float(given)
+        filled = np.isnan(number) and variable.fill is not None
+        if filled or abs(number - variable.centre) <= TOO_FAR * variable.scale:
+            return number
+    raise DataError(f"{quoted(variable.column)} needs a number of ordinary size, not {given!r}.")
 
 
 def load_model(source: str | os.PathLike[str] | bytes | IO[Any]) -> Model:

@@ -23,9 +23,22 @@ def _kind(thing: Term | Variable) -> str:
     return type(thing).__name__.lower()
 
 
-def _checksum(theta: np.ndarray, covariance: np.ndarray) -> str:
-    numbers = np.concatenate([theta.ravel(), covariance.ravel()]) + 0.0  # −0 and 0 are the same.
-    return hashlib.sha256(numbers.astype("<f8").tobytes()).hexdigest()
+def _checksum(model: dict[str, Any]) -> str:
+    """Of all that a prediction depends on, so that no damage can quietly change one."""
+    numbers: list[float] = []
+    labels: list[Any] = []
+    for own in (model["outcome"], *model["encoding"].variables.values()):
+        if isinstance(own, Number):
+            numbers += [own.centre, own.scale, own.fill or 0]
+        else:
+            numbers += own.cuts
+            labels += [own.levels, sorted(own.merge.items())]
+    for term in model["encoding"].terms:
+        numbers += term.knots if isinstance(term, Bend) else ()
+        labels += [_kind(term), term.columns]
+    arrays = [numbers, *(model[key].ravel() for key in ("kept", "theta", "covariance"))]
+    content = (np.concatenate(arrays) + 0.0).astype("<f8").tobytes()  # −0 and 0 are the same.
+    return hashlib.sha256(content + json.dumps(labels).encode()).hexdigest()
 
 
 def as_plain(model: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +61,7 @@ def as_plain(model: dict[str, Any]) -> dict[str, Any]:
         "coefficients": model["theta"].tolist(),
         "covariance": model["covariance"].tolist(),
         "residual_df": None if np.isinf(model["residual_df"]) else model["residual_df"],
-        "checksum": _checksum(model["theta"], model["covariance"]),
+        "checksum": _checksum(model),
     }
 
 
@@ -111,7 +124,8 @@ def _variable(plain: dict[str, Any]) -> Variable:
         "levels are invalid",
     )
     _need({plain["reference"], plain["typical"]} <= set(levels), "a reference level is unknown")
-    return Category(**given | {"levels": levels, "cuts": cuts})
+    given.update(levels=levels, cuts=cuts)
+    return Category(**given)
 
 
 def _term(plain: dict[str, Any], variables: dict[str, Variable]) -> Term:
@@ -143,8 +157,7 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
     )
     _need(theta.shape == (equations, len(kept)), "it has the wrong number of coefficients")
     _need(covariance.shape == (theta.size, theta.size), "its covariance has the wrong size")
-    _need(plain["checksum"] == _checksum(theta, covariance), "its numbers were changed")
-    return {
+    model = {
         "settings": Settings(**_known(Settings, plain["settings"])),
         "outcome": outcome,
         "encoding": encoding,
@@ -155,3 +168,5 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
         "residual_df": np.inf if plain["residual_df"] is None else float(plain["residual_df"]),
         "rows_used": int(plain["rows_used"]),
     }
+    _need(plain["checksum"] == _checksum(model), "its numbers or labels were changed")
+    return model

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -144,11 +145,16 @@ class Scores:
             )
         return shares
 
+    @property
+    def _ranked_lines(self) -> list[int]:
+        """New rows may lack a class, which then has no AUC."""
+        return [line for line in self.focus if self.entries.class_counts[line]]
+
     @once
     def _auc_of_entries(self) -> np.ndarray:
         if not self.ranks:
             return np.full(len(self.entries.rows), 0.5)
-        return sum(map(self._auc_shares, self.focus)) / len(self.focus)  # type: ignore[return-value]
+        return reduce(np.add, map(self._auc_shares, self._ranked_lines)) / len(self._ranked_lines)
 
     def decided(self, threshold: float) -> np.ndarray:
         return decide(self.values, threshold)
@@ -190,8 +196,7 @@ class Scores:
     @once
     def _value(self, measure: str, threshold: float) -> float:
         if measure == "auc":
-            present = [line for line in self.focus if self.entries.class_counts[line]]
-            return float(np.mean([self.class_auc(line) for line in present])) if self.ranks else 0.5
+            return float(np.mean([*map(self.class_auc, self._ranked_lines)])) if self.ranks else 0.5
         return self.entries.mean(self._shares(measure, threshold))
 
     def value(self, measure: str, threshold: float = 0.5) -> float:
@@ -205,10 +210,8 @@ class Scores:
         else:
             error = self.entries.error(self._shares(measure, 0.5))
         value, reach = self.value(measure), critical(np.inf) * error
-        floor, ceiling = (
-            -np.inf if measure == "r2" else 0,
-            np.inf if measure in LOWER_IS_BETTER else 1,
-        )
+        floor = -np.inf if measure == "r2" else 0
+        ceiling = np.inf if measure in LOWER_IS_BETTER else 1
         return Estimate(value, max(value - reach, floor), min(value + reach, ceiling))
 
     def minus(self, other: "Scores", measure: str, threshold: float = 0.5) -> Estimate:

@@ -14,7 +14,7 @@ from logreg.models.objectives import Objective
 from logreg.models.parallel import checkpoint
 
 REPEAT_BELOW, REPEATS = 2000, 10
-COSTLY_TUNING = 200  # Coefficients and rows. Past this, ten repeats of nested folds take minutes.
+COSTLY_TUNING = 200  # Coefficients. Past this, ten repeats of nested folds take minutes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +24,10 @@ class Validation:
     @property
     @once
     def repeats(self) -> list[list[Fold]]:
-        cases, objective, procedure = (
-            self.fitted.cases,
-            self.fitted.objective,
-            self.fitted.procedure,
-        )
-        costly = procedure.tunes(objective) and min(objective.size, cases.count) > COSTLY_TUNING
+        cases, objective = self.fitted.cases, self.fitted.objective
+        procedure = self.fitted.procedure
+        size = objective.equations * min(objective.matrix.width, cases.count)
+        costly = procedure.tunes(objective) and size > COSTLY_TUNING
         count = REPEATS if cases.count < REPEAT_BELOW and not costly else 1
         return [procedure.dealer.deal(cases.weights, seed) for seed in range(count)]
 

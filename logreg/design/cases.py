@@ -122,9 +122,8 @@ def select_cases(table: Table, settings: Settings) -> Cases:
             )
         wanted &= kept_rows(table, name, rule)
     if not wanted.any():
-        raise DataError(
-            f"No row passes the choice of rows by {named(settings.keep or [settings.weights or ''])}."
-        )
+        deciding = named(settings.keep or [settings.weights or ""])
+        raise DataError(f"No row passes the choice of rows by {deciding}.")
     gaps = {name: _gaps(own) & wanted for name, own in read.items()}
     if settings.weights is not None and counts is not None:
         gaps[settings.weights] = np.isnan(counts) & wanted
@@ -153,14 +152,13 @@ def select_cases(table: Table, settings: Settings) -> Cases:
             return _category(name, table.decimal(name), labels, weights, settings)
         return Number.learn(name, table.decimal(name), own[chosen], weights, fills), own[chosen]
 
-    learned = dict(
-        zip(read, each(learn, list(read), len(rows)), strict=True)
-    )
+    learned = dict(zip(read, each(learn, list(read), len(rows)), strict=True))
     outcome, target = learned.pop(settings.outcome)
     if _is_constant(outcome, target):
         raise DataError(
-            f"{quoted(settings.outcome)} has the same value in all {counted(len(rows), 'usable row')}, "
-            "so there is nothing to tell apart. Choose another outcome"
+            f"{quoted(settings.outcome)} has the same value in all "
+            f"{counted(len(rows), 'usable row')}, so there is nothing to tell apart. "
+            "Choose another outcome"
             + (f", or leave out {named(sizes, 3)}, where values are missing." if sizes else ".")
         )
     constant = tuple(name for name, own in learned.items() if _is_constant(*own))
@@ -254,9 +252,9 @@ def _category(
     real = [level for level in levels if level != MISSING] or levels
     pair = yes_and_no(real)
     reference = pair[1] if pair else max(real, key=lambda level: sizes[level])
-    if name == settings.outcome and len(levels) == 2 and not pair:
-        if name in settings.bands or all(_is_number(level, decimal) for level in levels):
-            reference = levels[0]  # Bands and numbers come in rising order.
+    rising = name in settings.bands or all(_is_number(level, decimal) for level in levels)
+    if name == settings.outcome and len(levels) == 2 and rising and not pair:
+        reference = levels[0]
     if name in settings.reference:
         reference = _level(name, settings.reference[name], levels)
     if name == settings.outcome:

@@ -113,7 +113,7 @@ class Encoding:
             for key, share in slots[column].equals.items():
                 mapping[position[key], at] = share
         present = mapping.any(axis=1)
-        return [key for key, own in zip(keys, present, strict=True) if own], mapping[present]
+        return [keys[at] for at in np.flatnonzero(present)], mapping[present]
 
     def pruned(self, kept: np.ndarray, used: Collection[str]) -> tuple["Encoding", np.ndarray]:
         """Without the terms of other columns than `used`, and where the kept columns now stand."""

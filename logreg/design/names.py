@@ -28,8 +28,11 @@ _CODED = _set(
 _COUNTS = _set("freq frequency count counts n cases")
 _OUTCOMES = _set(
     "outcome target label y response result churn churned survived died death dead default "
-    "defaulted event diagnosis disease left attrition exited converted admit admitted passed fraud"
+    "defaulted event diagnosis disease left attrition exited converted admit admitted passed fraud "
+    "survive success relapse approved purchased"
 )
+_GIVEN = _set("sex gender male female race age year month treat treatment trt arm")
+_QUANTITIES = _set("age dose temperature")
 _SCALES = _set(
     "none very low lower medium mid middle moderate high higher mild severe small large poor fair "
     "good excellent bad average never rarely sometimes often always strongly somewhat agree "
@@ -77,6 +80,15 @@ def is_count(name: str) -> bool:
 
 def is_outcome(name: str) -> bool:
     return bool(_OUTCOMES.intersection(_words(name)))
+
+
+def is_given(name: str) -> bool:
+    """Named like "sex", "treatment" or "freq", which people seldom want to predict."""
+    return fold_label(name) in _GIVEN | {"freq"}
+
+
+def is_quantity(name: str) -> bool:
+    return bool(_QUANTITIES.intersection(_words(name)))
 
 
 def has_order(labels: Sequence[str]) -> bool:

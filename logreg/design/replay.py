@@ -21,6 +21,8 @@ from logreg.errors import DataError
 from logreg.tables import Table, fold_label
 from logreg.wording import named, quoted, value
 
+TOO_FAR = 1e30  # In standard deviations. A spline cubes a number, which must not overflow.
+
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
@@ -90,7 +92,7 @@ def replay(
 
 def _numbers(table: Table, column: str, variable: Number, notes: _Notes) -> np.ndarray:
     values, name = table.numbers(column, variable.decimal), variable.column
-    absent, huge = np.isnan(values), np.abs(values - variable.centre) > 1e30 * variable.scale
+    absent, huge = np.isnan(values), np.abs(values - variable.centre) > TOO_FAR * variable.scale
     if variable.fill is None:
         notes.add(absent, f"Not scored: {name} is missing or not a number.", fatal=True)
     else:

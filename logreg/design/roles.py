@@ -117,9 +117,7 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
         )
     columns: dict[str, Column] = {}
     wants_groups = settings.groups == AUTO
-    for (name, profile), header in zip(
-        profiles(table).items(), table.header, strict=True
-    ):
+    for (name, profile), header in zip(profiles(table).items(), table.header, strict=True):
         kind = _kind(name, profile, settings)
         doubt, reason = _doubt(
             name if header.strip() else "", profile, kind, name in settings.bands
@@ -175,12 +173,12 @@ def _doubt(name: str, profile: Profile, kind: str, banded: bool) -> tuple[str | 
             return "repeated_rows", "It names the subject of several rows."
         return "identifier", "It is an identifier."
     if profile.whole and distinct == profile.present > 2:
-        counts_up = (
-            profile.consecutive and distinct >= 30 and not 1500 < profile.low < 2030 > profile.high
-        )
+        measured = names.is_quantity(name) or 1500 < profile.low < profile.high < 2030
+        counts_up = profile.consecutive and distinct >= 30 and not measured
         if counts_up or names.is_serial(name) or names.is_subject(name):
             return "identifier", "It only numbers the rows."
-    if profile.kind == "text" and kind == "category" and not banded:
+    own_text = profile.kind == "text" or (profile.kind == "category" and distinct == profile.rows)
+    if own_text and kind == "category" and not banded:
         return "identifier", "Most rows have their own text, as in an identifier or a comment."
     if profile.present < profile.rows / 2:
         return "mostly_missing", f"It is {percent(1 - profile.present / profile.rows)} empty."
@@ -207,6 +205,7 @@ def guess_outcome(table: Table) -> str:
         last_label = column.name == table.columns[-1] and (two or column.profile.kind == "category")
         flag = labels <= YES_WORDS | NO_WORDS | {"0", "1"}
         first = flag and column.name == next(c.name for c in columns.values() if not c.private)
-        return usable, names.is_outcome(column.name), last_label, first, flag, two
+        named_so, given = names.is_outcome(column.name), names.is_given(column.name)
+        return usable, named_so, not given, last_label, first, flag, two
 
     return max(reversed(columns.values()), key=promise).name

@@ -24,14 +24,14 @@ class Keep:
     def __post_init__(self) -> None:
         if self.levels is not None:
             object.__setattr__(self, "levels", _texts(self.levels))
+        for name in ("low", "high"):
+            if (bound := getattr(self, name)) is not None:
+                object.__setattr__(self, name, None if math.isinf(float(bound)) else float(bound))
 
     def __str__(self) -> str:
         if self.levels is not None:
-            return (
-                "is " + " or ".join(self.levels)
-                if len(self.levels) < 3
-                else ("is one of " + listed(self.levels, 8))
-            )
+            few = len(self.levels) < 3
+            return "is " + (" or ".join(self.levels) if few else "one of " + listed(self.levels, 8))
         bounds = (("at least", self.low), ("at most", self.high))
         return "is " + " and ".join(f"{word} {value(x)}" for word, x in bounds if x is not None)
 

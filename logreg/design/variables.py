@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -85,7 +86,7 @@ Variable = Number | Category
 
 
 def quantiles(
-    values: np.ndarray, shares: Sequence[float], weights: np.ndarray | None
+    values: np.ndarray, shares: Sequence[float] | np.ndarray, weights: np.ndarray | None
 ) -> np.ndarray:
     """Values that occur, so that row counts and the expanded table agree. NaN is ignored."""
     present = ~np.isnan(values) if weights is None else ~np.isnan(values) & (weights > 0)
@@ -104,7 +105,7 @@ def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
     ends = [value(cut) for cut in cuts]
     if len(set(ends)) < len(ends):
         ends = [number(cut, 17) for cut in cuts]
-    inner = [f"{low} to under {high}" for low, high in zip(ends, ends[1:], strict=False)]
+    inner = [f"{low} to under {high}" for low, high in pairwise(ends)]
     return (f"under {ends[0]}", *inner, f"{ends[-1]} or more")
 
 

@@ -51,10 +51,9 @@ class Ranking:
         non-event. A tie counts half. Either averages to the AUC."""
         if not (self.events and self.non_events):
             raise DataError("Only one class occurs, so there is nothing to rank it against.")
-        above = self.false_alarms - np.diff(self.false_alarms, prepend=0) / 2
-        return 1 - above / self.non_events, (
-            self.hits - np.diff(self.hits, prepend=0) / 2
-        ) / self.events
+        others_above = self.false_alarms - np.diff(self.false_alarms, prepend=0) / 2
+        events_above = self.hits - np.diff(self.hits, prepend=0) / 2
+        return 1 - others_above / self.non_events, events_above / self.events
 
     def auc(self) -> float:
         return float(

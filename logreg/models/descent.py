@@ -1,6 +1,7 @@
 """Gradient descent, on all rows at once or row by row."""
 
 from dataclasses import dataclass
+from numbers import Integral, Real
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -31,10 +32,14 @@ class Descent:
     def __post_init__(self) -> None:
         if self.stop not in ("cost", "step"):
             raise DataError(f'The stopping rule must be "cost" or "step", not {self.stop!r}.')
-        if self.learning_rate is not None and not 0 < self.learning_rate < np.inf:
+        for name, own in (("step size", self.learning_rate), ("tolerance", self.tolerance)):
+            if own is not None and not (isinstance(own, Real) and 0 <= float(own) < np.inf):
+                raise DataError(f"The {name} must be a number that is not negative.")
+        if self.learning_rate == 0:
             raise DataError("The step size must be a number above 0.")
-        if self.max_steps is not None and self.max_steps < 1:
-            raise DataError("The number of steps must be at least 1.")
+        for name, own, least in (("number of steps", self.max_steps, 1), ("seed", self.seed, 0)):
+            if own is not None and not (isinstance(own, Integral) and int(own) >= least):
+                raise DataError(f"The {name} must be a whole number, {least} or more.")
 
     def stops(self, cost_change: float, step: np.ndarray) -> bool:
         change = abs(cost_change) if self.stop == "cost" else np.abs(step).max()
@@ -45,7 +50,7 @@ CLASSIC = Descent(learning_rate=0.01, max_steps=10_000, tolerance=1e-8, scale=Fa
 
 
 class Metric(NamedTuple):
-    """A change of coordinates, under which a gradient G becomes the step `classes @ G @ columns`."""
+    """Coordinates in which a gradient G becomes the step `classes @ G @ columns`."""
 
     classes: np.ndarray
     columns: np.ndarray

@@ -123,6 +123,7 @@ def _solve(
     else:
         theta = objective.intercepts_only()
     tolerance = (1e-12 if guess is None else 1e-9) if exact else 1e-6
+    tolerance *= min(objective.count / rows, 1)  # Small weights shrink the decrement too.
     return newton(
         objective,
         theta,

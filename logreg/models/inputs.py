@@ -16,13 +16,11 @@ OFF_CENTRE = 30  # In standard deviations. Beyond this, centring saves digits wo
 def _numbers(values: Any, name: str) -> np.ndarray:
     try:
         array = np.asarray(values)
-        return array if array.dtype.kind in "fiub" else array.astype(float, casting=_casting(array))
+        if array.dtype.kind in "fiub":
+            return array
+        return array.astype(float, casting="unsafe" if array.dtype.kind == "O" else "safe")
     except (TypeError, ValueError):
         raise DataError(f"{name} must hold real numbers only, in rows of equal length.") from None
-
-
-def _casting(array: np.ndarray) -> Any:
-    return "unsafe" if array.dtype.kind == "O" else "safe"
 
 
 def _table(X: Any) -> pd.DataFrame | np.ndarray:
@@ -154,7 +152,10 @@ def _is_masked(column: pd.Series) -> bool:
 
 
 def _vector(values: Any, rows: int, name: str) -> np.ndarray:
-    array = np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError:  # Ragged.
+        array = np.zeros(0)
     if array.shape not in ((rows,), (rows, 1)):
         raise DataError(
             f"{name} needs one value for each of the {rows:,} rows of X, but its shape is "
@@ -198,7 +199,7 @@ def class_target(y: Any, rows: int, classes: Any = None) -> tuple[np.ndarray, np
     for number, label in enumerate(classes):
         members = labels == label
         codes += members.view(np.int8) * np.int8(number)
-        matched += np.count_nonzero(members)
+        matched += int(np.count_nonzero(members))
     if matched < rows:
         raise DataError(f"y has a label that is not among the classes {classes.tolist()}.")
     return codes, classes

@@ -29,7 +29,7 @@ class Moments(NamedTuple):
 
     @classmethod
     def sum(cls, parts: list["Moments"]) -> "Moments":
-        return cls(*(sum(own) for own in zip(*parts, strict=True)))
+        return cls._make(map(sum, zip(*parts, strict=True)))
 
     def units(self, is_level: np.ndarray) -> np.ndarray:
         return np.where(is_level, 1.0, variances(self.gram[0], self.gram.diagonal()))

@@ -61,11 +61,13 @@ def downhill(
     rounding = 1e-12 * abs(here.loss) + 1e-13
     for _ in range(60):
         there = objective.evaluate(theta + step, hessian)
-        slope = here.gradient @ step
-        if there.loss <= here.loss + 1e-4 * slope + rounding:
+        slope, rise = here.gradient @ step, there.loss - here.loss
+        # Near the optimum, rounding can hide a fall in the loss that the gradient still shows.
+        hidden = rise < 1e4 * rounding and there.gradient @ step < -slope
+        if rise <= 1e-4 * slope + rounding or hidden:
             return step, there
         # The minimum of the parabola through both ends, kept within safe bounds.
-        best = -slope / (2 * (there.loss - here.loss - slope))
+        best = -slope / (2 * (rise - slope))
         step = step * (min(best, 0.5) if best > 0.1 else 0.1)
     return None
 

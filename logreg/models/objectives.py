@@ -18,6 +18,7 @@ import numpy as np
 from logreg.models.matrix import Block, Matrix
 
 SAFE_EXPONENT = 30.0
+SMALL_HESSIAN = 4e6  # In multiplications.
 LOG_BATCH = 16  # The product of this many sums of safe exponentials cannot overflow.
 
 
@@ -181,6 +182,8 @@ class Softmax(Objective):
         weighted = fitted if weights is None else fitted * weights
         if self.equations == 1:
             return block.gram(weighted[0] * (1 - fitted[0]))
+        if block.size * self.size**2 < SMALL_HESSIAN:
+            return self._small_hessian(block.dense(), fitted, weighted)
         result = np.empty((self.equations, self.matrix.width) * 2)
         for one, other in combinations_with_replacement(range(self.equations), 2):
             if one == other:
@@ -188,6 +191,14 @@ class Softmax(Objective):
             else:
                 gram = block.gram(weighted[one] * fitted[other])
                 result[one, :, other] = result[other, :, one] = -gram
+        return result.reshape(self.size, self.size)
+
+    def _small_hessian(self, x: np.ndarray, fitted: np.ndarray, weighted: np.ndarray) -> np.ndarray:
+        """In two products: for few rows, one for each pair of classes is mostly overhead."""
+        left, right = ((own[:, None] * x).reshape(self.size, -1) for own in (weighted, -fitted))
+        result = (left @ right.T).reshape((self.equations, len(x)) * 2)
+        each = np.arange(self.equations)
+        result[each, :, each] = (weighted * (1 - fitted))[:, None] * x @ x.T
         return result.reshape(self.size, self.size)
 
 

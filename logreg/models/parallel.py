@@ -76,7 +76,9 @@ if hasattr(os, "register_at_fork"):  # A forked child inherits the pool without 
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def each(work: Callable[[Item], Result], items: Sequence[Item], rows: float = np.inf) -> Iterable[Result]:
+def each(
+    work: Callable[[Item], Result], items: Sequence[Item], rows: float = np.inf
+) -> Iterable[Result]:
     """Map in order, so that sums are the same on any number of cores. `work` must not nest.
 
     Items of few `rows` are not worth a thread.

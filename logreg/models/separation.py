@@ -96,10 +96,10 @@ def describe(objective: Softmax) -> Separation:
     objective = _weighted_rows(objective)
     owner = objective.matrix.owner
     separated = _all_separated_cells(objective, _rivals(objective))
-    unbounded = null_space(objective.matrix.gram(1.0 * ~separated.any(axis=0)))
+    unbounded = null_space(objective.matrix.gram(np.where(separated.any(axis=0), 0.0, 1.0)))
     sizes = np.abs(unbounded) * np.sqrt(objective.matrix.units())[:, None]
     involved = (sizes > CLEAR * sizes.max(axis=0, initial=0)).any(axis=1)
-    parts = sorted(set(owner[involved] if involved.any() else owner) - {-1})
+    parts = sorted(set((owner[involved] if involved.any() else owner).tolist()) - {-1})
 
     def suffice(some: list[int]) -> bool:
         fewer = objective.select(np.flatnonzero(np.isin(owner, [-1, *some])))
@@ -115,5 +115,4 @@ def describe(objective: Softmax) -> Separation:
         late = needed(late, others + early)
         return needed(early, others + late) + late
 
-    named = tuple(int(part) for part in needed(parts, []))
-    return Separation(named, int(separated.any(axis=0).sum()), unbounded)
+    return Separation(tuple(needed(parts, [])), int(separated.any(axis=0).sum()), unbounded)

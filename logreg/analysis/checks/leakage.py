@@ -33,11 +33,8 @@ def _tells_apart(cases: Cases, name: str, one: int, other: int) -> float:
             + others[(others - 1) / b > ones / a].sum() / b
         ) / 2
     ranking = Ranking.of(is_one, np.nan_to_num(values, nan=-np.inf), weights)
-    return (
-        0.5
-        + np.abs(ranking.hits / ranking.events - ranking.false_alarms / ranking.non_events).max()
-        / 2
-    )
+    gaps = ranking.hits / ranking.events - ranking.false_alarms / ranking.non_events
+    return (1 + np.abs(gaps).max()) / 2
 
 
 def _gives_away(cases: Cases, name: str) -> float:

@@ -67,19 +67,16 @@ def check_calibration(validation: Validation, calibration: Callable[[int], Calib
     )
     for line in lines:
         own, rate = calibration(line), cases.class_counts[line] / cases.count
-        if own.test.p_value < CALIBRATION_ALPHA / len(
-            lines
-        ) and own.gap > CALIBRATION_GAP * rate * (1 - rate):
+        clear = own.test.p_value < CALIBRATION_ALPHA / len(lines)
+        if clear and own.gap > CALIBRATION_GAP * rate * (1 - rate):
             bold = own.slope < 0.8
+            why = (
+                ", and are too extreme." if bold else ". A missed bend or interaction can do this."
+            )
             return check.failed(
                 "warning",
                 f"The predicted chances of {quoted(cases.classes[line])} are off by about "
-                f"{fixed(100 * own.gap, 1)} percentage points on average"
-                + (
-                    ", and are too extreme."
-                    if bold
-                    else ". A missed bend or interaction can do this."
-                ),
+                f"{fixed(100 * own.gap, 1)} percentage points on average{why}",
                 (),
                 shrinking(validation.fitted) if bold else None,
             )

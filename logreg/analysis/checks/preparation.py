@@ -38,7 +38,8 @@ def check_missing(fitted: Fitted) -> Check:
     if account.incomplete:
         parts.append(
             f"{account.incomplete:,} of {counted(offered, 'row')} ({percent(share)}) "
-            f"{'was' if account.incomplete == 1 else 'were'} left out for a missing value in {named(blamed, 4)}."
+            f"{'was' if account.incomplete == 1 else 'were'} left out for a missing value in "
+            f"{named(blamed, 4)}."
         )
     if share > MANY_LOST:
         parts.append("If those rows differ from the rest, the result may not hold for them.")
@@ -72,7 +73,8 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
     if rare := cases.account.rare_classes:
         message = (
             f"{counted(len(rare), 'class', 'classes')} of {quoted(settings.outcome)} had one row "
-            f"only, which can be neither learned nor tested, and {'was' if len(rare) == 1 else 'were'} left out."
+            f"only, which can be neither learned nor tested, and "
+            f"{'was' if len(rare) == 1 else 'were'} left out."
         )
         yield Finding(
             "rare_class", "note", message, (settings.outcome,), private=f"Left out: {named(rare)}."
@@ -113,7 +115,8 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
         yield Finding(
             "ordered_outcome",
             "note",
-            f"The classes of {quoted(settings.outcome)} seem to have an order, which this model ignores.",
+            f"The classes of {quoted(settings.outcome)} seem to have an order, which this model "
+            "ignores.",
             (settings.outcome,),
             (Remedy("Treat the outcome as a number", changes),) if numeric else (),
         )
@@ -159,7 +162,8 @@ def _row_counts(fitted: Fitted) -> Iterator[Finding]:
             yield Finding(
                 "maybe_counts",
                 "warning",
-                f"{quoted(own.column)} was used as a predictor, but it may say how many cases each row stands for.",
+                f"{quoted(own.column)} was used as a predictor, but it may say how many cases "
+                "each row stands for.",
                 (own.column,),
                 (
                     Remedy(

@@ -44,7 +44,7 @@ class Probe:
     def impossible(self) -> str | None:
         if self.cases.count < 3 * self.fitted.fit.objective.size + 20:
             return "there are too few rows for so many coefficients"
-        if self.fitted.loss < 1e-20 * self.fitted.fit.run.losses[0]:
+        if self.fitted.is_exact:
             return "the model fits every row exactly"
         return None
 
@@ -177,7 +177,8 @@ def check_bends(probe: Probe) -> Check:
     free = [name for name in names if not any(name in pair for pair in settings.interactions)]
     return check.failed(
         "warning",
-        f"The link between {named(names)} and the outcome bends, so one slope for the whole range misleads.",
+        f"The link between {named(names)} and the outcome bends, so one slope for the whole "
+        "range misleads.",
         names,
         Remedy(f"Let {named(free, 3)} bend", {"splines": (*settings.splines, *free)})
         if free

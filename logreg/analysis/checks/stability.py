@@ -8,12 +8,10 @@ from logreg.analysis.checks.answers import Check, Evidence
 from logreg.analysis.checks.common import enough_rows, leaving_out, shrinking
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import inflation
-from logreg.analysis.influence import Influence
-from logreg.wording import counted, listed, named, number, quoted
+from logreg.wording import counted, named, number, quoted
 
 ROWS_PER_COEFFICIENT = 10
 INFLATED = 5.0
-SHIFT = 0.5  # In standard errors.
 
 
 def check_separation(fitted: Fitted) -> Check:
@@ -48,7 +46,10 @@ def check_events(fitted: Fitted) -> Check:
         fewest = cases.class_counts.min()
         what = f"{counted(fewest, 'row')} of {quoted(cases.classes[cases.class_counts.argmin()])}"
     ratio = fewest / coefficients
-    figures = f"{what} for {counted(coefficients, 'coefficient')}: {number(ratio, 2)} each, where 10 is the usual minimum"
+    figures = (
+        f"{what} for {counted(coefficients, 'coefficient')}: {number(ratio, 2)} each, where "
+        f"{ROWS_PER_COEFFICIENT} is the usual minimum"
+    )
     check = Check(
         "few_events",
         "Are there enough rows for so many predictors?",
@@ -107,37 +108,4 @@ def check_collinearity(fitted: Fitted) -> Check:
         "unharmed, but their separate effects are hard to tell apart.",
         names,
         leaving_out(fitted, [max(names, key=fitted.ranked.index)]),
-    )
-
-
-def check_influence(fitted: Fitted, influence: Influence, row_numbers: np.ndarray) -> Check:
-    cases, size = fitted.cases, fitted.fit.objective.size
-    shifts = np.sqrt(np.abs(np.nan_to_num(influence.cooks_distance)) * size)
-    order = np.argsort(-shifts, kind="stable")
-    numbers = row_numbers[cases.rows[influence.rows[order]]]
-    top = {
-        f"Row {row}": float(shift) for row, shift in zip(numbers[:10], shifts[order], strict=False)
-    }
-    check = Check(
-        "influential",
-        "Would it stay much the same without any one row?",
-        "Yes. No row is both far from what the others predict and able to move the result.",
-        Evidence("Shift without the row, in standard errors", top, private=True),
-    )
-    if fitted.loss < 1e-20 * fitted.fit.run.losses[0] or cases.count < 2 * size:
-        return check.skipped("with so close a fit, every row matters")
-    usual, unlikely = np.sqrt(size / cases.count), 0.005 / cases.count
-    if cases.classes:  # Each row of a rare class moves the fit, and is unlikely, by its nature.
-        counts = cases.class_counts[cases.target[influence.rows]]
-        usual, unlikely = np.sqrt(size / counts), 0.01 * counts / cases.count
-    flagged = ((shifts > np.maximum(SHIFT, 3 * usual)) & (influence.surprise < unlikely))[order]
-    if not flagged.any():
-        return check
-    count = int(flagged.sum())
-    return check.failed(
-        "warning",
-        f"{counted(count, 'row')} {'is' if count == 1 else 'are'} far from what the others predict "
-        f"and can move the estimates by up to {number(shifts[order][flagged][0], 2)} standard "
-        "errors. Check for typing errors.",
-        private=f"In the file: {'row' if count == 1 else 'rows'} {listed(map(str, numbers[flagged]), 10)}.",
     )

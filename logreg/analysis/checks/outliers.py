@@ -1,0 +1,131 @@
+"""Whether a few rows that the others cannot explain move the result."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logreg.analysis.checks.answers import Check, Evidence
+from logreg.analysis.checks.common import enough_rows
+from logreg.analysis.fitted import Fitted
+from logreg.analysis.inference import two_sided
+from logreg.analysis.influence import Influence, eta_covariance
+from logreg.design.variables import Number, quantiles
+from logreg.models.algebra import Cholesky
+from logreg.models.newton import Run, newton
+from logreg.models.objectives import Objective, probabilities
+from logreg.wording import counted, listed, number
+
+SHIFT = 0.5  # In standard errors.
+ALPHA = 0.005
+BY_CHANCE = 0.02  # How many outcomes as unlikely the model itself expects among all rows.
+FAR_OUT = 1.5  # Past the middle 80% by this many times its width: 5 SD in a normal column.
+SWAY = 0.1  # Rows with this much leverage between them settle a tenth of a coefficient.
+
+
+def _is_unlikely(fitted: Fitted, rows: np.ndarray, surprise: np.ndarray) -> np.ndarray:
+    cases = fitted.cases
+    if not cases.classes:
+        return surprise < ALPHA / cases.count
+    # Each row of a rare class is unlikely by its nature.
+    unlikely = surprise < 2 * ALPHA * cases.class_counts[cases.target[rows]] / cases.count
+    if unlikely.any():  # So are a few among the many near-certain rows of an accurate model.
+        sample = enough_rows(fitted)
+        chances = fitted.predictions[:, sample]
+        expected = chances * (1 if cases.weights is None else cases.weights[sample])
+        order = np.argsort(chances, axis=None)
+        running = np.cumsum(expected.flat[order]) * len(cases.rows) / len(sample)
+        unlikely &= surprise < chances.flat[order[np.searchsorted(running, BY_CHANCE)]]
+    return unlikely
+
+
+def _one_by_one(
+    fitted: Fitted, influence: Influence, shifts: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """The rows that are both unlikely and able to move the fit, and the largest move."""
+    cases, rows = fitted.cases, influence.rows
+    peers = cases.class_counts[cases.target[rows]] if cases.classes else cases.count
+    usual = np.sqrt(fitted.fit.objective.size / peers)
+    flagged = np.flatnonzero(shifts > np.maximum(SHIFT, 3 * usual))
+    flagged = flagged[_is_unlikely(fitted, rows[flagged], influence.surprise[flagged])]
+    return rows[flagged[np.argsort(-shifts[flagged])]], shifts[flagged].max(initial=0)
+
+
+def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
+    """Rows with a number far from the rest of its column, if together they sway the fit."""
+    cases, sample = fitted.cases, fitted.sample(2000)
+    weights = None if cases.weights is None else cases.weights[sample]
+    far = np.zeros(len(influence.rows), bool)
+    for name in fitted.predictors:
+        if isinstance(variable := cases.variables[name], Number) and not variable.two_valued:
+            low, high = quantiles(cases.values[name][sample], (0.1, 0.9), weights)
+            reach = FAR_OUT * (high - low)
+            if reach and (variable.low < low - reach or variable.high > high + reach):
+                values = cases.values[name][influence.rows]
+                own = (values < low - reach) | (values > high + reach)
+                counts = 1 if cases.weights is None else cases.weights[influence.rows]
+                far |= own & (np.sum(influence.leverage * counts, where=own) > SWAY)
+    return influence.rows[far]
+
+
+def _refit(fitted: Fitted, rows: np.ndarray, without: np.ndarray) -> tuple[Objective, Run]:
+    objective = fitted.fit.objective.take(np.setdiff1d(rows, without))
+    if objective.penalty is None:  # The remaining rows may be separated, or lack a level.
+        objective = objective.penalised(1e-6)
+    return objective, newton(objective, fitted.fit.theta, tolerance=1e-4, max_steps=50)
+
+
+def _together(fitted: Fitted, influence: Influence) -> tuple[np.ndarray, float]:
+    """Far-out rows, such as a code of 999, hide each other: judge them by a fit without all."""
+    cases, far = fitted.cases, _far_out(fitted, influence)
+    if not len(far) or fitted.fit.separated is not None:
+        return far[:0], 0.0
+    others, run = _refit(fitted, enough_rows(fitted), far)
+    if run.hessian is None:
+        return far[:0], 0.0
+    suspects, theta = fitted.fit.objective.take(far), run.theta.reshape(others.equations, -1)
+    eta = suspects.matrix.times(theta)
+    doubt = np.einsum("iaa->i", eta_covariance(suspects.matrix, Cholesky(run.hessian).inverse()))
+    if cases.classes:  # Averaged over the doubt in η, by the probit approximation.
+        chances = probabilities(eta / np.sqrt(1 + np.pi / 8 * doubt))
+        surprise = chances[suspects.target, np.arange(len(far))]
+    else:
+        error = np.sqrt(others.dispersion(run.losses[-1]) * (1 + doubt))
+        surprise = two_sided((eta[0] - suspects.target) / error, others.count - others.size)
+    flagged = far[_is_unlikely(fitted, far, surprise)]
+    if len(flagged) < 2 and (cases.weights is None or cases.weights[flagged].sum() < 2):
+        return far[:0], 0.0
+    others, run = _refit(fitted, np.arange(len(cases.rows)), flagged)
+    move = run.theta - fitted.fit.run.theta
+    hessian = others.evaluate(run.theta, hessian=True).hessian
+    shift = float(np.sqrt(move @ hessian @ move / max(others.dispersion(run.losses[-1]), 1e-300)))
+    return (flagged, shift) if shift > SHIFT * len(flagged) ** 0.5 else (far[:0], 0.0)
+
+
+def check_influence(fitted: Fitted, influence: Influence, row_numbers: np.ndarray) -> Check:
+    cases, size = fitted.cases, fitted.fit.objective.size
+    check = Check(
+        "influential",
+        "Would it stay much the same without any one row?",
+        "Yes. No row is both far from what the others predict and able to move the result.",
+    )
+    if fitted.is_exact or cases.count < 2 * size:
+        return check.skipped("with so close a fit, every row matters")
+    shifts = np.sqrt(np.abs(np.nan_to_num(influence.cooks_distance)) * size)
+    top = {
+        f"Row {row_numbers[cases.rows[influence.rows[at]]]}": float(shifts[at])
+        for at in np.argsort(-shifts, kind="stable")[:10]
+    }
+    evidence = Evidence("Shift without the row, in standard errors", top, private=True)
+    check = replace(check, evidence=evidence)
+    found = (_one_by_one(fitted, influence, shifts), _together(fitted, influence))
+    rows = list(dict.fromkeys(np.concatenate([own for own, _ in found]).tolist()))
+    if not rows:
+        return check
+    verb, noun = ("is", "row") if len(rows) == 1 else ("are", "rows")
+    return check.failed(
+        "warning",
+        f"{counted(len(rows), 'row')} {verb} far from what the others predict and can move the "
+        f"estimates by up to {number(max(shift for _, shift in found), 2)} standard errors. "
+        "Check for typing errors, and for codes such as 999.",
+        private=f"In the file: {noun} {listed(map(str, row_numbers[cases.rows[rows]]), 10)}.",
+    )
