@@ -1,0 +1,111 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import metrics
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from synthetic import sound, table
+
+from logreg import analyze
+from logreg.analysis import decisions
+
+
+def design(frame, training):
+    numbers = frame[list("abc")]
+    scaled = (numbers - numbers[training].mean()) / numbers[training].std(ddof=0)
+    return scaled.join(pd.get_dummies(frame.g, dtype=float)).to_numpy()
+
+
+def splits(analysis):
+    for fold in analysis.validation.repeats[0]:
+        yield ~np.isin(np.arange(analysis.rows_used), fold.rows), fold.rows
+
+
+def test_held_out_figures_match_scikit_learn_on_the_same_folds():
+    frame = table(rows=2000)
+    analysis, y, held = analyze(frame, "y", l2=30), frame.y.to_numpy(), np.empty(2000)
+    for training, rows in splits(analysis):
+        X, model = design(frame, training), LogisticRegression(C=1 / 30, tol=1e-10)
+        held[rows] = model.fit(X[training], y[training]).predict_proba(X[rows])[:, 1]
+        assert abs(y[rows].sum() - y.sum() / 5) < 1
+    expected = {
+        "auc": metrics.roc_auc_score(y, held),
+        "accuracy": metrics.accuracy_score(y, held >= 0.5),
+        "log_loss": metrics.log_loss(y, held),
+        "brier": metrics.brier_score_loss(y, held),
+        "r2": metrics.r2_score(y, held),
+    }
+    assert {name: analysis.held_out[name] for name in expected} == pytest.approx(expected, abs=1e-5)
+    assert analysis.baseline["accuracy"] == max(y.mean(), 1 - y.mean())
+    scores = analysis.validation.model
+    assert_allclose(decisions.confusion(scores, 0.3), metrics.confusion_matrix(y, held >= 0.3))
+    assert (scores.values[1] >= decisions.threshold_for_capacity(scores.ranking(1), 70)).sum() == 70
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass", "numeric"])
+@pytest.mark.parametrize("choices", [{"missing": "fill", "splines": ["b"]}, {"l2": "cv"}])
+def test_a_held_out_row_teaches_its_fold_nothing(task, choices):
+    """A fold's predictions are those of a model that was given only the other rows."""
+    frame = table(task, 2000)
+    if "missing" in choices:
+        frame["a"] = frame.a.mask(frame.index < 300)
+    analysis = analyze(frame, "y", **choices)
+    training, rows = next(splits(analysis))
+    got = analysis.validation.model.values[:, : len(rows)].T
+    candidates = analysis.comparison.grid if "l2" in choices else [0.0]
+    columns = [f"probability_{label}" for label in analysis.classes] or ["predicted"]
+    models = (analyze(frame[training], "y", **choices | {"l2": l2}).model for l2 in candidates)
+    assert any(np.allclose(x.predict(frame.iloc[rows])[columns], got, atol=1e-4) for x in models)
+
+
+def test_more_coefficients_than_rows_finds_nothing_in_noise():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 100))).assign(y=[0, 1] * 20)
+    analysis = analyze(frame, "y")
+    assert analysis.method == "penalized"
+    assert {"wide", "no_signal"} <= {finding.kind for finding in analysis.findings}
+
+
+def test_a_subject_is_held_out_whole():
+    frame = sound("grouped", 200, 0)
+    repeats = analyze(frame, "y").validation.repeats
+    assert len(repeats) == 10
+    for folds in repeats:
+        assert sorted(x for fold in folds for x in set(frame.patient[fold.rows])) == [*range(50)]
+
+
+@pytest.mark.parametrize("choices", [{}, {"groups": "who"}, {"l2": 1.0}])
+def test_rare_levels_and_classes(choices):
+    frame = table("multiclass", 150).assign(who=np.arange(150) // 3)
+    frame.loc[[0, 1, 9], "y"], frame.loc[20, "g"] = ["D", "D", "E"], "s"
+    analysis = analyze(frame, "y", list("abcg"), **choices)
+    assert (analysis.rows_used, set(analysis.classes)) == (149, set("ABCD"))
+    assert_allclose(analysis.validation.model.values.sum(axis=0), 1)
+    assert analysis.held_out["log_loss"] < analysis.baseline["log_loss"]
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass", "numeric"])
+def test_linear_comparison_matches_scikit_learn(task):
+    frame = table(task, 2000)
+    analysis = analyze(frame, "y")
+    comparison, y = analysis.comparison, frame[["y"]].to_numpy(object)
+    labels = np.array(analysis.classes[task == "binary" :])
+    y = (y.astype(str) == labels if analysis.classes else y).astype(float)
+    for strength in (0.0, 7.0, 1000.0):
+        model, held = Ridge(strength) if strength else LinearRegression(), np.empty_like(y)
+        for training, rows in splits(analysis):
+            X = design(frame, training)
+            held[rows] = model.fit(X[training], y[training]).predict(X[rows]).reshape(len(rows), -1)
+        scores, error = comparison.scores(strength), ((held - y) ** 2).sum(axis=1).mean()
+        assert scores.value("mse") == pytest.approx(error)
+        r2 = metrics.r2_score(y, held, multioutput="variance_weighted")
+        assert scores.value("r2") == pytest.approx(r2)
+        if analysis.classes:
+            assert scores.value("auc") == pytest.approx(metrics.roc_auc_score(y, held))
+            assert comparison.outside(strength)[0] == pytest.approx((held < 0).any(axis=1).mean())
+    assert comparison.held_out_errors[comparison.grid == 1000] == pytest.approx([error])
+    X = design(frame, np.ones(2000, bool))
+    for strength, theta in zip(comparison.grid, comparison.path, strict=True):
+        assert_allclose(theta[:, 1:], np.atleast_2d(Ridge(strength).fit(X, y).coef_), atol=1e-7)
+    slopes = LinearRegression().fit(X, y).coef_[:, 0] / frame.a.std(ddof=0)
+    step = analysis.effects.of("a")[0].step
+    assert_allclose(comparison.slopes("a")[0, -len(slopes) :], slopes * step)

@@ -1,0 +1,72 @@
+import numpy as np
+import pandas as pd
+import pytest
+from synthetic import table
+
+from logreg import Settings, Table, analyze
+from logreg.design.roles import assign_roles, guess_outcome
+
+FRAME = table(rows=120)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("PassengerId", np.arange(120) * 7, "left_out"),
+        ("x", range(1, 121), "left_out"),
+        ("age", range(120), "number"),
+        ("year", range(1900, 2020), "number"),
+        ("comment", [f"note {at}" for at in range(120)], "left_out"),
+        ("when", pd.date_range("2020", periods=120), "left_out"),
+        ("sparse", [1.5, None, None] * 40, "left_out"),
+        ("patient", np.arange(120) // 4, "groups"),
+        ("zip", [10115, 80331, 20095] * 40, "category"),
+        ("store id", [1, 2, 3] * 40, "category"),
+        ("paid", np.arange(120) // 4, "number"),
+    ],
+)
+def test_default_role(name, values, role):
+    columns = assign_roles(Table.from_frame(FRAME.assign(**{name: values})), Settings("y"))
+    assert columns[name].role == role
+
+
+def test_names_in_a_tiny_table_are_no_predictor():
+    assert analyze(FRAME.head(8).assign(g=list("stuvwxyz")), "a", None).predictors == list("bcy")
+
+
+@pytest.mark.parametrize(
+    ("labels", "task", "event"),
+    [
+        (["oui", "oui", "non"], "binary", "oui"),
+        ([10, 10, 2], "binary", "10"),
+        ([0.5, 1.5, 1.5], "binary", "1.5"),
+        (["stayed", "stayed", "quit"], "binary", "quit"),
+        ([1, 2, 3], "multiclass", None),
+        (list(range(12)), "numeric", None),
+        ([0.5, 1.5, 2.5], "numeric", None),
+    ],
+)
+def test_kind_of_model_and_event(labels, task, event):
+    analysis = analyze(FRAME.assign(y=np.resize(labels, 120)), "y")
+    assert (analysis.task, analysis.event) == (task, event)
+
+
+@pytest.mark.parametrize(
+    ("levels", "reference"),
+    [(["yes", "yes", "no"], "no"), (["x", "z", "z"], "z"), (["z", "x", "w"], "w")],
+)
+def test_reference_level(levels, reference):
+    assert analyze(FRAME.assign(g=levels * 40), "y").cases.variables["g"].reference == reference
+
+
+@pytest.mark.parametrize(
+    ("columns", "outcome"),
+    [
+        ({"id": range(120), "Survive": FRAME.y, "a": FRAME.a, "smoker": 1 - FRAME.y}, "Survive"),
+        ({"low": FRAME.y, "a": FRAME.a, "smoker": 1 - FRAME.y, "b": FRAME.b}, "low"),
+        ({"a": FRAME.a, "price": FRAME.b, "sex": ["f", "m"] * 60}, "price"),
+        ({"a": FRAME.a, "kind": FRAME.g, "Freq": np.arange(120) % 17}, "kind"),
+    ],
+)
+def test_guess_at_the_outcome(columns, outcome):
+    assert guess_outcome(Table.from_frame(pd.DataFrame(columns))) == outcome

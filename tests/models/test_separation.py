@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import linprog
+from synthetic import drawn
+
+from logreg import LogisticRegression
+from logreg.errors import SeparationWarning
+from logreg.models.matrix import Matrix
+from logreg.models.objectives import Softmax
+from logreg.models.separation import describe, is_separated
+
+
+def by_the_full_program(X, y):
+    rows, classes = np.column_stack([np.ones(len(X)), X]), np.eye(y.max() + 1)
+    margins = np.vstack(
+        [
+            ((classes[y] - rival)[:, 1:, None] * rows[:, None]).reshape(len(X), -1)
+            for rival in classes
+        ]
+    )
+    return (
+        -linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1)).fun > 1e-6
+    )
+
+
+@pytest.mark.filterwarnings("ignore::logreg.errors.SeparationWarning")
+@pytest.mark.parametrize("classes", [2, 3])
+def test_agrees_with_the_full_linear_program(classes):
+    answers = []
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        rows = random.choice([20, 60, 1200], p=[0.45, 0.45, 0.1])
+        X = np.column_stack([random.normal(size=(rows, 2)).round(seed % 3), np.arange(rows) < 5])
+        eta = X[:, :2] @ random.normal(0, random.choice([0.5, 4]), (2, classes))
+        y = np.unique((eta + random.gumbel(size=eta.shape)).argmax(axis=1), return_inverse=True)[1]
+        answers.append(by_the_full_program(X, y))
+        assert is_separated(Softmax(Matrix([X.T], rows), y, equations=y.max())) == answers[-1]
+        assert (LogisticRegression().fit(X, y).method_ != "mle") == answers[-1]
+    assert 5 < sum(answers) < 35
+
+
+def test_one_overlapping_pair_among_many_rows_is_not_separation():
+    x = np.linspace(-1, 1, 20_000)
+    y = 1 * (x > 0)
+    y[[9_999, 10_000]] = 1, 0
+    assert LogisticRegression().fit(x[:, None], y).method_ == "mle"
+
+
+def test_firth_adds_a_half_to_each_cell_of_a_two_by_two_table():
+    X, y = np.repeat([[0], [0], [1]], [7, 3, 5], axis=0), np.repeat([0, 1, 1], [7, 3, 5])
+    with pytest.warns(SeparationWarning, match="Firth"):
+        model = LogisticRegression().fit(X, y)
+    assert_allclose(model.predict_proba([[0], [1]])[:, 1], [3.5 / 11, 5.5 / 6], atol=1e-6)
+
+
+def test_names_only_the_columns_that_separate():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(6, 200))
+    complete = describe(Softmax(Matrix(list(X[:, None]), 200), 1 * (X[1] > X[4])))
+    assert (complete.parts, complete.rows) == ((1, 4), 200)
+    y = drawn(random, X[0])
+    X[3], y[:9] = np.arange(200) < 9, 1
+    partial = describe(Softmax(Matrix(list(X[:, None]), 200), y))
+    assert (partial.parts, partial.rows) == ((3,), 9)
