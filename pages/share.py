@@ -8,7 +8,7 @@ import streamlit as st
 
 from logreg.errors import DataError
 from logreg.report.exports import excel_report, html_report, python_script
-from logreg.report.exports.privacy import check_shareable
+from logreg.report.identifiers import check_shareable
 from logreg.report.topics import methods, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
@@ -32,6 +33,8 @@ def serve(options: Namespace) -> None:
         sys.argv += ["--server.port", str(options.port)]
     if options.no_browser:
         sys.argv += ["--server.headless", "true"]
+    # The server shuts down on Ctrl-C and then passes it on, where it would print "Aborted!".
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(130))
     runpy.run_module("streamlit", run_name="__main__")
 
 
@@ -42,6 +45,10 @@ def fit(options: Namespace) -> None:
     choices["reference"] = dict(choices.get("reference", ()))
     table = logreg.read_table(options.file, **_given(options, READING))
     analysis = logreg.analyze(table, **choices)
+    if targets:
+        from logreg.report.identifiers import check_shareable
+
+        check_shareable(analysis)
     findings = analysis.findings
     for kind, path in targets.items():
         write_whole(Path(path).expanduser(), EXPORTS[kind](analysis))

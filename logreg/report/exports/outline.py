@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from logreg.analysis import Analysis
 from logreg.report.blocks import Block, Details, Row
-from logreg.report.exports.privacy import check_shareable, shareable
+from logreg.report.exports.privacy import shareable
+from logreg.report.identifiers import check_shareable
 from logreg.report.topics import (
     checks,
     coefficients,

@@ -1,36 +1,23 @@
 """Rows going back out as they came in, with their predictions beside them."""
 
-import datetime
 import io
-import math
-from collections.abc import Iterator
-from decimal import Decimal
-from functools import cache
 from itertools import count
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
-from xlsxwriter import Workbook
 
 from logreg.errors import DataError
+from logreg.report.exports.bulk_sheet import PERCENT, Column, plain_numbers, workbook
 from logreg.tables import Table, fold_label
 from logreg.tables.arrays import as_text, is_text, matches, spell, spell_numbers, whole
 from logreg.tables.records import Cells
 from logreg.wording import quoted
 
-# Excel's limits. Past them XlsxWriter drops rows and cuts text, and raises nothing.
-MAX_ROWS, MAX_CHARACTERS, MAX_DIGITS = 1_048_576, 32_767, 15
-BLOCK_CELLS = 200_000
-DATE_FORMATS = {
-    datetime.date: "yyyy-mm-dd",
-    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
-    datetime.time: "hh:mm:ss",
-    datetime.timedelta: "[h]:mm:ss",
-}
+MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's limits.
+MAX_CELLS = 25_000_000  # More would pass the 2 GB that a plain zip file holds.
 _FORMULA = r"^[=+\-@]"
 _SIGNED_NUMBER = r"^[+-] ?\p{Sc}? ?[.,]?\d[\d.,'’\pZ]*([eE][+-]?\d+)? ?[%\p{Sc}]? *$"
 
@@ -54,36 +41,22 @@ def scored_workbook(table: Table, scored: pd.DataFrame) -> bytes:
     """`scored` is `model.predict(table)`, or any choice of its rows in any order."""
     if obstacle := workbook_obstacle(table, scored):
         raise DataError(obstacle)
-    file, names = io.BytesIO(), header(table, scored)
-    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-        sheet, bold = book.add_worksheet("Scored rows"), book.add_format({"bold": True})
-        style = cache(lambda pattern: book.add_format({"num_format": pattern}))
-        for at, name in enumerate(names):
-            is_chance = at >= len(table.columns) and name.startswith("probability_")
-            width = min(max(len(name) + 4, 12), 40)
-            sheet.set_column(at, at, width, style("0.0%") if is_chance else None)
-            sheet.write_string(0, at, name, bold)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(scored), len(names) - 1)
-        for row, cells in enumerate(_workbook_rows(table, scored), 1):
-            for at, cell in enumerate(cells):
-                if type(cell) is float and math.isfinite(cell):
-                    sheet.write_number(row, at, cell)
-                elif cell is None or cell == "" or cell != cell:
-                    continue
-                elif isinstance(cell, bool):
-                    sheet.write_boolean(row, at, cell)
-                elif pattern := _excel_pattern(cell):
-                    sheet.write(row, at, cell, style(pattern))
-                else:
-                    sheet.write_string(row, at, spell(cell))
-    return file.getvalue()
+    columns = list(map(Column, header(table, scored), _columns(table, scored)))
+    for at, name in enumerate([*table.columns, *scored.columns]):
+        if at < len(table.columns):
+            spells = _spells_numbers(table, name, columns[at].cells, scored.index)
+            columns[at] = columns[at]._replace(spells_numbers=spells)
+        elif name.startswith("probability_"):
+            columns[at] = columns[at]._replace(pattern=PERCENT)
+    return workbook("Scored rows", columns)
 
 
 def workbook_obstacle(table: Table, scored: pd.DataFrame) -> str | None:
     """Why Excel could not hold these rows whole, if it could not."""
     if len(scored) >= MAX_ROWS:
         return f"A workbook holds at most {MAX_ROWS - 1:,} rows. Use CSV for these {len(scored):,}."
+    if len(scored) * (len(table.columns) + scored.shape[1]) > MAX_CELLS:
+        return f"These rows have over {MAX_CELLS:,} cells, too many for a workbook. Use CSV."
     for name, cells in zip(header(table, scored), _columns(table, scored), strict=True):
         if _longest(cells) > MAX_CHARACTERS or _longest([name]) > MAX_CHARACTERS:
             return (
@@ -143,57 +116,13 @@ def _longest(cells: Cells) -> int:
     return max((len(x.encode("utf-16-le")) // 2 for x in cells if isinstance(x, str)), default=0)
 
 
-def _workbook_rows(table: Table, scored: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """A block at a time, since Python's objects take many times the memory of Arrow's."""
-    columns = _columns(table, scored)
-    numeric = {at for at, name in enumerate(table.columns) if _holds_plain_numbers(table, name)}
-    step = BLOCK_CELLS // len(columns) + 1
-    for start in range(0, len(scored), step):
-        block = []
-        for at, cells in enumerate(columns):
-            part = cells[start : start + step]
-            values = part if isinstance(part, list) else part.to_pylist()
-            if at in numeric:
-                values = [
-                    _number(x) if plain else x
-                    for x, plain in zip(values, _plain(part), strict=True)
-                ]
-            block.append(values)
-        yield from zip(*block, strict=True)
-
-
-def _plain(cells: Cells) -> np.ndarray:
-    """Which cells Excel would show, as numbers, just as they are written: 1.50 but not 007."""
-    text = as_text(cells)
-    short = matches(text, rf"^-?(\.?\d){{1,{MAX_DIGITS}}}$")
-    return short & matches(text, r"^-?(0|[1-9]\d*)(\.\d+)?$")
-
-
-def _holds_plain_numbers(table: Table, name: str) -> bool:
+def _spells_numbers(table: Table, name: str, cells: Cells, rows: pd.Index) -> bool:
     """Only a text file leaves types open. A column turns into numbers whole, or not at all."""
     is_delimited = table.found.header_row is not None and not table.sheets
     if not is_delimited or table.kinds[name] != "number":
         return False
-    cells = table.cells(name)
-    if table.decimal(name) == "," and matches(as_text(cells), r"\.").any():
-        return False
-    return np.array_equal(_plain(cells), ~np.isnan(table.numbers(name)))
-
-
-def _number(text: str) -> float | Decimal:
-    """A Decimal remembers the zeros at its end."""
-    return Decimal(text) if text[-1] == "0" and "." in text else float(text)
-
-
-def _excel_pattern(cell: Any) -> str | None:
-    """The format under which Excel shows a number or date unharmed. None: write it as text."""
-    if isinstance(cell, str):
-        return None
-    if isinstance(cell, int | Decimal):
-        _, digits, exponent = Decimal(cell).as_tuple()
-        if isinstance(exponent, str) or len(digits) > MAX_DIGITS:
-            return None
-        return f"{0:.{max(-exponent, 0)}f}"
-    if getattr(cell, "tzinfo", None) or getattr(cell, "year", 1901) <= 1900:
-        return None
-    return next((DATE_FORMATS[kind] for kind in type(cell).mro() if kind in DATE_FORMATS), None)
+    text = as_text(cells)
+    is_open = any(own.kind == "ambiguous_number" and own.column == name for own in table.notes)
+    if (is_open or table.decimal(name) == ",") and matches(text, r"\.").any():
+        return False  # Its points may group thousands.
+    return np.array_equal(plain_numbers(text), ~np.isnan(table.numbers(name)[rows]))

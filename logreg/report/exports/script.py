@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from logreg.analysis import Analysis
-from logreg.report.exports.privacy import check_shareable
+from logreg.report.identifiers import check_shareable
 from logreg.tables import ReadOptions
 
 SCRIPT = '''"""Repeats an analysis made in logreg. Run it as: python THIS_SCRIPT [DATA_FILE]"""

@@ -20,7 +20,7 @@ from logreg.ui.widgets import class_picker, remembered
 from logreg.ui.workspace import workspace
 from logreg.wording import counted, quoted
 
-SLOW_CELLS = 2_000_000  # From here on, a workbook takes more than ten seconds.
+USUAL_SIZE, SLOW_CELLS = 100, 5_000_000
 
 
 def _batch(model: Model, table: Table) -> Batch:
@@ -28,10 +28,25 @@ def _batch(model: Model, table: Table) -> Batch:
     return workspace().kept("batch", inputs, lambda: Batch.of(model, table))
 
 
+def _how_many() -> int:
+    """In a form: a plain field would change only after a click on Download had been served."""
+    view = workspace().view
+    size = view.get("how_many", USUAL_SIZE)
+    with (
+        st.form("shortlist", border=False, width="content"),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        typed = st.number_input("How many", min_value=1, value=size, width=150)
+        if st.form_submit_button("List them"):
+            view["how_many"] = typed
+            st.rerun()
+    return size
+
+
 def _shortlist(batch: Batch) -> tuple[pd.DataFrame, int]:
     classes, outcome = batch.model.classes, batch.model.outcome.column
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        size = remembered(st.number_input, "How many", "how_many", 100, min_value=1, width=150)
+        size = _how_many()
         line, skip_known = class_picker(classes, "Likeliest to be"), False
         if batch.already(line).any():
             label = f"Leave out rows where {quoted(outcome)} is already {quoted(classes[line])}"
@@ -65,7 +80,7 @@ def _downloads(batch: Batch, chosen: pd.DataFrame, suffix: str) -> None:
     if obstacle:
         st.caption(markdown(obstacle))
     elif len(chosen) * (len(table.columns) + chosen.shape[1]) > SLOW_CELLS:
-        st.caption("A workbook of this size can take minutes to build. CSV takes seconds.")
+        st.caption("A workbook of this size can take half a minute to build. CSV is quicker.")
 
 
 def _performance(batch: Batch) -> None:

@@ -1,0 +1,139 @@
+import csv
+import datetime as dt
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import xlsxwriter
+
+import logreg
+from logreg.report.exports import bulk_sheet
+from logreg.ui.predict.batch import Batch
+
+ROWS = [
+    ["id", "age", "price", "Note", "predicted"],
+    ["00123", "30", "1.50", "=1+1", "-5"],
+    ["12345", "NA", "2", '<b>x</b> & "y",\nz', "@home"],
+    ["12345678901234567890", "200", "-0.25", " 客户 _x0041_ \x07", "-2+3"],
+]
+
+
+@pytest.fixture(scope="module")
+def model(people):
+    return logreg.analyze(people, "ill", ["age"]).model
+
+
+def as_table(rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return logreg.read_table(text.getvalue().encode())
+
+
+def csv_rows(content, delimiter=","):
+    return list(
+        csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=delimiter)
+    )
+
+
+def sheet_of(content):
+    return openpyxl.load_workbook(io.BytesIO(content)).active
+
+
+def test_csv_keeps_every_cell_and_defuses_formulas(model):
+    table = as_table(ROWS)
+    scored = model.predict(table)
+    header, *rows = csv_rows(logreg.scored_csv(table, scored))
+    assert header == [*ROWS[0], "predicted (2)", "probability_no", "probability_yes", "note (2)"]
+    defused = {"=1+1": "'=1+1", "@home": "'@home", "-2+3": "'-2+3"}
+    assert [row[:5] for row in rows] == [[defused.get(x, x) for x in row] for row in ROWS[1:]]
+    assert float(rows[0][7]) == scored["probability_yes"][0]
+    assert rows[1][5:8] == ["", "", ""]
+    assert "age is missing" in rows[1][8]
+    assert "outside the training range" in rows[2][8]
+
+
+def test_workbook_shows_every_cell_as_it_was_written(model):
+    table = as_table(ROWS)
+    scored = model.predict(table)
+    content = logreg.scored_workbook(table, scored)
+    sheet = sheet_of(content)
+    assert [cell.value for cell in sheet["A"]] == [row[0] for row in ROWS]
+    assert [cell.value for cell in sheet["B"][1:]] == [30, "NA", 200]
+    prices = [(cell.value, cell.number_format) for cell in sheet["C"][1:]]
+    assert prices == [(1.5, "0.00"), (2, "0"), (-0.25, "0.00")]
+    assert (sheet["D2"].value, sheet["D2"].data_type) == ("=1+1", "s")
+    assert (sheet["H2"].value, sheet["H2"].number_format) == (scored["probability_yes"][0], "0.0%")
+    assert sheet["H3"].value is None
+    assert sheet.dimensions == sheet.auto_filter.ref == "A1:I4"
+    # Unlike openpyxl, calamine undoes Excel's escapes.
+    assert logreg.read_table(content).cells("Note").to_pylist() == [row[3] for row in ROWS[1:]]
+
+
+def test_a_workbooks_own_types_come_back(model):
+    mixed = [
+        "123",
+        0.25,
+        True,
+        dt.datetime(2024, 2, 29, 13, 30),
+        dt.datetime(2020, 1, 2),
+        dt.time(8, 15),
+    ]
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd hh:mm"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["age", *range(30, 36)])
+        sheet.write_column(0, 1, ["mixed", *mixed])
+        sheet.write_column(0, 2, ["code", *"123456"])
+    table = logreg.read_table(file.getvalue())
+    sheet = sheet_of(logreg.scored_workbook(table, model.predict(table)))
+    assert [cell.value for cell in sheet["B"][1:]] == mixed
+    assert [cell.value for cell in sheet["C"][1:]] == list("123456")
+
+
+def test_numbers_that_excel_would_change_go_in_as_text(model):
+    frame = pd.DataFrame({"age": [30, 40], "key": [2**62 + 1, 7], "size": [np.inf, 0.1 + 0.2]})
+    table = logreg.Table.from_frame(frame)
+    rows = list(sheet_of(logreg.scored_workbook(table, model.predict(table))).values)
+    assert [row[1:3] for row in rows[1:]] == [(str(2**62 + 1), "inf"), (7, 0.1 + 0.2)]
+
+
+def test_decimal_commas_go_back_out_as_they_came(model):
+    table = logreg.read_table(b"age;pay\n30,5;1.286\n41,25;2.500\n52;12.000\n")
+    scored = model.predict(table)
+    first = csv_rows(logreg.scored_csv(table, scored), ";")[1]
+    assert first[:2] == ["30,5", "1.286"]
+    assert float(first[4].replace(",", ".")) == scored["probability_yes"][0]
+    assert sheet_of(logreg.scored_workbook(table, scored))["B2"].value == "1.286"
+
+
+@pytest.mark.parametrize("positions", [[7, 299, 0, *range(100, 150)], []])
+def test_a_choice_of_rows_keeps_each_with_its_prediction(people, model, positions, monkeypatch):
+    monkeypatch.setattr(bulk_sheet, "_BLOCK_CELLS", 70)
+    table = logreg.read_table(people.to_csv(index=False).encode())
+    chosen = model.predict(table).iloc[positions]
+    written = pd.read_excel(io.BytesIO(logreg.scored_workbook(table, chosen)), engine="calamine")
+    for back in (written, pd.read_csv(io.BytesIO(logreg.scored_csv(table, chosen)))):
+        assert list(back["dose"]) == list(people["dose"].iloc[positions])
+        assert list(back["probability_yes"]) == pytest.approx(list(chosen["probability_yes"]))
+
+
+@pytest.mark.parametrize(
+    ("frame", "complaint"),
+    [
+        (pd.DataFrame({"age": np.full(1_048_576, 30.0)}), "1,048,575 rows"),
+        (pd.DataFrame({"age": [30, 40], "essay": ["a", "😀" * 16_384]}), "32,767 characters"),
+    ],
+)
+def test_what_excel_cannot_hold_is_refused_and_never_cut(model, frame, complaint):
+    table = logreg.Table.from_frame(frame)
+    with pytest.raises(logreg.DataError, match=complaint):
+        logreg.scored_workbook(table, model.predict(table))
+
+
+def test_the_shortlist_skips_known_events_and_unscored_rows(model):
+    ages, ill = [30, 70, 60, None, 60, 75], ["no", "yes", "no", "no", None, "no"]
+    batch = Batch.of(model, logreg.Table.from_frame(pd.DataFrame({"age": ages, "ill": ill})))
+    assert list(batch.ranked(1, True)) == [5, 2, 4, 0]
+    assert list(batch.ranked(1, False)) == [5, 1, 2, 4, 0]

@@ -1,0 +1,159 @@
+import io
+import os
+import re
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from driver import served
+
+from logreg.cli import main
+
+DOCS = Path(__file__).parents[1] / "docs"
+FIT = ["fit", "titanic.csv", "--outcome", "survived"]
+
+
+@pytest.fixture(autouse=True)
+def titanic(tmp_path, monkeypatch):
+    shutil.copy(files("logreg") / "samples" / "titanic.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    frame = pd.read_csv("titanic.csv").rename(columns={"class": "deck"})
+    return frame.assign(survived=1 * (frame["survived"] == "yes"))
+
+
+def reference_fit(titanic):
+    return smf.logit("survived ~ sex + age + deck", titanic).fit(disp=False)
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.S)
+
+
+def test_fit_prints_the_coefficients_and_tells_the_rest(titanic, capsys):
+    assert main([*FIT, "--reference", "sex", "female", "--reference", "class", "1st"]) == 0
+    out, err = capsys.readouterr()
+    printed = [line.split()[-6:-4] for line in out.splitlines()[1:]]
+    fit = reference_fit(titanic)
+    order = ["Intercept", "sex[T.male]", "age", "deck[T.2nd]", "deck[T.3rd]"]
+    expected = np.column_stack([fit.params[order], fit.bse[order]])
+    np.testing.assert_allclose(np.array(printed, float), expected, rtol=1e-4)
+    assert "263 of 1,309 rows" in err
+
+
+def test_predict_scores_with_a_saved_model(titanic, capsys):
+    assert main([*FIT, "--model", "model.json"]) == 0
+    capsys.readouterr()
+    assert main(["predict", "model.json", "titanic.csv"]) == 0
+    out, err = capsys.readouterr()
+    scored = pd.read_csv(io.StringIO(out))
+    expected = reference_fit(titanic).predict(titanic)
+    np.testing.assert_allclose(scored["probability_yes"], expected, atol=1e-7)
+    assert "Scored 1,046 of 1,309 rows." in err
+    assert "263 rows: Not scored: age is missing" in err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["fit", "absent.csv", "--outcome", "y"], "no file"),
+        (["fit", "titanic.csv"], "--outcome"),
+        (["fit", "titanic.csv", "--outcome", "surv\nived"], "Did you mean “survived”"),
+        ([*FIT, "--l2", "lots"], "--l2"),
+        ([*FIT, "--threshold", "50"], "between 0 and 1"),
+        ([*FIT, "--encoding", "klingon"], "klingon"),
+        ([*FIT, "--model", "absent/model.json"], "cannot be written"),
+        ([*FIT, "--model", "same", "--report", "./same"], "two outputs"),
+        (["predict", "titanic.csv", "titanic.csv"], "not a logreg model"),
+        (["predict", "model.json", "titanic.csv", "-o", "out.pdf"], ".xlsx or .csv"),
+        (["--port", "70000"], "65535"),
+    ],
+)
+def test_bad_input_is_one_line_and_a_failure(words, cause, capsys):
+    assert main(words) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize("link", [None, os.link, os.symlink])
+def test_no_command_overwrites_its_input(link, capsys):
+    main([*FIT, "--model", "model.json"])
+    for source, words in [
+        ("titanic.csv", [*FIT, "--workbook"]),
+        ("titanic.csv", ["predict", "model.json", "titanic.csv", "-o"]),
+        ("model.json", ["predict", "model.json", "titanic.csv", "-o"]),
+    ]:
+        before, target = Path(source).read_bytes(), Path("other.csv" if link else source).absolute()
+        if link:
+            target.unlink(missing_ok=True)
+            link(source, target)
+        assert main([*words, str(target)]) == 2
+        assert "never overwritten" in capsys.readouterr().err
+        assert Path(source).read_bytes() == before
+
+
+def test_a_model_with_identifiers_in_it_is_not_written(titanic, capsys):
+    titanic.assign(patient_id=[f"P{at % 12}" for at in titanic.index]).to_csv("titanic.csv")
+    assert main([*FIT, "--predictors", "patient_id", "--model", "model.json"]) == 2
+    assert "identifiers" in capsys.readouterr().err
+    assert not Path("model.json").exists()
+
+
+def test_a_files_text_cannot_command_the_terminal(titanic, capsys, monkeypatch):
+    frame = titanic.rename(columns={"age": "age\x1b[2J"}).replace({"female": "f\x9b31m\x07\u202e"})
+    frame.to_parquet("titanic.csv")
+    assert main([*FIT, "--model", "model.json"]) == 0
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert main(["predict", "model.json", "titanic.csv"]) == 0
+    printed = "".join(capsys.readouterr())
+    assert r"age\x1b[2J" in printed
+    assert printed.replace("\n", "").isprintable()
+
+
+def test_fit_loads_neither_streamlit_nor_plotly():
+    code = (
+        f"import sys, logreg.cli; assert logreg.cli.main({[*FIT, '--model', 'model.json']}) == 0; "
+        "assert not {'streamlit', 'plotly'} & set(sys.modules)"
+    )
+    # Windows gives a pipe a legacy encoding, which lacks some of our own characters.
+    legacy = os.environ | {"PYTHONIOENCODING": "ascii"}
+    subprocess.run([sys.executable, "-c", code], check=True, env=legacy)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_ctrl_c_stops_the_app_and_frees_its_port():
+    with served() as (url, server):
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) in (0, 130)
+        with pytest.raises(ConnectionRefusedError):
+            socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2])))
+
+
+def test_the_manuals_commands_work(capsys):
+    outputs = []
+    for line in "".join(examples("command-line.md", "sh")).splitlines():
+        assert main(shlex.split(line)[1:]) == 0
+        outputs.append(capsys.readouterr().out)
+    assert outputs[0] == examples("command-line.md", "text")[0]
+    exec(*examples("command-line.md", "python"), {})
+    assert len(pd.read_excel("likeliest.xlsx", engine="calamine")) == 200
+    assert len(pd.read_excel("scored.xlsx", engine="calamine")) == 1309
+    assert Path("report.html").read_text("utf-8").startswith("<!doctype html>")
+
+
+def test_the_model_files_manual_is_enough_to_predict(titanic):
+    names = {}
+    exec("".join(examples("model-file.md", "python")), names)
+    assert names["chance"] == pytest.approx(reference_fit(titanic).predict(titanic[:1])[0])
+    assert round(names["chance"], 3) == 0.926
+    page = (DOCS / "model-file.md").read_text("utf-8")
+    assert all(f"`{key}`" in page for key in [*names["saved"], *names["variable"]])
