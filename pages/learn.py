@@ -1,5 +1,6 @@
 import streamlit as st
 
+from logreg.errors import DataError
 from logreg.ui.escaping import markdown
 from logreg.ui.learn.layout import choose, scroll_to_top, show_formulas
 from logreg.ui.learn.lessons import LESSONS
@@ -17,7 +18,10 @@ names = list(LESSONS)
 name = tab(names, "lesson")
 lesson = LESSONS[name]
 st.header(lesson.title, anchor=False)
-lesson.draw(study)
+try:
+    lesson.draw(study)
+except DataError as error:
+    st.warning(markdown(f"{error} Here, choose another predictor, or the example."))
 show_formulas(lesson.formulas, name)
 
 if name != names[-1]:

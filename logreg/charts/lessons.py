@@ -92,10 +92,10 @@ def chances(
 ) -> go.Figure:
     """Curves over the rows. `cut` is where one crosses 50%; `impossible` shades beyond 0 and 1."""
     ends, room = [curves[0].x[0], curves[0].x[-1]], 0.3 if impossible else 0.08
-    tick = {"color": faint(OBSERVED, 0.7), "size": 9, "symbol": "line-ns-open"}
+    dash = {"color": faint(OBSERVED, 0.7), "size": 9, "symbol": "line-ns-open"}
     traces = [
         guide(ends, [0.5, 0.5]),
-        dots(points.x, points.y, "Row", OBSERVED, marker=tick, showlegend=False),
+        dots(points.x, points.y, "Row", OBSERVED, marker=dash, showlegend=False),
         *(curve.trace() for curve in curves),
     ]
     if ends[0] < cut < ends[1]:
@@ -104,6 +104,7 @@ def chances(
         traces.append(dots(*shares, "Observed share", OBSERVED))
     if mark is not None:
         traces.append(mark.trace())
+    ticks = [f"{share:.0%}" for share in QUARTERS]
     shade = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "line": {"width": 0}}
     zones = [
         {**shade, "y0": low, "y1": low + room, "fillcolor": faint(ALARM, 0.1), "layer": "below"}
@@ -112,7 +113,7 @@ def chances(
     return figure(
         traces,
         axis(points.across, range=ends),
-        axis(points.up, percent=True, range=[-room, 1 + room], tickvals=QUARTERS, tickformat=".0%"),
+        axis(points.up, percent=True, range=[-room, 1 + room], tickvals=QUARTERS, ticktext=ticks),
         shapes=zones if impossible else [],
     )
 
@@ -176,7 +177,7 @@ def paths(surface: Surface, trails: Sequence[Trail], best: np.ndarray, lowest: f
         "showscale": False,
         "hoverinfo": "skip",
     }
-    star = dots(best[1:], best[:1], "Lowest point", OBSERVED, 16, "star", showlegend=False)
+    star = dots(best[1:], best[:1], "Lowest point", OBSERVED, 22, "star", showlegend=False)
     walks = [_trail(at, own, own.path[:, 1], own.path[:, 0]) for at, own in enumerate(trails)]
     return figure(
         [rings, star, *walks],
@@ -189,7 +190,7 @@ def paths(surface: Surface, trails: Sequence[Trail], best: np.ndarray, lowest: f
 def cost_curves(trails: Sequence[Trail], lowest: float) -> go.Figure:
     last = max(len(trail.costs) for trail in trails) - 1
     places, steps = np.arange(last + 1.0), axis("Steps")
-    if last > 30:  # On an even axis, a long run would squeeze the short ones against the edge.
+    if last > 10:  # On an even axis, a long run would squeeze the short ones against the edge.
         ticks = [0, 1, 10, 100, 1000, 10_000]
         places, names = np.log1p(places), [f"{tick:,}" for tick in ticks]
         steps = axis("Steps (log scale)", tickvals=np.log1p(ticks), ticktext=names)

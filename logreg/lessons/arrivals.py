@@ -98,9 +98,9 @@ def scene(study: Study, updated: History, refitted: History, arrived: int) -> Sc
             f"After {counted(arrived, 'new row')}",
         ),
         Text(
-            "A shrinking step gives each new row the same say as each old one, and so tends towards "
-            "the refit. A small fixed step lags behind. A large one never settles, but forgets old "
-            "rows quickly, which helps when the world is changing.",
+            "A shrinking step gives each new row the same say as each old one, and so tends "
+            "towards the refit. A small fixed step lags behind. A large one never settles, but "
+            "forgets old rows quickly, which helps when the world is changing.",
             "The step size",
         ),
     ]

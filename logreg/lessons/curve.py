@@ -35,6 +35,11 @@ def reach(study: Study) -> float:
     return max(5.0, float(np.ceil(np.abs(study.best).max())) + 1)
 
 
+def first_slope(study: Study) -> float:
+    """The right way round, with room to improve."""
+    return 1.0 if study.best[1] > 0 else -1.0
+
+
 def scene(study: Study, intercept: float, slope: float) -> Scene:
     theta, grid = np.array([intercept, slope]), study.grid
     curves = [
@@ -75,7 +80,7 @@ def _rule(study: Study, theta: np.ndarray) -> Text:
     rule, cut = f"Predict {study.event} wherever its chance is at least 50%.", study.crossing(theta)
     if study.x.min() <= cut <= study.x.max():
         side = "more" if theta[1] > 0 else "less"
-        where = f"{study.name} is {study.shown(cut)} or {side} (the upright dashed line)"
+        where = f"{study.name} is about {study.shown(cut)} or {side} (the upright dashed line)"
         return Text(f"{rule} On your curve, that is where {where}.", "The 0.5 rule")
     return Text(f"{rule} On your curve, every row gets the same class.", "The 0.5 rule")
 

@@ -144,9 +144,9 @@ def per_row(bowl: Bowl, how: Descent) -> Run:
 
 
 def zoom(bowl: Bowl, *runs: Run) -> int:
-    """How much wider the map must be to hold the runs. In doublings, so that it seldom changes."""
+    """How many times wider the map must be to hold the runs. Whole, so that it seldom changes."""
     farthest = max((np.abs(run.path - bowl.lowest / 2) / bowl.half_widths).max() for run in runs)
-    return int(2 ** np.ceil(np.log2(np.clip(farthest, 1, MOST_ZOOM))))
+    return int(np.clip(np.ceil(farthest), 1, MOST_ZOOM))
 
 
 @numerics()

@@ -16,7 +16,7 @@ from logreg.wording import fixed, listed, number
 
 FEW_PER_CLASS = 15  # Among hundreds of rows, one more would hardly show.
 STRENGTHS = (0, 0.01, 0.1, 0.3, 1, 3, 10, 30, 100)
-SNAPSHOTS = {2: 0.35, 5: 0.6, 10: 1.0}  # Newton's steps, and how boldly each is drawn.
+SNAPSHOTS = {2: 0.45, 5: 0.7, 10: 1.0}  # Newton's steps, and how boldly each is drawn.
 
 
 def far_opening() -> Text:

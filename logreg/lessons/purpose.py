@@ -77,14 +77,10 @@ def scene(study: Study, at: float) -> Scene:
     figure = charts.chances(
         study.points, [curve], shares=study.shares(), mark=charts.Mark("New row", at, chance)
     )
-    step = study.variable.step
+    step, likelier = study.variable.step, quoted(study.rows.two.names[int(chance >= 0.5)])
     answers = [
         Figure("A probability", Num(chance, "percent"), f"The chance that {study.rows.event}."),
-        Figure(
-            "A class",
-            quoted(study.rows.two.names[int(chance >= 0.5)]),
-            "The likelier of the two.",
-        ),
+        Figure("A class", likelier, f"Of the two, {likelier} is the likelier."),
         Figure(
             "What matters: odds ratio",
             Num(np.exp(study.best[1] * step / study.variable.scale), "ratio"),

@@ -14,7 +14,6 @@ from logreg.wording import counted, named, quoted, value
 
 FEWEST_ROWS, MOST_ROWS = 20, 400
 PER_CLASS = 30  # A sample keeps this many rows of a rare class, if there are as many.
-REST = "all others"
 
 
 class Classes(NamedTuple):
@@ -87,8 +86,10 @@ def _classes(cases: Cases) -> tuple[Classes, Classes | None, str]:
         return two, three, f"{outcome} is split near its middle value, at {value(middle)}."
     by_size = np.argsort(-cases.class_counts, kind="stable")
     rank, names = np.argsort(by_size)[cases.target], [cases.classes[at] for at in by_size]
-    two = Classes((REST, names[0]), (rank == 0).astype(int))
-    three = Classes((*names[:2], names[2] if len(names) == 3 else REST), np.minimum(rank, 2))
+    two = Classes((f"not {names[0]}", names[0]), (rank == 0).astype(int))
+    three = Classes(cases.classes, cases.target)
+    if len(names) > 3:
+        three = Classes((*names[:2], "all others"), np.minimum(rank, 2))
     return two, three, f"The commonest {outcome}, {quoted(names[0])}, is set against the rest."
 
 

@@ -59,7 +59,7 @@ def test_the_sliders_set_the_curve_and_the_line_is_least_squares(study):
     assert_allclose(straight.y, line.predict(column(straight.x)))
     outside = np.sum(np.abs(line.predict(column(study.x)) - 0.5) > 0.5)
     assert f"impossible for {outside} of the 200 rows" in scene.reading[0].text
-    assert f"is {study.x.mean() + study.x.std() / 4:.1f} or less" in scene.reading[2].text
+    assert f"about {study.x.mean() + study.x.std() / 4:.1f} or less" in scene.reading[2].text
 
 
 def test_the_steepness_is_the_derivative():

@@ -55,7 +55,7 @@ def test_row_counts_give_the_expanded_table():
 
 def test_many_classes_become_the_commonest_and_the_rest():
     rows = reduced(x=noise(100), y=np.repeat(list("abcd"), [10, 40, 30, 20]))
-    assert rows.two.names == ("all others", "b")
+    assert rows.two.names == ("not b", "b")
     assert np.bincount(rows.two.codes).tolist() == [60, 40]
     assert rows.three.names == ("b", "c", "all others")
     assert np.bincount(rows.three.codes).tolist() == [40, 30, 30]

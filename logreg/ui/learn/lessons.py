@@ -43,7 +43,7 @@ def _curve(study: Study) -> None:
     with stage.controls:
         intercept = _slider("Intercept", "learn-intercept", 0.0, -reach, reach, step=0.05)
         st.caption(markdown(f"The score at the average {study.name}."))
-        slope = _slider("Slope", "learn-slope", 1.0, -reach, reach, step=0.05)
+        slope = _slider("Slope", "learn-slope", curve.first_slope(study), -reach, reach, step=0.05)
         st.caption(markdown(f"The score gained for {study.slope_unit}."))
         best = dict(zip(("learn-intercept", "learn-slope"), study.best.tolist(), strict=True))
         st.button("Show the best fit", on_click=choose, args=(best,))
@@ -73,9 +73,9 @@ def _descent_choices() -> descent.Choices:
     usual = descent.Choices()
     size = partial(remembered, st.select_slider, options=descent.STEP_SIZES, format_func=number)
     return descent.Choices(
-        size("Step size, batch", "learn-batch_size", usual.batch_size, help=explain("Step size")),
-        size("Step size, per row", "learn-row_size", usual.row_size),
-        size("Steps, at most", "learn-steps", usual.steps, options=descent.STEPS),
+        size("Batch step size", "learn-batch_size", usual.batch_size, help=explain("Step size")),
+        size("Step size per row", "learn-row_size", usual.row_size),
+        size("Steps allowed", "learn-steps", usual.steps, options=descent.STEPS),
         remembered(st.selectbox, "Stop early", "learn-rule", usual.rule, options=descent.RULES),
         remembered(
             st.toggle,
@@ -133,7 +133,7 @@ def _separation(study: Study) -> None:
     with stage.controls:
         l2 = remembered(
             st.select_slider,
-            "Penalty strength, λ",
+            "Penalty strength λ",
             "learn-l2",
             0,
             options=extremes.STRENGTHS,
