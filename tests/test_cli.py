@@ -145,8 +145,8 @@ def test_the_manuals_commands_work(capsys):
         outputs.append(capsys.readouterr().out)
     assert outputs[0] == examples("command-line.md", "text")[0]
     exec(*examples("command-line.md", "python"), {})
-    assert len(pd.read_excel("likeliest.xlsx", engine="calamine")) == 200
-    assert len(pd.read_excel("scored.xlsx", engine="calamine")) == 1309
+    assert len(pd.read_excel("likeliest.xlsx", engine="openpyxl")) == 200
+    assert len(pd.read_excel("scored.xlsx", engine="openpyxl")) == 1309
     assert Path("report.html").read_text("utf-8").startswith("<!doctype html>")
 
 

@@ -113,7 +113,7 @@ def test_a_choice_of_rows_keeps_each_with_its_prediction(people, model, position
     monkeypatch.setattr(bulk_sheet, "_BLOCK_CELLS", 70)
     table = logreg.read_table(people.to_csv(index=False).encode())
     chosen = model.predict(table).iloc[positions]
-    written = pd.read_excel(io.BytesIO(logreg.scored_workbook(table, chosen)), engine="calamine")
+    written = pd.read_excel(io.BytesIO(logreg.scored_workbook(table, chosen)), engine="openpyxl")
     for back in (written, pd.read_csv(io.BytesIO(logreg.scored_csv(table, chosen)))):
         assert list(back["dose"]) == list(people["dose"].iloc[positions])
         assert list(back["probability_yes"]) == pytest.approx(list(chosen["probability_yes"]))

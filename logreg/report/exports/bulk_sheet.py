@@ -168,7 +168,7 @@ def _as_number(cell: Any) -> tuple[float | Decimal, str] | None:
     match cell:
         case float() if math.isfinite(cell):
             return cell, "General"
-        case int() | Decimal() if len(digits := f"{Decimal(abs(cell)):f}") <= MAX_DIGITS:
+        case int() | Decimal() if len(digits := f"{Decimal(cell):f}".lstrip("-")) <= MAX_DIGITS:
             return cell, DECIMALS[len(digits.partition(".")[2])]
         case dt.datetime(tzinfo=None) if cell.year > 1900:
             days = (dt.datetime.combine(cell.date(), cell.time()) - _DAY_ZERO) / _A_DAY

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-import numpy as np
 from xlsxwriter import Workbook
 
 from logreg.analysis import Analysis
@@ -22,7 +21,6 @@ from logreg.report.blocks import (
     Notice,
     Num,
     Row,
-    Style,
     Text,
 )
 from logreg.report.exports import outline
@@ -48,26 +46,7 @@ def excel_report(analysis: Analysis) -> bytes:
             heading = outline.title(analysis) if section is sections[0] else section.heading
             sheet.prose(heading, bold=True, font_size=14)
             sheet.blocks(section.blocks)
-            if section.name == "Effects":
-                sheet.blocks([_estimates(analysis)])
     return file.getvalue()
-
-
-def _estimates(analysis: Analysis) -> Grid:
-    """Each end of an interval in a cell of its own, to calculate or chart with."""
-    table = analysis.coefficients
-    names = {"class": "Class"} if analysis.task == "multiclass" else {}
-    names |= {"column": "Predictor", "level": "Level"}
-    ends = table[["estimate", "ci_low", "ci_high"]].to_numpy()
-    ends = np.exp(ends.clip(-700, 700)) if analysis.classes else ends
-    style: Style = "ratio" if analysis.classes else "number"
-    rows = [
-        [*labels, *(Num(end, style) for end in own)]
-        for labels, own in zip(table[list(names)].fillna("").to_numpy(), ends, strict=True)
-    ]
-    measure = "Odds ratio" if analysis.classes else "Coefficient"
-    header = [*names.values(), measure, "95% low", "95% high"]
-    return Grid(f"{measure}s, for one unit more or against the reference level", header, rows)
 
 
 class _Sheet:

@@ -119,7 +119,7 @@ def draw(model: Model) -> None:
     chance = st.column_config.NumberColumn(format="percent", step=0.001)
     chances = shown.select_dtypes("number") if model.classes else ()
     st.dataframe(
-        shown,
+        shown.round(3) if model.classes else shown,  # The column's format would truncate.
         column_config=dict.fromkeys(chances, chance),
         height=min(320, 38 + 35 * len(shown)),
         placeholder="",

@@ -7,10 +7,11 @@ import streamlit as st
 from logreg.analysis import Model, load_model
 from logreg.design.roles import check_names
 from logreg.errors import DataError
-from logreg.report.topics import case
+from logreg.report.topics import case, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
 from logreg.ui.navigation import link
+from logreg.ui.render import show
 from logreg.ui.widgets import attempt, bound, show_refusal
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
@@ -103,7 +104,9 @@ def require_model(title: str) -> Model:
     head.title(title, anchor=False)
     if space.table is None and space.saved_model is None:
         _stop_without_model()
-    with head, st.popover("Open a model", icon=":material/folder_open:"), st.container(width=320):
+    closing = f"opener-{st.session_state.get('models', 0)}"  # A new key closes it after an upload.
+    opener = head.popover("Open a model", icon=":material/folder_open:", key=closing)
+    with opener, st.container(width=320):
         _uploader()
     with st.container():
         if said := st.session_state.pop("restored", ""):
@@ -114,9 +117,13 @@ def require_model(title: str) -> Model:
             bound(st.radio, "Use the model", "which_model", uses_saved(), _choose, **options)
     if space.saved_model is not None and uses_saved():
         show_refusal()
-        model = space.saved_model
+        model, problems = space.saved_model, []
     else:
-        model = require_analysis().model
+        analysis = require_analysis()
+        has_problem = any(own.severity == "problem" for own in analysis.findings)
+        model, problems = analysis.model, summary.verdict(analysis) if has_problem else []
+    with st.container():
+        show(problems, "verdict")
     if len(model.classes) == 2:
         with head:
             _threshold(model)
