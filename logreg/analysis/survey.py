@@ -24,7 +24,7 @@ class Outline:
         profile, shape = profiles(table)[name], np.zeros(0, int)
         if profile.kind == "number":
             values = np.sort(table.numbers(name))[: profile.present]
-            distinct = 1 + np.count_nonzero(values[1:] != values[:-1])
+            distinct = 1 + int(np.count_nonzero(values[1:] != values[:-1]))
             edges = np.linspace(values[0], values[-1], min(distinct, BARS) + 1)[1:-1]
             shape = np.diff([0, *np.searchsorted(values, edges), len(values)])
         elif profile.kind == "category":
