@@ -34,10 +34,12 @@ def label(text: str, width: int = LABEL_WIDTH, lines: int = 2) -> str:
     """Literal text on a few short lines, so that a long name cannot squeeze the plot."""
     wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
     width = round(width * len(text) / (len(text) + wide)) if wide else width
-    rows = textwrap.wrap(text, width)
-    if len(rows) > lines:  # The end of a name is often what tells it from its neighbours.
-        rows = [*rows[: lines - 1], "…" + text[1 - width :]]
-    return "<br>".join(map(literal, rows))
+    rows = text.split("\n", lines - 1) if "\n" in text else textwrap.wrap(text, width)
+    rows[lines - 1 :] = [" ".join(rows[lines - 1 :])] * (len(rows) >= lines)
+    # The end of a name is often what tells it from its neighbours.
+    head, tail = width // 3, width - width // 3 - 1
+    short = (row if len(row) <= width else f"{row[:head]}…{row[-tail:]}" for row in rows)
+    return "<br>".join(map(literal, short))
 
 
 def faint(colour: str, opacity: float = 0.18) -> str:

@@ -5,7 +5,9 @@ Charts have `charts.theme.literal`, and HTML has Jinja's autoescape.
 
 import re
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Only what Markdown acts on, because a screen reader is given a label with its backslashes.
+_MARKUP = re.compile(r"[\\`*_{}\[\]<>#|~$&]|:(?=\S)|^[-+]")
+_LIST_NUMBER = re.compile(r"^(\d+)(?=[.)]( |$))")
 # Streamlit turns these into links, arrows, icons and emoji after it has undone the backslashes.
 _REWRITTEN = re.compile(
     r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\w)(?=@)|(?<=[<>~-])(?=[=>-])", re.I
@@ -16,4 +18,4 @@ _WORD_JOINER = "\u2060"
 def markdown(text: str) -> str:
     """Markdown that shows `text` as it was typed, on one line."""
     unbroken = _REWRITTEN.sub(_WORD_JOINER, " ".join(text.split()))
-    return _PUNCTUATION.sub(lambda mark: "\\" + mark.group(), unbroken)
+    return _LIST_NUMBER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", unbroken))
