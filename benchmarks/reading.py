@@ -1,8 +1,7 @@
-"""Time `read_table` beside pandas. Run with `python benchmarks/reading.py`."""
+"""`read_table` beside pandas, which has none of its checks or conversions to do."""
 
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from benchmarks.timing import BESIDE, beside, best_time
 from logreg.tables import read_table
 
 CSV_ROWS = 1_000_000
 SHEET_ROWS = 20_000
-REPEATS = 3
+HEADER = BESIDE
 
 
 def customers(rows: int) -> pd.DataFrame:
@@ -32,22 +32,11 @@ def customers(rows: int) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def best_times(*works: Callable[[], object]) -> list[float]:
-    """The best time of each, taking turns so that a busy machine slows all alike."""
-    times = np.empty((REPEATS, len(works)))
-    for repeat, index in np.ndindex(times.shape):
-        start = time.perf_counter()
-        works[index]()
-        times[repeat, index] = time.perf_counter() - start
-    return times.min(axis=0).tolist()
-
-
 def typed_frame(path: Path) -> pd.DataFrame:
     return read_table(path).frame
 
 
-def run() -> list[tuple[str, float, str, float]]:
-    """For each piece of work: its name, our seconds, the peer's name and its seconds."""
+def run() -> Iterator[list[str]]:
     with tempfile.TemporaryDirectory() as folder:
         clean, german, book = (Path(folder, name) for name in ("a.csv", "b.csv", "c.xlsx"))
         plain = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
@@ -56,28 +45,12 @@ def run() -> list[tuple[str, float, str, float]]:
         german.write_text(text, encoding="cp1252", newline="\r\n")
         customers(SHEET_ROWS).to_excel(book, index=False, engine="xlsxwriter")
 
-        ours_clean, ours_german, pandas_clean = best_times(
-            partial(typed_frame, clean),
-            partial(typed_frame, german),
-            partial(pd.read_csv, clean, engine="pyarrow"),
+        size, peer = f"{CSV_ROWS:,} × 14", "pandas.read_csv with pyarrow, clean file"
+        theirs = best_time(partial(pd.read_csv, clean, engine="pyarrow"))
+        for work, path in (("A clean CSV", clean), ("Windows-1252 with decimal commas", german)):
+            yield beside(f"{work}, {size}", best_time(partial(typed_frame, path)), peer, theirs)
+        ours = best_time(partial(typed_frame, book))
+        theirs = best_time(partial(pd.read_excel, book, engine="calamine"))
+        yield beside(
+            f"A workbook, {SHEET_ROWS:,} × 14", ours, "pandas.read_excel with calamine", theirs
         )
-        ours_book, pandas_book = best_times(
-            partial(typed_frame, book), partial(pd.read_excel, book, engine="calamine")
-        )
-    size = f"{CSV_ROWS:,} × 14"
-    peer = "pandas.read_csv (pyarrow), clean file"
-    return [
-        (f"Read a clean CSV, {size}", ours_clean, peer, pandas_clean),
-        (f"Read a Windows-1252 CSV with decimal commas, {size}", ours_german, peer, pandas_clean),
-        (
-            f"Read a workbook, {SHEET_ROWS:,} × 14",
-            ours_book,
-            "pandas.read_excel (calamine)",
-            pandas_book,
-        ),
-    ]
-
-
-if __name__ == "__main__":
-    for work, ours, peer_name, theirs in run():
-        print(f"{work}: {ours:.2f} s, {ours / theirs:.1f} times {peer_name} ({theirs:.2f} s)")

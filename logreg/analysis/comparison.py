@@ -10,7 +10,7 @@ import numpy as np
 
 from logreg.analysis.effects import Effects
 from logreg.analysis.estimation import held_moments, narrowed, ridge_errors, strengths
-from logreg.analysis.lazy import once
+from logreg.analysis.lazy import latest, once
 from logreg.analysis.scores import LINEAR_CLIP, Estimate, Scores
 from logreg.analysis.validation import Validation
 from logreg.models.fitting import NONE
@@ -103,8 +103,18 @@ class Comparison:
             return split.training.ridge_path(np.array([strength]), split.units)[0]
         return split.training.solve(split.references)
 
-    @once
     def scores(self, strength: Strength) -> Scores:
+        return self._penalised_scores(strength) if strength else self._plain_scores()
+
+    @once
+    def _plain_scores(self) -> Scores:
+        return self._scores(0.0)
+
+    @latest
+    def _penalised_scores(self, strength: Strength) -> Scores:
+        return self._scores(strength)
+
+    def _scores(self, strength: Strength) -> Scores:
         held = [
             split.held_matrix.times(self._fold_theta(at, strength))
             for at, split in enumerate(self._splits())
@@ -120,10 +130,13 @@ class Comparison:
         return first.minus(self.scores(strength), measure, threshold)
 
     @once
-    def outside(self, strength: Strength) -> tuple[float, float, float]:
-        """The shares of rows with a prediction below 0, with one above 1, and with either."""
-        scores = self.scores(strength)
-        lines = scores.values[scores.focus.start :]
+    def outside(self, line: int | None = None) -> tuple[float, float, float]:
+        """The shares of rows whose plain linear prediction is below 0, above 1, and either.
+
+        For one class, or for any.
+        """
+        scores = self.scores(0.0)
+        lines = scores.values[scores.focus.start :] if line is None else scores.values[[line]]
         below, above = lines.min(axis=0) < -1e-9, lines.max(axis=0) > 1 + 1e-9
         share = scores.entries.mean
         return share(below), share(above), share(below | above)

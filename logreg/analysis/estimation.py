@@ -107,7 +107,7 @@ class Procedure:
             training, start = narrow, start if narrow is training else None
         options = {"start": start, "exact": False, "separated": separated}
         fit = _fit(training, l2, units, references, **options)
-        eta = fit.objective.matrix.times(fit.theta)[:, rows]
+        eta = fit.objective.matrix.times(fit.theta).take(rows, axis=1)
         return probabilities(eta) if isinstance(training, Softmax) else eta
 
     def _without_absent_classes(self, training: Softmax, rows: np.ndarray) -> np.ndarray:

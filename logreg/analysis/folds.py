@@ -7,6 +7,7 @@ import numpy as np
 from logreg.analysis.lazy import once
 from logreg.design.cases import Cases
 from logreg.design.variables import Category, Variable
+from logreg.models.parallel import each
 
 FOLDS = 5
 MOST_DEALT = 5_000_000  # Counted rows beyond this are shared evenly instead of one by one.
@@ -32,7 +33,7 @@ def _ranks(variable: Category) -> np.ndarray:
 def _spread(variable: Variable, values: np.ndarray) -> np.ndarray:
     """From 0 to 1, whatever the units or the order of the levels."""
     if isinstance(variable, Category):
-        return (_ranks(variable) / len(variable.levels))[values]
+        return (_ranks(variable) / len(variable.levels)).take(values)
     spread = values - variable.low
     spread /= variable.high - variable.low
     return spread if variable.fill is None else np.nan_to_num(spread, nan=-1.0)
@@ -53,15 +54,20 @@ class Dealer:
     def _keys(self) -> tuple[np.ndarray, np.ndarray]:
         """A random projection of each row's values, and its stratum."""
         cases, random = self.cases, np.random.default_rng(0)
-        key = _spread(cases.outcome, cases.target)
+        directions = {name: random.uniform(0.5, 1) for name in sorted(cases.variables)}
+
+        def project(rows: slice) -> np.ndarray:
+            key = _spread(cases.outcome, cases.target[rows])
+            for name, direction in directions.items():
+                key += direction * _spread(cases.variables[name], cases.values[name][rows])
+            return key
+
+        spans = [slice(at, at + 2**16) for at in range(0, len(cases.rows), 2**16)]
+        key = np.concatenate(list(each(project, spans)))
         if isinstance(cases.outcome, Category):
             strata = _ranks(cases.outcome)[cases.target]
         else:
-            strata = (key * 9.999).astype(np.int16)
-        for name in sorted(cases.variables):
-            share = _spread(cases.variables[name], cases.values[name])
-            share *= random.uniform(0.5, 1)
-            key += share
+            strata = (_spread(cases.outcome, cases.target) * 9.999).astype(np.int16)
         return key, strata
 
     @once
@@ -77,13 +83,11 @@ class Dealer:
         if self.cases.groups is not None:
             return self._deal_groups(self.cases.groups, weights, random)
         order, strata = self._sorted()
-        even = np.zeros(size)
         if weights is not None:
-            if weights.sum() > MOST_DEALT:
-                even = weights // FOLDS
+            even = weights // FOLDS if weights.sum() > MOST_DEALT else 0.0
             copies = (weights - FOLDS * even).astype(np.intp)[order]
             order, strata = np.repeat(order, copies), np.repeat(strata, copies)
-        hands = np.resize(np.arange(FOLDS), len(order))
+        hands = np.arange(len(order)) % FOLDS
         for stratum in np.split(hands, np.flatnonzero(np.diff(strata)) + 1):
             random.shuffle(stratum)
         if weights is None:

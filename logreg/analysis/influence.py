@@ -1,14 +1,13 @@
 """How much single rows move the fit."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import two_sided
 from logreg.models.algebra import Cholesky
-from logreg.models.matrix import Block, Matrix
+from logreg.models.matrix import Matrix
 from logreg.models.objectives import probabilities
 
 MOST_ROWS = 20_000
@@ -20,10 +19,8 @@ def eta_covariance(matrix: Matrix, covariance: np.ndarray) -> np.ndarray:
     blocks = covariance.reshape((equations, matrix.width) * 2)
     spread = np.empty((matrix.rows, equations, equations))
     for one, other in zip(*np.triu_indices(equations), strict=True):
-        form = partial(
-            Block.quadratic, symmetric=(blocks[one, :, other] + blocks[other, :, one]) / 2
-        )
-        spread[:, one, other] = spread[:, other, one] = matrix.joined(form)
+        form = (blocks[one, :, other] + blocks[other, :, one]) / 2
+        spread[:, one, other] = spread[:, other, one] = matrix.quadratic(form)
     return spread
 
 
@@ -46,7 +43,7 @@ class Influence:
         matrix = objective.matrix
         if len(rows) > most:
             overall = np.einsum("aiaj->ij", covariance.reshape(theta.shape * 2))
-            reach = matrix.joined(lambda block: block.quadratic(overall))
+            reach = matrix.quadratic(overall)
             pull = reach * np.abs(residuals).sum(axis=0)
             rows = np.sort(np.argpartition(pull, -most)[-most:])
             matrix = matrix.take(rows)

@@ -24,3 +24,18 @@ def once(method: Method) -> Method:
         return memo[key]
 
     return cast(Method, remembering)
+
+
+def latest(method: Method) -> Method:
+    """Like `once`, for results too large to keep more than the last of."""
+
+    @wraps(method)
+    def remembering(self: Any, *arguments: Any) -> Any:
+        last = vars(self).get(f"_latest{method.__name__}")
+        if last is None or last[0] != arguments:
+            with numerics():
+                last = (arguments, method(self, *arguments))
+            vars(self)[f"_latest{method.__name__}"] = last
+        return last[1]
+
+    return cast(Method, remembering)

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from logreg.design.variables import MISSING, Category, Number, Variable, quantiles
-from logreg.models.matrix import Factor, Part
+from logreg.models.matrix import Factor, Part, Scaled
 
 Values = Mapping[str, np.ndarray]
 
+FAR = 8  # Standard deviations from zero. A column centred further out loses digits in its squares.
 KNOT_SHARES = (0.05, 0.35, 0.65, 0.95)
 
 
@@ -64,10 +65,11 @@ class Main:
         return (self.variable.column,)
 
     def part(self, values: Values) -> Part:
-        own = values[self.variable.column]
-        if isinstance(self.variable, Number):
-            return self.variable.standardised(own)[None]
-        return Factor(own, len(self.variable.levels))
+        variable, own = self.variable, values[self.variable.column]
+        if not isinstance(variable, Number):
+            return Factor(own, len(variable.levels))
+        far = abs(variable.centre) > FAR * variable.scale
+        return Scaled(variable.filled(own)[None], variable.centre, variable.scale, far)
 
     def slots(self) -> list[Slot]:
         return _slots(self.variable)
@@ -140,11 +142,11 @@ class Interaction:
         return (self.first.column, self.second.column)
 
     def part(self, values: Values) -> Part:
-        one, other = Main(self.first).part(values), Main(self.second).part(values)
-        if isinstance(one, Factor) and isinstance(other, Factor):
-            cells = one.codes.astype(np.int32) * other.levels + other.codes
-            return Factor(cells, one.levels * other.levels)
-        left, right = _written_out(one), _written_out(other)
+        first, second = self.first, self.second
+        if isinstance(first, Category) and isinstance(second, Category):
+            cells = values[first.column].astype(np.int32) * width(second) + values[second.column]
+            return Factor(cells, width(first) * width(second))
+        left, right = (_written_out(own, values[own.column]) for own in (first, second))
         return (left[:, None] * right).reshape(-1, left.shape[1])
 
     def slots(self) -> list[Slot]:
@@ -161,8 +163,10 @@ class Interaction:
         ]
 
 
-def _written_out(part: Part) -> np.ndarray:
-    return part.codes == np.arange(part.levels)[:, None] if isinstance(part, Factor) else part
+def _written_out(variable: Variable, values: np.ndarray) -> np.ndarray:
+    if isinstance(variable, Number):
+        return variable.standardised(values)[None]
+    return values == np.arange(len(variable.levels))[:, None]
 
 
 def _crossed(one: Key, other: Key) -> Key:

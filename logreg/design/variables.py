@@ -43,19 +43,18 @@ class Number:
         two_valued = all(((x == low) | (x == high)).all() for x in (some, values))
         return cls(column, decimal, centre, scale or 1.0, low, high, whole, two_valued, fill)
 
+    def filled(self, values: np.ndarray) -> np.ndarray:
+        return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
+
     def standardised(self, values: np.ndarray) -> np.ndarray:
-        if self.fill is not None:
-            values = np.where(np.isnan(values), self.fill, values)
-        centred = values - self.centre
-        centred /= self.scale
-        return centred
+        return (self.filled(values) - self.centre) / self.scale
 
     @property
     def step(self) -> float:
-        """A round change of about one standard deviation."""
+        """A round change of about one standard deviation, or a little less."""
         if self.two_valued:
             return self.high - self.low
-        return max(round_step(self.scale), 1.0 if self.whole else 0.0)
+        return max(round_step(0.8 * self.scale), 1.0 if self.whole else 0.0)
 
     def rounded(self, amount: float) -> float:
         """To the digits that matter in this column."""

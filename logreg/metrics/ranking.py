@@ -9,6 +9,20 @@ from logreg.errors import DataError
 from logreg.metrics.inputs import as_numbers, checked_weights, events, labels_of, paired
 
 
+def _steps(running: np.ndarray) -> np.ndarray:
+    steps = running.copy()
+    steps[1:] -= running[:-1]
+    return steps
+
+
+def _share_above(running: np.ndarray) -> np.ndarray:
+    """Of a class's rows, at each score, with half of those that tie."""
+    shares = running.copy()
+    shares[1:] += running[:-1]
+    shares /= 2 * running[-1]
+    return shares
+
+
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """For each distinct score, highest first: the events and non-events at or above it."""
@@ -21,17 +35,23 @@ class Ranking:
     def of(cls, is_event: np.ndarray, scores: np.ndarray, weights: np.ndarray | None) -> "Ranking":
         if weights is None:
             # Sorting each class alone is fast, and the stable sort then only merges two runs.
-            others, own = np.sort(scores[~is_event]), np.sort(scores[is_event])
-            scores = np.concatenate([others, own])
+            rows = np.flatnonzero(~is_event)
+            scores = scores[np.concatenate([rows, np.flatnonzero(is_event)])]
+            scores[: len(rows)].sort()
+            scores[len(rows) :].sort()
             order = np.argsort(scores, kind="stable")[::-1]
-            hits, flagged = np.cumsum(order >= len(others)), np.arange(1, len(order) + 1)
+            hits = np.cumsum(order >= len(rows), dtype=float)
+            others = np.arange(1.0, len(order) + 1)
+            others -= hits
         else:
             order = np.flatnonzero(weights)
             order = order[np.argsort(scores[order])[::-1]]
-            hits, flagged = np.cumsum((weights * is_event)[order]), np.cumsum(weights[order])
+            hits, others = (
+                np.cumsum((weights * own)[order], dtype=float) for own in (is_event, ~is_event)
+            )
         scores = scores[order]
         last = np.append(scores[1:] != scores[:-1], True)
-        return cls(scores[last], hits[last].astype(float), (flagged - hits)[last].astype(float))
+        return cls(*(own if last.all() else own[last] for own in (scores, hits, others)))
 
     @property
     def events(self) -> float:
@@ -46,36 +66,33 @@ class Ranking:
         flagged = len(self.thresholds) - np.searchsorted(self.thresholds[::-1], threshold)
         return (self.hits[flagged - 1], self.false_alarms[flagged - 1]) if flagged else (0.0, 0.0)
 
+    def require_both_classes(self) -> None:
+        if not (self.events and self.non_events):
+            raise DataError("Only one class occurs, so there is nothing to rank it against.")
+
     def placements(self) -> tuple[np.ndarray, np.ndarray]:
         """At each score, the share of non-events that an event beats, and of events that beat a
         non-event. A tie counts half. Either averages to the AUC."""
-        if not (self.events and self.non_events):
-            raise DataError("Only one class occurs, so there is nothing to rank it against.")
-        others_above = self.false_alarms - np.diff(self.false_alarms, prepend=0) / 2
-        events_above = self.hits - np.diff(self.hits, prepend=0) / 2
-        return 1 - others_above / self.non_events, events_above / self.events
+        self.require_both_classes()
+        return 1 - _share_above(self.false_alarms), _share_above(self.hits)
 
     def auc(self) -> float:
-        return float(
-            np.einsum("i,i", self.placements()[0], np.diff(self.hits, prepend=0)) / self.events
-        )
+        self.require_both_classes()
+        beaten = np.einsum("i,i", _share_above(self.hits), _steps(self.false_alarms))
+        return float(beaten / self.non_events)
 
     def auc_variance(self) -> float:
         """DeLong's estimate."""
         variance = 0.0
-        for shares, running in zip(self.placements(), (self.hits, self.false_alarms), strict=True):
-            counts, total = np.diff(running, prepend=0), running[-1]
-            deviations = shares - np.einsum("i,i", shares, counts) / total
-            variance += np.einsum("i,i,i", deviations, deviations, counts) / (
-                total * max(total - 1, 1)
-            )
+        for own, rival in ((self.hits, self.false_alarms), (self.false_alarms, self.hits)):
+            counts, total, shares = _steps(own), own[-1], _share_above(rival)
+            shares -= np.einsum("i,i", shares, counts) / total
+            variance += np.einsum("i,i,i", shares, shares, counts) / (total * max(total - 1, 1))
         return float(variance)
 
     def average_precision(self) -> float:
         precision = self.hits / (self.hits + self.false_alarms)
-        return (
-            float(precision @ np.diff(self.hits, prepend=0) / self.events) if self.events else 0.0
-        )
+        return float(precision @ _steps(self.hits) / self.events) if self.events else 0.0
 
 
 def _ranking(y_true: Any, y_score: Any, pos_label: Any, sample_weight: Any) -> Ranking:
@@ -94,7 +111,7 @@ def roc_curve(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """False positive rates, true positive rates and thresholds."""
     ranking = _ranking(y_true, y_score, pos_label, sample_weight)
-    ranking.placements()
+    ranking.require_both_classes()
     keep = np.ones(len(ranking.hits), bool)
     if drop_intermediate:
         keep[1:-1] = (np.diff(ranking.hits, 2) != 0) | (np.diff(ranking.false_alarms, 2) != 0)

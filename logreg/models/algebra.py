@@ -1,5 +1,7 @@
 """Symmetric matrices: solving with them, and finding their dependent columns."""
 
+import math
+
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
@@ -9,14 +11,24 @@ from logreg.errors import DataError
 DEPENDENT = 1e-11
 
 
+def require_finite(values: np.ndarray) -> None:
+    """Sums over the rows carry any NaN or infinity, so X needs no pass of its own to be checked."""
+    if not math.isfinite(values.sum()):
+        raise DataError(
+            "X contains NaN, infinity or a number too large to square. Remove or fill in those rows."
+        )
+
+
 class Cholesky:
     """A factorised Hessian. One that rounding has made singular gets the least ridge that works."""
 
     def __init__(self, symmetric: np.ndarray) -> None:
         self._factor, failed = lapack.dpotrf(symmetric, lower=True)
         self.singular = bool(failed)
+        self._inverse: np.ndarray | None = None
         ridge = 1e-14
         while failed:
+            require_finite(symmetric)
             if ridge > 1:
                 raise DataError("The numbers are too large to fit. Rescale the largest columns.")
             raised = symmetric + np.diag(ridge * np.abs(symmetric.diagonal()) + 1e-150)
@@ -27,8 +39,10 @@ class Cholesky:
         return lapack.dpotrs(self._factor, values, lower=True)[0]
 
     def inverse(self) -> np.ndarray:
-        lower = lapack.dpotri(self._factor, lower=True)[0]
-        return lower + lower.T - np.diag(lower.diagonal())
+        if self._inverse is None:
+            root = lapack.dtrtri(self._factor, lower=True)[0]
+            self._inverse = np.dot(root.T, root)
+        return self._inverse
 
     def log_determinant(self) -> float:
         return 2 * float(np.log(self._factor.diagonal()).sum())
@@ -36,6 +50,7 @@ class Cholesky:
 
 def independent(gram: np.ndarray) -> np.ndarray:
     """The columns that remain when each that depends on earlier ones is dropped."""
+    require_finite(gram)
     least = DEPENDENT * gram.diagonal()
     factor, failed = lapack.dpotrf(gram, lower=True)
     if not failed and (factor.diagonal() ** 2 > least).all():

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from logreg.errors import ConvergenceWarning, DataError, NotFittedError
+from logreg.models.algebra import require_finite
 from logreg.models.descent import Descent, batch_descent, row_descent, shortfall
 from logreg.models.fitting import MAX_COEFFICIENTS, Fit
 from logreg.models.inputs import Layout
@@ -97,7 +98,8 @@ class Estimator:
 
     def _finish(self, fit: Fit, layout: Layout, matrix: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Record the fit. Return θ (E, P) and its covariance (E, P, E, P) in the units given."""
-        fit = descend(fit, self.solver or self.solvers[0], self._descent())
+        if self.solver in DESCENTS:
+            fit = descend(fit, self.solver, self._descent())
         if fit.run.status == "diverged":
             raise DataError(shortfall(fit.run))
         if not fit.run.converged:
@@ -106,11 +108,14 @@ class Estimator:
         self.method_, self.converged_ = fit.method, fit.run.converged
         self.cost_history_ = np.array(fit.run.losses) / fit.objective.count
         self.n_iter_ = len(self.cost_history_) - 1
+        covariance = fit.covariance().reshape(fit.theta.shape * 2)
+        if layout.centre is None and len(fit.kept) == matrix.width:
+            return fit.theta.copy(), covariance
         to_given = np.eye(matrix.width)
         to_given[0] -= layout.uncentring(matrix)
         to_given = to_given[:, fit.kept]
-        blocks = fit.covariance().reshape(fit.theta.shape * 2).swapaxes(1, 2)
-        return fit.theta @ to_given.T, (to_given @ blocks @ to_given.T).swapaxes(1, 2)
+        blocks = to_given @ covariance.swapaxes(1, 2) @ to_given.T
+        return fit.theta @ to_given.T, blocks.swapaxes(1, 2)
 
     def _adopt(self, layout: Layout, theta: np.ndarray) -> None:
         self._layout, self._theta = layout, theta
@@ -129,4 +134,6 @@ class Estimator:
     def _linear_predictors(self, X: Any) -> np.ndarray:
         if not hasattr(self, "_theta"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return self._layout.matrix(X).times(self._theta)
+        eta = self._layout.matrix(X).times(self._theta)
+        require_finite(eta)
+        return eta

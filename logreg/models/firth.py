@@ -12,7 +12,7 @@ from scipy.special import chdtrc, expit, ndtri
 
 from logreg.errors import DataError
 from logreg.models.algebra import Cholesky
-from logreg.models.matrix import Block
+from logreg.models.blocks import Block
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Differentiable, Evaluation, Softmax
 

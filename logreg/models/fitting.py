@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from logreg.errors import DataError
+from logreg.models import starts
 from logreg.models.algebra import Cholesky, independent
 from logreg.models.firth import fit_firth
 from logreg.models.newton import Run, newton
@@ -18,6 +19,7 @@ MAX_COEFFICIENTS = 2500
 MAX_CLASSES = 30
 WEAK_L2 = 1 / 2.5**2
 NONE = np.zeros(0, dtype=int)
+FOR_PREDICTING = 1e-4  # The decrement before the last step of a fit that only has to predict.
 CHEAP_HESSIAN = 2e7  # In multiplications. Below this, every step is an exact Newton step.
 # Under separation, the rows' log-odds have variances that sum to about 1 / decrement.
 PLAUSIBLE_VARIANCE = 1e6
@@ -47,7 +49,9 @@ class Fit:
         return hessian
 
     def covariance(self) -> np.ndarray:
-        return Cholesky(self.hessian).inverse() * self.objective.dispersion(self.run.losses[-1])
+        return (self.run.factor or Cholesky(self.hessian)).inverse() * self.objective.dispersion(
+            self.run.losses[-1]
+        )
 
     def spread(self, width: int) -> np.ndarray:
         """θ for all `width` columns, with zeros for those not kept."""
@@ -62,75 +66,53 @@ class Start:
 
     theta: np.ndarray
     kept: np.ndarray
-    hessian: np.ndarray
+    hessian: np.ndarray | None
 
     @classmethod
     def at(cls, fit: Fit, width: int, share: float = 1.0) -> "Start":
         """From a fit, for a problem with this share of its rows."""
         return cls(fit.spread(width), fit.kept, fit.hessian * share)
 
-    def guess(self, kept: np.ndarray) -> np.ndarray | None:
-        if np.array_equal(kept, self.kept):
-            return self.hessian
-        if not np.isin(kept, self.kept).all():
-            return None
-        inside = np.tile(np.isin(self.kept, kept), len(self.theta))
-        return self.hessian[np.ix_(inside, inside)]
-
-
-def _sample(objective: Softmax) -> Softmax:
-    """Spread-out rows of each class, weighted to stand for them all; all rows if they are few."""
-    rows, classes = objective.matrix.rows, objective.equations + 1
-    wanted = max(40 * objective.size, rows // 40, 2000) // classes
-    if rows < 4 * wanted * classes:
-        return objective
-    chosen, stands_for = [], []
-    random = np.random.default_rng(0)  # Even spacing could fall in step with a pattern.
-    for label in range(classes):
-        members = np.flatnonzero(objective.target == label)
-        edges = np.linspace(0, len(members), min(wanted, len(members)) + 1).astype(int)
-        chosen.append(members[random.integers(edges[:-1], edges[1:])])
-        stands_for.append(np.diff(edges).astype(float))
-    sample, weights = objective.take(np.concatenate(chosen)), np.concatenate(stands_for)
-    return replace(sample, weights=weights * (1 if sample.weights is None else sample.weights))
-
-
-def _sample_start(sample: Softmax, rows: int) -> tuple[np.ndarray, np.ndarray | None]:
-    # A prior worth a fraction of one sampled row tames levels that the sample nearly misses.
-    counts = sample.class_counts()
-    prior = 0.5 * counts.min() / sample.matrix.rows * sample.matrix.units()
-    tamed = sample.penalised(prior + (0 if sample.penalty is None else sample.penalty))
-    noise = sample.size * rows / sample.matrix.rows  # The decrement of the sample's own optimum.
-    run = newton(tamed, tamed.intercepts_only(), tolerance=noise / 4, max_steps=20)
-    return run.theta, run.hessian
+    def only(self, kept: np.ndarray) -> "Start":
+        """For a fit of just these columns."""
+        hessian = self.hessian
+        if hessian is not None and not np.array_equal(kept, self.kept):
+            inside = np.tile(np.isin(self.kept, kept), len(self.theta))
+            covered = inside.sum() == len(kept) * len(self.theta)
+            hessian = hessian[np.ix_(inside, inside)] if covered else None
+        return Start(self.theta[:, kept], kept, hessian)
 
 
 def _solve(
     objective: Softmax,
     sample: Softmax,
-    kept: np.ndarray,
-    start: Start | None,
+    gram: np.ndarray | None,
+    near: Start | None,
     exact: bool,
     steps: int,
 ) -> Run:
+    """From a nearby solution if there is one, or else from the sample and its Gram matrix."""
     rows, size = objective.matrix.rows, objective.size
-    costly = (rows + size) * size**2 > CHEAP_HESSIAN
-    guess = None
-    if start is not None:
-        theta, guess = start.theta[:, kept], start.guess(kept) if costly else None
-    elif sample.matrix.rows < rows and sample.class_counts().all():
-        theta, guess = _sample_start(sample, rows)
-    else:
+    guess: np.ndarray | Cholesky | None = None
+    tolerance = 1e-12 if exact else FOR_PREDICTING
+    if near is not None:
+        theta, guess = near.theta, near.hessian if (rows + size) * size**2 > CHEAP_HESSIAN else None
+    elif objective.count < 10 * size or (
+        sample is not objective and not sample.class_counts().all()
+    ):
         theta = objective.intercepts_only()
-    tolerance = (1e-12 if guess is None else 1e-9) if exact else 1e-6
-    tolerance *= min(objective.count / rows, 1)  # Small weights shrink the decrement too.
+    else:
+        gram = sample.matrix.gram(sample.weights) if gram is None else gram
+        if sample is objective:
+            theta = starts.discriminant(objective, gram)
+        else:
+            theta, guess = starts.from_sample(sample, gram, rows)
+            tolerance = max(tolerance, starts.enough(sample, gram, guess))
+    weight = objective.count / rows  # The decrement, and its rounding error, scale with it.
+    tolerance *= weight if exact else min(weight, 1)
+    steps *= 1 if guess is None else 2
     return newton(
-        objective,
-        theta,
-        guess=guess,
-        finish_exactly=exact,
-        tolerance=tolerance,
-        max_steps=steps if guess is None else 2 * steps,
+        objective, theta, guess=guess, finish_exactly=exact, tolerance=tolerance, max_steps=steps
     )
 
 
@@ -151,7 +133,7 @@ def _is_finite(run: Run, gram: np.ndarray) -> bool:
     """
     if not run.converged or run.hessian is None:
         return run.converged  # Separation slows gradient-only steps, which forces a Hessian.
-    factor, width = Cholesky(run.hessian), len(gram)
+    factor, width = run.factor or Cholesky(run.hessian), len(gram)
     inverse = factor.inverse().reshape(-1, width, len(run.hessian) // width, width)
     variance = np.einsum("aiaj,ij->", inverse, gram)
     return not factor.singular and variance < min(
@@ -172,28 +154,31 @@ def fit_logistic(
     """Maximum likelihood where it exists, with the penalty `l2 × units` if there is one.
 
     `references` are the columns of reference levels, which only a penalised fit uses. A fit that
-    is not `exact` serves for predictions: it ends within 0.001 standard errors of the optimum,
-    and may have no Hessian. `separated` says that the caller already knows it to be so.
+    is not `exact` serves for predictions: its last step is under 0.01 standard errors,
+    and it may have no Hessian. `separated` says that the caller already knows it to be so.
     """
     everything = np.arange(objective.matrix.width)
     if l2:
         objective = objective.penalised(l2 * units)
-        sample = objective if start else _sample(objective)
-        run = _settled(_solve(objective, sample, everything, start, exact, 500))
+        sample = objective if start else starts.sample_of(objective)
+        run = _settled(
+            _solve(objective, sample, None, start and start.only(everything), exact, 500)
+        )
         return Fit("penalized", objective, everything, run, l2)
 
-    kept = np.delete(everything, references)
+    kept = np.delete(everything, references) if len(references) else everything
     plain = objective.select(kept)
-    sample = _sample(plain)
+    sample = starts.sample_of(plain)
     gram = sample.matrix.gram(sample.weights)
     if len(free := independent(gram)) < len(kept):
-        if sample is not plain:  # Only all rows can show that a column is redundant.
+        if not (whole := sample is plain):  # Only all rows can show that a column is redundant.
             free = independent(gram := plain.matrix.gram(plain.weights))
         kept, gram = kept[free], gram[np.ix_(free, free)]
-        plain, sample = plain.select(free), sample.select(free)
+        plain = plain.select(free)
+        sample = plain if whole else sample.select(free)
 
     if not separated:
-        run = _solve(plain, sample, kept, start, exact, 12)
+        run = _solve(plain, sample, gram, start and start.only(kept), exact, 12)
         if _is_finite(run, gram):
             return Fit("mle", plain, kept, run)
         if not is_separated(plain):
@@ -209,19 +194,23 @@ def _remedy(
     """Firth's fit for two classes. With more, its objective has several optima: a weak L2."""
     plain = objective.select(kept)
     if objective.equations == 1:
-        sample = _sample(plain)
+        sample = starts.sample_of(plain)
         theta = plain.intercepts_only()
         if start is not None:
             theta = start.theta[:, kept]
         elif sample is not plain and sample.class_counts().all():
-            theta = _sample_start(sample, plain.matrix.rows)[0]
-        run = fit_firth(plain, theta, 1e-12 if exact else 1e-6)
+            theta = starts.from_sample(
+                sample, sample.matrix.gram(sample.weights), plain.matrix.rows
+            )[0]
+        run = fit_firth(plain, theta, 1e-12 if exact else FOR_PREDICTING)
         information = plain.evaluate(run.theta, hessian=True).hessian if exact else None
-        return Fit("firth", plain, kept, replace(run, hessian=information), separated=plain)
+        return Fit(
+            "firth", plain, kept, replace(run, hessian=information, factor=None), separated=plain
+        )
     owner = objective.matrix.owner
     columns = np.union1d(kept, references[np.isin(owner[references], owner[kept])])
     every_level = objective.select(columns)
-    near = None if start is None else Start(start.theta[:, columns], NONE, start.hessian)
+    near = start and replace(start.only(columns), kept=np.arange(len(columns)))
     units = every_level.matrix.units(objective.weights)
     fit = fit_logistic(every_level, WEAK_L2, units=units, start=near, exact=exact)
     return replace(fit, kept=columns, separated=plain)

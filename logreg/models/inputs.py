@@ -1,5 +1,6 @@
 """Check the X, y and weights that an estimator is given, and view X as a matrix without copying."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,9 @@ import pandas as pd
 
 from logreg.errors import DataError
 from logreg.models.fitting import MAX_CLASSES, MAX_COEFFICIENTS
-from logreg.models.matrix import Factor, Matrix, Part
+from logreg.models.matrix import Factor, Matrix, Part, Scaled
 
+SAMPLE = 100
 OFF_CENTRE = 30  # In standard deviations. Beyond this, centring saves digits worth its cost.
 
 
@@ -56,17 +58,17 @@ class Layout:
         table = _table(X)
         if isinstance(table, np.ndarray):
             layout = cls(None, (None,) * table.shape[1])
-            sample = table[:: max(len(table) // 500, 1)].astype(float, copy=False)
+            sample = table[:: len(table) // SAMPLE + 1].astype(float, copy=False)
         else:
             levels = tuple(_levels(column) for _, column in table.items())
             layout = cls(tuple(table.columns), levels)
             numeric = [index for index, own in enumerate(levels) if own is None]
-            sample = table.iloc[:: max(len(table) // 500, 1), numeric].to_numpy(
+            sample = table.iloc[:: len(table) // SAMPLE + 1, numeric].to_numpy(
                 float, na_value=np.nan
             )
-        means = sample.sum(axis=0) / len(sample)
-        squares = np.einsum("ij,ij->j", sample, sample) / len(sample)
-        if centred and (means**2 > OFF_CENTRE**2 * (squares - means**2)).any():
+        shares = np.full(len(sample), 1 / len(sample))
+        means, squares = np.dot(shares, sample), np.dot(shares, sample * sample)
+        if centred and (means * means * (1 + OFF_CENTRE**-2) > squares).any():
             return cls(layout.names, layout.levels, means)
         return layout
 
@@ -97,17 +99,13 @@ class Layout:
             raise DataError("The model was fitted on categories, so X must be a DataFrame.")
         else:
             parts = [table.T]
-        matrix = Matrix(parts, len(table), self.centre)
-        if not all(matrix.map(lambda block: block.is_finite())):
-            raise DataError(
-                "X contains NaN, infinity or a number too large to square. Remove or fill in "
-                "those rows."
-            )
-        return matrix
+        return Matrix(
+            parts if self.centre is None else list(_centred(parts, self.centre)), len(table)
+        )
 
     def references(self, matrix: Matrix) -> np.ndarray:
         """The column of the first level of each category."""
-        return np.flatnonzero(matrix.is_level & (np.diff(matrix.owner, prepend=-1) > 0))
+        return 1 + (matrix.is_level[1:] & (matrix.owner[1:] > matrix.owner[:-1])).nonzero()[0]
 
     def uncentring(self, matrix: Matrix) -> np.ndarray:
         """c such that the intercept in the units given is θ₀ − θ · c."""
@@ -115,6 +113,15 @@ class Layout:
         if self.centre is not None:
             offsets[np.flatnonzero(~matrix.is_level)[1:]] = self.centre
         return offsets
+
+
+def _centred(parts: list[Part], centre: np.ndarray) -> Iterator[Part]:
+    at = 0
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            yield Scaled(part, centre[at : (at := at + len(part)), None], far=True)
+        else:
+            yield part
 
 
 def _levels(column: pd.Series) -> pd.Index | None:

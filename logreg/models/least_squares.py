@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logreg.models.algebra import Cholesky, independent
+from logreg.models.algebra import Cholesky, independent, require_finite
+from logreg.models.blocks import Block
 from logreg.models.fitting import NONE, Fit
-from logreg.models.matrix import Block, Matrix, variances
+from logreg.models.matrix import Matrix, variances
 from logreg.models.newton import Run
 from logreg.models.objectives import SquaredError
 
@@ -67,6 +68,7 @@ def fit_linear(
     references: np.ndarray = NONE,
 ) -> Fit:
     moments = Moments.of(objective.matrix, objective.target[None], objective.weights)
+    require_finite(moments.gram)
     kept = np.arange(objective.matrix.width) if l2 else moments.free(references)
     objective = objective.penalised(l2 * units) if l2 else objective.select(kept)
     hessian = moments.gram[np.ix_(kept, kept)]

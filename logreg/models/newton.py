@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from logreg.models.algebra import Cholesky
+from logreg.models.algebra import Cholesky, require_finite
 from logreg.models.objectives import Differentiable, Evaluation
 
 Status = Literal["converged", "stalled", "diverged"]
@@ -22,6 +22,7 @@ class Run:
     status: Status
     decrement: float  # The squared distance from the optimum, in standard errors.
     hessian: np.ndarray | None = None  # At the end, if the solver needed it.
+    factor: Cholesky | None = None  # Of that Hessian, if the solver has it to hand.
 
     @property
     def theta(self) -> np.ndarray:
@@ -36,7 +37,7 @@ class _Curvature:
     """A Hessian, corrected by what the gradient did on later steps."""
 
     def __init__(self, hessian: np.ndarray | Cholesky) -> None:
-        self._base = hessian if isinstance(hessian, Cholesky) else Cholesky(hessian)
+        self.base = hessian if isinstance(hessian, Cholesky) else Cholesky(hessian)
         self._history: list[tuple[np.ndarray, np.ndarray, float]] = []
 
     def learn(self, step: np.ndarray, change: np.ndarray) -> None:
@@ -48,7 +49,7 @@ class _Curvature:
         for step, change, product in reversed(self._history):
             shares.append(step @ gradient / product)
             gradient = gradient - shares[-1] * change
-        result = self._base.solve(gradient)
+        result = self.base.solve(gradient)
         for step, change, product in self._history:
             result += (shares.pop() - change @ result / product) * step
         return result
@@ -61,13 +62,14 @@ def downhill(
     rounding = 1e-12 * abs(here.loss) + 1e-13
     for _ in range(60):
         there = objective.evaluate(theta + step, hessian)
-        slope, rise = here.gradient @ step, there.loss - here.loss
+        slope, rise = float(np.dot(here.gradient, step)), there.loss - here.loss
         # Near the optimum, rounding can hide a fall in the loss that the gradient still shows.
-        hidden = rise < 1e4 * rounding and there.gradient @ step < -slope
-        if rise <= 1e-4 * slope + rounding or hidden:
+        if rise <= 1e-4 * slope + rounding or (
+            rise < 1e4 * rounding and there.gradient @ step < -slope
+        ):
             return step, there
         # The minimum of the parabola through both ends, kept within safe bounds.
-        best = -slope / (2 * (rise - slope))
+        best = -slope / (2 * (rise - slope)) if rise > slope else 0.0
         step = step * (min(best, 0.5) if best > 0.1 else 0.1)
     return None
 
@@ -98,10 +100,13 @@ def newton(
             curvature, slow_steps, previous = _Curvature(here.hessian), 0, np.inf
         assert curvature is not None
         step = -curvature.solve(here.gradient)
-        decrement = -float(here.gradient @ step)
+        decrement = -float(np.dot(here.gradient, step))
+        if not decrement < np.inf:
+            require_finite(here.gradient if here.hessian is None else here.hessian + here.gradient)
         if decrement < tolerance and (here.hessian is not None or not finish_exactly):
             path[-1] = theta + step
-            return Run(path, losses, "converged", decrement, here.hessian)
+            factor = None if here.hessian is None else curvature.base
+            return Run(path, losses, "converged", decrement, here.hessian, factor)
         shrinkage = decrement / previous if 0 < previous < np.inf else 1e-2
         slow_steps += shrinkage > SLOW
         finish_exactly |= slow_steps >= patience
@@ -111,7 +116,8 @@ def newton(
         if moved is None:
             return Run(path, losses, "stalled", decrement, here.hessian)
         step, there = moved
-        curvature.learn(step, there.gradient - here.gradient)
+        if not exact:
+            curvature.learn(step, there.gradient - here.gradient)
         theta, here, previous = theta + step, there, decrement
         path.append(theta)
         losses.append(here.loss)

@@ -15,7 +15,8 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from logreg.models.matrix import Block, Matrix
+from logreg.models.blocks import Block
+from logreg.models.matrix import Matrix
 
 SAFE_EXPONENT = 30.0
 SMALL_HESSIAN = 4e6  # In multiplications.
@@ -34,7 +35,11 @@ class Differentiable(Protocol):
 
 def _softmax(eta: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
     """Probabilities without the baseline's, and their divisor as a total times exp(shift)."""
-    shift = None if eta.max(initial=0) < SAFE_EXPONENT else np.maximum(eta.max(axis=0), 0)
+    shift = (
+        None
+        if np.maximum.reduce(eta, None, initial=0) < SAFE_EXPONENT
+        else np.maximum(eta.max(axis=0), 0)
+    )
     odds = np.exp(eta if shift is None else eta - shift)
     total = (odds[0] if len(odds) == 1 else odds.sum(axis=0)) + (
         1.0 if shift is None else np.exp(-shift)
@@ -49,9 +54,14 @@ def probabilities(eta: np.ndarray) -> np.ndarray:
     return np.vstack([(1.0 if shift is None else np.exp(-shift)) / total, others])
 
 
-def _sum_of_logs(values: np.ndarray) -> float:
-    if len(values) < 4096:
-        return np.log(values).sum()
+def _sum_of_logs(values: np.ndarray, weights: np.ndarray | None) -> float:
+    """Logarithms are slow, so many values are multiplied first where the weights allow it."""
+    if len(values) > 4096 and weights is not None and ((weights == 1) | (weights == 0)).all():
+        values, weights = (values - 1) * weights + 1, None
+    if weights is not None:
+        return np.dot(np.log(values), weights)
+    if len(values) <= 4096:
+        return np.add.reduce(np.log(values))
     whole = len(values) // LOG_BATCH * LOG_BATCH
     products = values[:whole].reshape(LOG_BATCH, -1).prod(axis=0)
     return np.log(products).sum() + np.log(values[whole:]).sum()
@@ -155,9 +165,10 @@ class Softmax(Objective):
 
     def observed(self, target: np.ndarray) -> np.ndarray:
         """0/1 indicators of the classes other than the baseline."""
-        return (target == np.arange(1, self.equations + 1, dtype=target.dtype)[:, None]).astype(
-            float
-        )
+        if self.equations == 1:
+            return target.astype(float)[None]
+        classes = np.arange(1, self.equations + 1, dtype=target.dtype)
+        return (target == classes[:, None]).astype(float)
 
     def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
         return _softmax(eta)[0] - self.observed(target)
@@ -170,10 +181,8 @@ class Softmax(Objective):
     ) -> tuple[float, np.ndarray, np.ndarray]:
         fitted, total, shift = _softmax(eta)
         observed = self.observed(target)
-        if weights is None:
-            loss = _sum_of_logs(total) - np.vdot(eta, observed)
-        else:
-            loss = np.dot(np.log(total), weights) - np.vdot(eta, observed * weights)
+        counted = observed if weights is None else observed * weights
+        loss = _sum_of_logs(total, weights) - np.vdot(eta, counted)
         if shift is not None:
             loss += shift.sum() if weights is None else np.dot(shift, weights)
         return loss, fitted, np.subtract(fitted, observed, out=observed)

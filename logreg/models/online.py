@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg.errors import DataError
+from logreg.models.algebra import require_finite
 from logreg.models.descent import Descent, Metric, row_steps
 from logreg.models.fitting import Fit
 from logreg.models.objectives import Softmax
@@ -25,6 +26,8 @@ class Memory:
 
     @classmethod
     def of(cls, fit: Fit, width: int) -> "Memory":
+        if len(fit.kept) == width:
+            return cls(fit.objective.count, fit.hessian)
         kept = np.tile(np.isin(np.arange(width), fit.kept), fit.objective.equations)
         hessian = np.zeros((len(kept), len(kept)))
         hessian[np.ix_(kept, kept)] = fit.hessian
@@ -41,6 +44,7 @@ class Memory:
             # The penalty counts once, like a prior: it enters with the first row.
             more = (batch if count else batch.penalised(l2)).evaluate(theta, hessian=True).hessian
             assert more is not None
+            require_finite(more)
             count, hessian, at = count + len(span), more + hessian, at + len(span)
             metric, rate = Metric.plain(rows), how.learning_rate
             if rate is None:

@@ -84,5 +84,6 @@ def each(
     Items of few `rows` are not worth a thread.
     """
     checkpoint()
-    quiet = np.errstate(all="ignore")(work)
-    return map(quiet, items) if len(items) < 2 or rows < 50_000 else _pool().map(quiet, items)
+    if len(items) < 2 or rows < 50_000:
+        return map(work, items)
+    return _pool().map(np.errstate(all="ignore")(work), items)

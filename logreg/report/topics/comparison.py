@@ -58,7 +58,7 @@ def verdict(analysis: Analysis) -> list[Block]:
         title = f"{names[winner].capitalize()} predicts {'slightly ' * (gain < 0.03)}better here."
         text = f"Its squared error on unseen rows is {percent(gain)} lower than that of {names[1 - winner]}."
     if analysis.classes:
-        outside = comparison.outside(0.0)[2]
+        outside = comparison.outside()[2]
         text += (
             f" Linear regression gives {percent(outside)} of rows an impossible chance, below 0 or above 1; logistic regression never does."
             if outside
@@ -134,7 +134,7 @@ def curves(analysis: Analysis, name: str, line: int, strength: Strength | None) 
     lines = {LOGISTIC: own.estimate[line]} if analysis.classes else {}
     for series, chosen in _linear_models(strength).items():
         lines[series] = comparison.line(name, _on_all_rows(analysis, chosen))[line]
-    outside = comparison.outside(0.0)[:2] if analysis.classes else None
+    outside = comparison.outside(line)[:2] if analysis.classes else None
     title = phrases.predicted(analysis, line)
     figure = charts.fitted_curves(name, own.x, lines, analysis.observed(name), line, title, outside)
     caption = (
@@ -159,7 +159,7 @@ def predictions(analysis: Analysis, line: int, strength: Strength | None) -> lis
     pairs = charts.predictions(
         comparison.scores(0.0).values[line, some],
         logistic.values[line, some],
-        comparison.outside(0.0)[:2],
+        comparison.outside(line)[:2],
     )
     bins = {LOGISTIC: reliability(logistic, line)}
     bins |= {

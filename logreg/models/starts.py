@@ -1,0 +1,76 @@
+"""Good places for Newton's method to start, which save it most of its passes over the rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logreg.models.algebra import Cholesky
+from logreg.models.matrix import variances
+from logreg.models.newton import newton
+from logreg.models.objectives import Softmax
+
+ROWS_PER_COEFFICIENT, SHARE, FEWEST = 40, 1 / 30, 2000
+LAST_MOVE = 2e-5
+
+
+def sample_of(objective: Softmax) -> Softmax:
+    """Spread-out rows of each class, weighted to stand for them all; all rows if they are few."""
+    rows, classes = objective.matrix.rows, objective.equations + 1
+    wanted = int(max(ROWS_PER_COEFFICIENT * objective.size, SHARE * rows, FEWEST)) // classes
+    if rows < 4 * wanted * classes:
+        return objective
+    chosen, stands_for = [], []
+    random = np.random.default_rng(0)  # Even spacing could fall in step with a pattern.
+    for label in range(classes):
+        members = np.flatnonzero(objective.target == label)
+        edges = np.linspace(0, len(members), min(wanted, len(members)) + 1).astype(np.intp)
+        sizes = np.diff(edges)
+        chosen.append(members[edges[:-1] + (random.random(len(sizes)) * sizes).astype(np.intp)])
+        stands_for.append(sizes.astype(float))
+    sample, weights = objective.take(np.concatenate(chosen)), np.concatenate(stands_for)
+    return replace(sample, weights=weights * (1 if sample.weights is None else sample.weights))
+
+
+def discriminant(objective: Softmax, gram: np.ndarray) -> np.ndarray:
+    """Linear discriminant analysis: the best fit if each class is normal, and near it if not.
+
+    Its slopes are those of least squares on the class indicators, over the residual covariance.
+    """
+    members, weights = objective.observed(objective.target), objective.weights
+    sums = objective.matrix.sums(members if weights is None else members * weights)
+    if objective.penalty is not None:
+        gram = gram + np.diag(4 * objective.penalty)
+    lines, counts, baseline = Cholesky(gram).solve(sums.T), sums[:, :1], gram[0] - sums.sum(axis=0)
+    # Leaving a twentieth unexplained keeps the start finite if the classes are far apart.
+    residual = (
+        np.diag(sums[:, 0]) - 0.95 * np.dot(sums, lines) - 0.05 * counts * counts.T / gram[0, 0]
+    )
+    theta = Cholesky(residual).solve(lines.T * gram[0, 0]).copy()
+    midpoints = sums / counts + baseline / baseline[0]
+    theta[:, 0] += np.log(sums[:, 0] / baseline[0]) - (theta * midpoints).sum(axis=1) / 2
+    return theta
+
+
+def _units(sample: Softmax, gram: np.ndarray) -> np.ndarray:
+    return np.where(sample.matrix.is_level, 1.0, variances(gram[0], gram.diagonal()))
+
+
+def from_sample(sample: Softmax, gram: np.ndarray, rows: int) -> tuple[np.ndarray, Cholesky]:
+    """A rough fit of a sample of so many `rows`, and a guess at their Hessian."""
+    # A prior worth a fraction of one sampled row tames levels that the sample nearly misses.
+    prior = 0.5 * sample.class_counts().min() / sample.matrix.rows * _units(sample, gram)
+    tamed = sample.penalised(prior + (0 if sample.penalty is None else sample.penalty))
+    noise = sample.size * rows / sample.matrix.rows  # The decrement of the sample's own optimum.
+    run = newton(tamed, discriminant(tamed, gram), tolerance=noise / 4, max_steps=20)
+    assert run.hessian is not None
+    return run.theta, run.factor or Cholesky(run.hessian)
+
+
+def enough(sample: Softmax, gram: np.ndarray, guess: Cholesky) -> float:
+    """The decrement at which the last Newton step can be taken.
+
+    That step leaves no error worth the name in θ, but the covariance comes from just before it.
+    So it may move no standardised coefficient by more than `LAST_MOVE`.
+    """
+    spreads = guess.inverse().diagonal().reshape(sample.equations, -1) * _units(sample, gram)
+    return float(np.clip(LAST_MOVE**2 / spreads[:, 1:].max(initial=1e-12), 1e-9, 1e-4))
