@@ -1,5 +1,6 @@
 """The app in Chromium: from each action until its result is on the page and the run has ended."""
 
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -8,7 +9,9 @@ from pathlib import Path
 from benchmarks import tables
 from benchmarks.timing import seconds
 from logreg.ui.samples import SAMPLES
-from tests.driver import Visitor, chromium, served
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from driver import Visitor, chromium, served
 
 HEADER = ("Action", *(sample.label for sample in SAMPLES), "1,000,000 × 20")
 PAGES = ("Diagnostics", "Compare", "Predict", "Share", "Learn")

@@ -8,7 +8,6 @@ import streamlit as st
 
 from logreg.errors import DataError
 from logreg.report.exports import excel_report, html_report, python_script
-from logreg.report.identifiers import check_shareable
 from logreg.report.topics import methods, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
@@ -20,7 +19,7 @@ require_table("Share the result")
 st.title("Share the result", anchor=False)
 analysis = require_analysis()
 try:
-    check_shareable(analysis)
+    analysis.model.check_shareable()
 except DataError as error:
     st.error(markdown(str(error)), icon=":material/error:")
     link("data", "Change the columns on Data")

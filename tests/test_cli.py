@@ -101,6 +101,13 @@ def test_no_command_overwrites_its_input(link, capsys):
         assert Path(source).read_bytes() == before
 
 
+def test_column_names_may_be_typed_in_any_case(capsys):
+    assert main([*FIT, "--predictors", "sex", "--reference", "sex", "female"]) == 0
+    expected = capsys.readouterr().out
+    assert main([*FIT[:3], "SURVIVED", "--predictors", "Sex", "--reference", "SEX", "female"]) == 0
+    assert capsys.readouterr().out == expected
+
+
 def test_a_model_with_identifiers_in_it_is_not_written(titanic, capsys):
     titanic.assign(patient_id=[f"P{at % 12}" for at in titanic.index]).to_csv("titanic.csv")
     assert main([*FIT, "--predictors", "patient_id", "--model", "model.json"]) == 2

@@ -23,6 +23,7 @@ from logreg.analysis.observed import Bins, along
 from logreg.analysis.scores import Measures
 from logreg.analysis.validation import Validation
 from logreg.design.cases import Cases, Task, select_cases
+from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.models.parallel import checkpoint, numerics
@@ -236,4 +237,5 @@ class Analysis:
             fitted.covariance,
             fitted.residual_df,
             self.rows_used,
+            exposed_identifiers(self.cases.columns, self.settings),
         )

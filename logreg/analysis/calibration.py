@@ -11,10 +11,9 @@ from logreg.analysis.scores import Scores
 from logreg.design.terms import KNOT_SHARES, natural_spline
 from logreg.design.variables import quantiles
 from logreg.metrics import Ranking
-from logreg.models.firth import Plane
 from logreg.models.matrix import Matrix
 from logreg.models.newton import newton
-from logreg.models.objectives import Softmax
+from logreg.models.objectives import Plane, Softmax
 
 FINE_BINS = 2000
 TAME = 1e-3  # A penalty that only keeps a perfect prediction's slope finite.

@@ -61,3 +61,7 @@ class Curves(NamedTuple):
             np.append(precision[0], precision),
             ranking.events / total,
         )
+
+    def caught(self, flagged: float) -> float:
+        """The recall when this share of the rows is flagged."""
+        return float(np.interp(flagged, self.flagged, self.recall))

@@ -10,6 +10,8 @@ from logreg.models.fitting import NONE, Fit, Start, fit_logistic
 from logreg.models.least_squares import Moments, fit_linear
 from logreg.models.objectives import Objective, Softmax, SquaredError, probabilities
 
+FIRST_STRENGTH = 10.0
+
 
 def strengths(objective: Objective, per_decade: int = 2) -> np.ndarray:
     """Candidates for λ on standardised columns, from one that flattens the model downwards."""
@@ -57,17 +59,33 @@ def _tune(objective: Objective, units: np.ndarray, folds: list[Fold]) -> float:
         .class_counts()
         .all()
     ]
-    starts: list[Start | None] = [None] * len(splits)
-    grid, losses = strengths(objective, 2 if rows < 20_000 else 1), []
-    for strength in grid if splits else ():
-        losses.append(0.0)
-        for at, (training, held) in enumerate(splits):
-            fit = fit_logistic(training, strength, units=units, start=starts[at], exact=False)
-            starts[at] = Start.at(fit, width)
-            losses[-1] += held.losses(held.matrix.times(fit.theta))
-        if len(losses) - np.argmin(losses) > 2:  # Worse twice over: weaker will not help.
+    if not splits:
+        return 1.0
+    grid = strengths(objective, 2 if rows < 20_000 else 1)
+    best = int(np.abs(np.log(grid / FIRST_STRENGTH)).argmin())
+    first = Start.at(fit_logistic(objective, grid[best], units=units), width, 1 - 1 / len(folds))
+    assert first.hessian is not None
+    stiffness = np.kron(objective.coupling, np.diag(units * (np.arange(width) > 0)))
+    bare, thetas = first.hessian - (1 - 1 / len(folds)) * grid[best] * stiffness, {}
+
+    def loss(at: int, near: int) -> float:
+        """Held out, at one λ of the grid, starting from the fits at its neighbour."""
+        hessian, total = bare + grid[at] * stiffness, 0.0
+        for fold, (training, held) in enumerate(splits):
+            start = Start(thetas.get((near, fold), first.theta), first.kept, hessian)
+            fit = fit_logistic(training, grid[at], units=units, start=start, exact=False)
+            thetas[at, fold] = fit.theta
+            total += held.losses(held.matrix.times(fit.theta))
+        return total
+
+    # Walk downhill from the first strength: towards stronger, or if that fails, towards weaker.
+    least, start = loss(best, best), best
+    for step in (-1, 1):
+        while 0 <= best + step < len(grid) and (further := loss(best + step, best)) < least:
+            best, least = best + step, further
+        if best != start:
             break
-    return grid[np.argmin(losses)] if losses else 1.0
+    return grid[best]
 
 
 @dataclass(frozen=True, eq=False)

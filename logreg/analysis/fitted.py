@@ -16,10 +16,11 @@ from logreg.design.terms import Key
 from logreg.errors import DataError
 from logreg.models.descent import shortfall
 from logreg.models.estimator import descend
-from logreg.models.firth import Firth, Profile, profile
+from logreg.models.firth import Firth
 from logreg.models.fitting import Fit
 from logreg.models.objectives import Objective, Softmax, SquaredError, probabilities
 from logreg.models.parallel import checkpoint, numerics
+from logreg.models.profile import Profile, profile
 from logreg.models.separation import Separation, describe
 
 
@@ -201,7 +202,9 @@ class Fitted:
         if not reach.any() or not (named.all() or contrast[0]):
             return None
         checkpoint("Finding profile-likelihood intervals")
+        return profile(self._firth(), self.fit.run.theta, self.fit.covariance(), contrast)
+
+    @once
+    def _firth(self) -> Firth:
         assert self.fit.separated is not None
-        return profile(
-            Firth(self.fit.separated), self.fit.run.theta, self.fit.covariance(), contrast
-        )
+        return Firth.near(self.fit.separated, self.fit.run.theta)

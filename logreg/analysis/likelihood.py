@@ -5,7 +5,7 @@ import numpy as np
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import Test, wald
 from logreg.models.algebra import Cholesky
-from logreg.models.firth import Firth, Plane, minimise
+from logreg.models.firth import fit_firth
 from logreg.models.newton import newton
 from logreg.models.parallel import checkpoint
 
@@ -33,8 +33,7 @@ def dropping(fitted: Fitted, dropped: np.ndarray) -> Test:
     here = smaller.evaluate(shifted)
     start = shifted if here.loss < null_loss(fitted) else smaller.intercepts_only().ravel()  # type: ignore[attr-defined]
     if fit.separated is not None:
-        basis = np.eye(len(theta))[:, rest]
-        run = minimise(Plane(Firth(fit.separated), 0 * theta, basis), start, 1e-9)
+        run = fit_firth(fit.separated, start, 1e-9, rest)
     else:
         run = newton(smaller, start, guess=hessian, finish_exactly=False, tolerance=1e-9)
     return Test.of(2 * (run.losses[-1] - fit.run.losses[-1]), int(dropped.sum()))

@@ -49,6 +49,7 @@ class Model:
     covariance: np.ndarray
     residual_df: float
     rows_used: int
+    identifiers: tuple[str, ...] = ()  # The identifier columns whose values it spells out.
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -135,7 +136,17 @@ class Model:
             return probability_band(estimate, reach)
         return estimate - reach, estimate + reach
 
+    def check_shareable(self) -> None:
+        """Refuse to write down a model that holds values which identify someone."""
+        if self.identifiers:
+            raise DataError(
+                f"The values of {named(self.identifiers)} look like identifiers, and a saved or "
+                "shared file would list them. Leave that out of the predictors and merges, or "
+                "rename it in your file if it identifies no one."
+            )
+
     def to_json(self) -> str:
+        self.check_shareable()
         return model_file.dumps(vars(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -22,7 +22,7 @@ DASHES = ("solid", "dash", "dot", "dashdot")
 GRID = "rgba(128,128,128,0.2)"
 
 CONFIG = {"displayModeBar": False, "responsive": True}
-LABEL_WIDTH = 22
+LABEL_WIDTH = 24
 
 
 def literal(text: str) -> str:
@@ -34,7 +34,13 @@ def label(text: str, width: int = LABEL_WIDTH, lines: int = 2) -> str:
     """Literal text on a few short lines, so that a long name cannot squeeze the plot."""
     wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
     width = round(width * len(text) / (len(text) + wide)) if wide else width
-    rows = text.split("\n", lines - 1) if "\n" in text else textwrap.wrap(text, width)
+    if len(text) > width:
+        text = text.replace(" × ", " ×\n")
+    rows = (
+        text.split("\n")
+        if "\n" in text
+        else textwrap.wrap(text, width, break_long_words=bool(wide))
+    )
     rows[lines - 1 :] = [" ".join(rows[lines - 1 :])] * (len(rows) >= lines)
     # The end of a name is often what tells it from its neighbours.
     head, tail = width // 3, width - width // 3 - 1
@@ -68,6 +74,7 @@ def named_axis(
         ticktext=[label(name) for name in names],
         range=ends[::-1] if down else ends,
         showgrid=False,
+        ticklabelstandoff=4,
         **more,
     )
 

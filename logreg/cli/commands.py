@@ -18,6 +18,16 @@ from logreg.ui.location import APP
 from logreg.wording import counted, quoted
 
 READING = ("sheet", "encoding", "header_row", "decimal", "keep_spellings")
+NAMING_COLUMNS = {
+    "outcome",
+    "predictors",
+    "categorical",
+    "numerical",
+    "weights",
+    "groups",
+    "splines",
+    "interactions",
+}
 EXPORTS: dict[str, Callable[["logreg.Analysis"], bytes]] = {
     "report": lambda analysis: logreg.html_report(analysis).encode(),
     "workbook": lambda analysis: logreg.excel_report(analysis),
@@ -42,13 +52,15 @@ def fit(options: Namespace) -> None:
     targets = _given(options, EXPORTS)
     _check_targets(targets.values(), [options.file])
     choices = _given(options, (own.name for own in fields(logreg.Settings)))
-    choices["reference"] = dict(choices.get("reference", ()))
     table = logreg.read_table(options.file, **_given(options, READING))
+    for name in NAMING_COLUMNS & set(choices):
+        choices[name] = _as_spelled(choices[name], table)
+    choices["reference"] = {
+        _as_spelled(x, table): level for x, level in choices.get("reference", ())
+    }
     analysis = logreg.analyze(table, **choices)
     if targets:
-        from logreg.report.identifiers import check_shareable
-
-        check_shareable(analysis)
+        analysis.model.check_shareable()
     findings = analysis.findings
     for kind, path in targets.items():
         write_whole(Path(path).expanduser(), EXPORTS[kind](analysis))
@@ -89,6 +101,14 @@ def predict(options: Namespace) -> None:
 
 def _given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names if name in options}
+
+
+def _as_spelled(names: Any, table: "logreg.Table") -> Any:
+    """A column's name, or lists of them, typed in any case."""
+    if isinstance(names, list):
+        return [_as_spelled(name, table) for name in names]
+    alike = [own for own in table.columns if own.casefold() == str(names).casefold()]
+    return alike[0] if names is not None and len(alike) == 1 else names
 
 
 def _check_targets(targets: Iterable[str], sources: Iterable[str]) -> None:

@@ -82,7 +82,8 @@ class Column:
 def check_names(table: Table, wanted: list[str]) -> None:
     for name in wanted:
         if name not in table.kinds:
-            close = difflib.get_close_matches(name, table.columns, n=1)
+            close = [own for own in table.columns if fold_label(own) == fold_label(name)]
+            close += difflib.get_close_matches(name, table.columns, n=1)
             hint = f"Did you mean {quoted(close[0])}?" if close else ""
             raise DataError(
                 f"There is no column {quoted(name)}. "
@@ -190,6 +191,20 @@ def _doubt(name: str, profile: Profile, kind: str, banded: bool) -> tuple[str | 
         return "maybe_category", "Read as a number, though it could be a code."
     coded = kind == "category" and profile.whole and names.is_code(name)
     return None, "It is named like a code." if coded else ""
+
+
+def exposed_identifiers(columns: dict[str, Column], settings: Settings) -> tuple[str, ...]:
+    """The private columns whose values a model or its settings would spell out."""
+    return tuple(
+        name
+        for name, own in columns.items()
+        if own.private
+        and (
+            own.role == "category"
+            or (own.role == "number" and names.is_subject(name))
+            or name in (*settings.merge, *settings.reference)
+        )
+    )
 
 
 def guess_outcome(table: Table) -> str:

@@ -1,47 +1,88 @@
-"""Firth's penalised likelihood for two classes, and its profile intervals.
+"""Firth's penalised likelihood for two classes.
 
 The loss is the usual one minus half the log-determinant of the Fisher information.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import null_space
-from scipy.special import chdtrc, expit, ndtri
+from scipy.special import expit
 
 from logreg.errors import DataError
 from logreg.models.algebra import Cholesky
 from logreg.models.blocks import Block
 from logreg.models.newton import Run, newton
-from logreg.models.objectives import Differentiable, Evaluation, Softmax
+from logreg.models.objectives import Differentiable, Evaluation, Plane, Softmax
 
-CRITICAL = float(ndtri(0.975))
-STRIDE_LOSS = 4.0  # The most that one stride along a profile may add to the loss.
+LARGE = 20_000  # Rows.
+LOOSE = 0.1**2  # The variance of a row's log-odds from which the row is treated exactly.
+
+
+def _leverage(
+    likelihood: Softmax, block: Block, theta: np.ndarray, spread: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The probabilities and leverages of rows whose log-odds have the variances `spread`."""
+    fitted, weights = expit(block.times(theta[None])[0]), block.of(likelihood.weights)
+    return fitted, spread * fitted * (1 - fitted) * (1 if weights is None else weights)
 
 
 @dataclass(frozen=True, eq=False)
 class Firth:
+    """Of the rows in `likelihood`, and of any others through their expansion about `origin`."""
+
     likelihood: Softmax
+    others: Evaluation | None = None
+    origin: np.ndarray | float = 0.0
 
     def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
         loss, gradient, information = self.likelihood.evaluate(theta, hessian=True)
         assert information is not None
+        if self.others is not None and self.others.hessian is not None:
+            move = theta - self.origin
+            bend = self.others.hessian @ move
+            loss += self.others.loss + (self.others.gradient + bend / 2) @ move
+            gradient = gradient + self.others.gradient + bend
+            information = information + self.others.hessian
         if not np.isfinite(loss) or (factor := Cholesky(information)).singular:
             return Evaluation(np.inf, gradient, information if hessian else None)
         covariance = factor.inverse()
 
         def work(block: Block) -> tuple:
-            fitted = expit(block.times(theta[None])[0])
-            variance, weights = fitted * (1 - fitted), block.of(self.likelihood.weights)
-            leverage = block.quadratic(covariance) * variance * (1 if weights is None else weights)
+            fitted, leverage = _leverage(self.likelihood, block, theta, block.quadratic(covariance))
             pull = block.sums((leverage * (fitted - 0.5))[None])[0]
-            return (pull, block.gram(np.abs(leverage) * variance)) if hessian else (pull,)
+            return (
+                (pull, block.gram(np.abs(leverage) * fitted * (1 - fitted))) if hessian else (pull,)
+            )
 
         pull, *extra = self.likelihood.matrix.total(work)
         # Not the true Hessian: weights w(1 + leverage), with which a one-row level does not stall.
         curvature = information + extra[0] if hessian else None
         return Evaluation(loss - factor.log_determinant() / 2, gradient + pull, curvature)
+
+    @classmethod
+    def near(cls, likelihood: Softmax, theta: np.ndarray) -> "Firth":
+        """A cheap stand-in for a large table's objective, with its exact loss and gradient at θ.
+
+        Most rows have log-odds that the data pin down, where a quadratic is as good as the truth.
+        """
+        if likelihood.matrix.rows < LARGE:
+            return cls(likelihood)
+        whole = likelihood.evaluate(theta, hessian=True)
+        assert whole.hessian is not None
+        spread = likelihood.matrix.quadratic(Cholesky(whole.hessian).inverse())
+        loose = spread >= min(LOOSE, spread.max())
+        if loose.mean() > 0.5:
+            return cls(likelihood)
+        spread[loose] = 0
+
+        def work(block: Block) -> tuple:
+            fitted, leverage = _leverage(likelihood, block, theta, spread[block.rows])
+            return (block.sums((leverage * (fitted - 0.5))[None])[0],)
+
+        few = likelihood.take(np.flatnonzero(loose))
+        loss, gradient, hessian = few.evaluate(theta, hessian=True)
+        gradient = whole.gradient - gradient + likelihood.matrix.total(work)[0]
+        return cls(few, Evaluation(whole.loss - loss, gradient, whole.hessian - hessian), theta)
 
 
 def minimise(objective: Differentiable, start: np.ndarray, tolerance: float = 1e-12) -> Run:
@@ -52,90 +93,22 @@ def minimise(objective: Differentiable, start: np.ndarray, tolerance: float = 1e
     )
 
 
-def fit_firth(likelihood: Softmax, start: np.ndarray, tolerance: float) -> Run:
-    run = minimise(Firth(likelihood), start, tolerance)
+def fit_firth(
+    likelihood: Softmax, start: np.ndarray, tolerance: float, free: np.ndarray | None = None
+) -> Run:
+    """With `free`, only those entries of θ are fitted, and the others stay at zero."""
+    basis = np.eye(likelihood.size)[:, slice(None) if free is None else free]
+    theta, path, losses = start.ravel(), [], []
+    for attempt in range(12):  # The stand-in is renewed until it no longer moves the fit.
+        objective = Firth.near(likelihood, basis @ theta) if attempt < 11 else Firth(likelihood)
+        run = minimise(
+            objective if free is None else Plane(objective, 0 * basis[:, 0], basis),
+            theta,
+            tolerance,
+        )
+        if objective.others is None or run.losses[0] - run.losses[-1] < 1e4 * tolerance:
+            break
+        theta, path, losses = run.theta, [*path, theta], [*losses, run.losses[0]]
     if not run.converged:
         raise DataError("Firth's fit did not settle. Remove some predictors, or add a penalty.")
-    return run
-
-
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """An objective on the plane through `origin` that `basis` spans."""
-
-    objective: Differentiable
-    origin: np.ndarray
-    basis: np.ndarray
-
-    def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
-        loss, gradient, full = self.objective.evaluate(self.origin + self.basis @ theta, hessian)
-        curvature = None if full is None else self.basis.T @ full @ self.basis
-        return Evaluation(loss, gradient @ self.basis, curvature)
-
-
-class Profile(NamedTuple):
-    """θ at each end of the 95% interval of a contrast, and the p-value of its being zero."""
-
-    low: np.ndarray
-    high: np.ndarray
-    p_value: float
-
-
-class _Ridge:
-    """The best θ as a contrast moves from its estimate, by a distance in standard errors.
-
-    Far from this ridge the information is singular, so it is followed in cautious strides.
-    """
-
-    def __init__(
-        self, objective: Differentiable, best: np.ndarray, along: np.ndarray, basis: np.ndarray
-    ) -> None:
-        self._objective, self._along, self._basis = objective, along, basis
-        self._least = objective.evaluate(best).loss
-        self.distance, self.theta, self._heading, self._loss = 0.0, best, along, self._least
-
-    def approach(self, distance: float) -> tuple[float, float]:
-        """Go as far that way as is safe. Return the root of the test statistic, and its slope."""
-        stride = distance - self.distance
-        for _ in range(30):
-            origin = self.theta + stride * self._heading
-            if self._objective.evaluate(origin).loss < self._loss + STRIDE_LOSS:
-                break
-            stride /= 2
-        plane = Plane(self._objective, origin, self._basis)
-        theta = origin + self._basis @ minimise(plane, np.zeros(len(origin) - 1), 1e-6).theta
-        if abs(stride) > 1e-2 * abs(self.distance):  # A shorter one would show mostly noise.
-            self._heading = (theta - self.theta) / stride
-        self.distance, self.theta = self.distance + stride, theta
-        self._loss, gradient, _ = self._objective.evaluate(theta)
-        # The penalty is not convex, so the ridge can dip below where it began.
-        size = np.sqrt(2 * max(self._loss - self._least, 0))
-        return size, gradient @ self._along / size if size > 1e-3 else 0.0
-
-    def limit(self) -> np.ndarray:
-        """θ where the test turns significant: Newton's method within a shrinking bracket."""
-        inside, outside, distance = 0.0, np.inf, CRITICAL
-        for _ in range(60):
-            size, slope = self.approach(distance)
-            if abs(size - CRITICAL) < 1e-4 or outside - inside < 1e-4 * inside:
-                break
-            reached = self.distance
-            inside, outside = (reached, outside) if size < CRITICAL else (inside, reached)
-            guess = min(reached + (CRITICAL - size) / max(slope, 1e-9), 3 * reached)
-            middle = min((inside + outside) / 2, 3 * reached)
-            distance = guess if inside < guess < outside else middle
-        return self.theta
-
-
-def profile(
-    objective: Differentiable, best: np.ndarray, covariance: np.ndarray, contrast: np.ndarray
-) -> Profile:
-    """Invert the penalised likelihood-ratio test of `contrast · θ`."""
-    basis, error = null_space(contrast[None]), np.sqrt(contrast @ covariance @ contrast)
-    along = covariance @ contrast / error  # One standard error, the others adjusting.
-    low, high = (_Ridge(objective, best, side * along, basis).limit() for side in (-1, 1))
-    starts = (best - (contrast @ best) / error * along, 0 * best)
-    origin = min(starts, key=lambda theta: objective.evaluate(theta).loss)
-    null = minimise(Plane(objective, origin, basis), np.zeros(len(best) - 1), 1e-6)
-    statistic = 2 * max(null.losses[-1] - objective.evaluate(best).loss, 0)
-    return Profile(low, high, float(chdtrc(1, statistic)))
+    return replace(run, path=path + run.path, losses=losses + run.losses)

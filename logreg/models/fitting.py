@@ -11,7 +11,7 @@ from logreg.models.algebra import Cholesky, independent
 from logreg.models.firth import fit_firth
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Objective, Softmax
-from logreg.models.separation import is_separated
+from logreg.models.separation import has_empty_cell, is_separated
 
 Method = Literal["mle", "firth", "penalized", "ols"]
 
@@ -170,14 +170,16 @@ def fit_logistic(
     plain = objective.select(kept)
     sample = starts.sample_of(plain)
     gram = sample.matrix.gram(sample.weights)
-    if len(free := independent(gram)) < len(kept):
+    if missed := len(free := independent(gram)) < len(kept):
         if not (whole := sample is plain):  # Only all rows can show that a column is redundant.
             free = independent(gram := plain.matrix.gram(plain.weights))
         kept, gram = kept[free], gram[np.ix_(free, free)]
         plain = plain.select(free)
         sample = plain if whole else sample.select(free)
 
-    if not separated:
+    # The sample shows whether a look for an empty cell among all rows is worth its pass.
+    suspect = sample is plain or missed or has_empty_cell(sample)
+    if not separated and not (suspect and has_empty_cell(objective)):
         run = _solve(plain, sample, gram, start and start.only(kept), exact, 12)
         if _is_finite(run, gram):
             return Fit("mle", plain, kept, run)

@@ -33,6 +33,20 @@ class Differentiable(Protocol):
     def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation: ...
 
 
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """An objective on the plane through `origin` that `basis` spans."""
+
+    objective: Differentiable
+    origin: np.ndarray
+    basis: np.ndarray
+
+    def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
+        loss, gradient, full = self.objective.evaluate(self.origin + self.basis @ theta, hessian)
+        curvature = None if full is None else self.basis.T @ full @ self.basis
+        return Evaluation(loss, gradient @ self.basis, curvature)
+
+
 def _softmax(eta: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
     """Probabilities without the baseline's, and their divisor as a total times exp(shift)."""
     shift = (

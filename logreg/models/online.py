@@ -46,10 +46,13 @@ class Memory:
             assert more is not None
             require_finite(more)
             count, hessian, at = count + len(span), more + hessian, at + len(span)
-            metric, rate = Metric.plain(rows), how.learning_rate
+            metric = Metric.plain(rows)
+            rate: np.ndarray | float | None = how.learning_rate
             if rate is None:
                 metric = Metric.decorrelating(hessian, rows.equations)
-                rate = 1 / (1 + (WARM_UP * width / count) ** 2)
+                # A row that the model is sure of adds no curvature, so a surprise would overshoot.
+                reach = batch.matrix.quadratic(metric.columns)
+                rate = 1 / (1 + (WARM_UP * width / count) ** 2 + reach / 4)
             else:
                 batch = batch.penalised(l2 * len(span) / count)
                 if how.scale:

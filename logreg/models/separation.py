@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg.models.algebra import null_space
+from logreg.models.blocks import Block
 from logreg.models.objectives import Softmax
 
 FIRST_ROWS, MORE_ROWS = 400, 100
@@ -77,6 +78,20 @@ def _weighted_rows(objective: Softmax) -> Softmax:
     return (
         objective if objective.weights is None else objective.take(objective.weights.nonzero()[0])
     )
+
+
+def has_empty_cell(objective: Softmax) -> bool:
+    """Whether some level never occurs with some class: the commonest separation, and the easiest."""
+    if not objective.matrix.is_level.any():
+        return False
+
+    def tally(block: Block) -> tuple[np.ndarray]:
+        members = objective.target[block.rows] == np.arange(objective.equations + 1)[:, None]
+        weights = block.of(objective.weights)
+        return (block.sums(members * (1.0 if weights is None else weights)),)
+
+    counts = objective.matrix.total(tally)[0][:, objective.matrix.is_level]
+    return bool((counts.any(axis=0) & ~counts.all(axis=0)).any())
 
 
 def is_separated(objective: Softmax) -> bool:

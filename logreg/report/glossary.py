@@ -43,6 +43,7 @@ GLOSSARY = {
     "Recall": "Of the rows with the event, the share that are flagged. Also called sensitivity.",
     "Specificity": "Of the rows without the event, the share that are left unflagged.",
     "F1": "One figure that is high only if both precision and recall are.",
+    "Likeliest tenth": "Of the tenth of unseen rows that the model ranks highest, the share that really have the event.",
     "Lift": "How many times more common the event is among the flagged rows than among all rows.",
     "Calibration": "Whether predicted chances come true as often as they say.",
     "Calibration slope": "1 is ideal. Below 1 the predictions are too extreme; above 1, too timid.",

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyreadstat
 
 from logreg.errors import DataError
@@ -49,7 +50,7 @@ def _read(data: bytes, program: str, reader: Callable[..., Any], **options: bool
 
 
 def _add_column(grid: Grid, name: str, series: pd.Series, meta: Any) -> None:
-    position = len(grid.columns)
+    position, stored = len(grid.columns), series
     grid.columns.append(cells_from_series(series))
     labels = meta.variable_value_labels.get(name, {})
     missing = _declared_missing(series, meta.missing_ranges.get(name, []))
@@ -78,6 +79,10 @@ def _add_column(grid: Grid, name: str, series: pd.Series, meta: Any) -> None:
     numbers = series.to_numpy(float) if series.dtype.kind in "iuf" else None
     ordered = meta.variable_measure.get(name) == "ordinal"
     grid.declared[position] = Declared(levels, ordered, numbers)
+    # Written back out, a code would lose its meaning, so a cell is its label.
+    spelled = labels | dict(zip(values, names, strict=True))
+    written = {code: spelled.get(code) or spell(code) for code in stored.dropna().unique()}
+    grid.columns[position] = pa.array(stored.map(written), pa.string(), from_pandas=True)
     each = [f"{spell(value)} is {quoted(labels[value])}" for value in labelled]
     message = f"The codes in “{name}” were replaced by their value labels."
     grid.notes.append(Note("value_labels", message, name, f"{listed(each)}."))

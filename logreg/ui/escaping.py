@@ -6,7 +6,7 @@ Charts have `charts.theme.literal`, and HTML has Jinja's autoescape.
 import re
 
 # Only what Markdown acts on, because a screen reader is given a label with its backslashes.
-_MARKUP = re.compile(r"[\\`*_{}\[\]<>#|~$&]|:(?=\S)|^[-+]")
+_MARKUP = re.compile(r"[\\`*{}\[\]<>#|~$&]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|^[-+]")
 _LIST_NUMBER = re.compile(r"^(\d+)(?=[.)]( |$))")
 # Streamlit turns these into links, arrows, icons and emoji after it has undone the backslashes.
 _REWRITTEN = re.compile(

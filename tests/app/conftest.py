@@ -2,7 +2,6 @@ import re
 from pathlib import Path
 
 import pytest
-import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from logreg.ui.location import page_script
@@ -59,5 +58,4 @@ class App:
 
 @pytest.fixture
 def app():
-    st.cache_resource.clear()
     return App()

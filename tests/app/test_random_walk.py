@@ -119,7 +119,7 @@ def check_train(app):
         return
     pd.testing.assert_frame_equal(app.space.analysis().coefficients, fresh.coefficients)
     headline = fresh.held_out["auc" if fresh.classes else "r2"]
-    assert app.at.metric[0].value.replace("\\", "") == fixed(headline)
+    assert app.at.metric[0].value in (fixed(headline), fixed(headline, 3))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

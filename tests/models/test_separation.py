@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 from synthetic import drawn
 
-from logreg import LogisticRegression
+from logreg import LogisticRegression, analyze
 from logreg.errors import SeparationWarning
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Softmax
@@ -63,3 +64,25 @@ def test_names_only_the_columns_that_separate():
     X[3], y[:9] = np.arange(200) < 9, 1
     partial = describe(Softmax(Matrix(list(X[:, None]), 200), y))
     assert (partial.parts, partial.rows) == ((3,), 9)
+
+
+def test_a_large_firth_fit_equals_the_closed_form_and_the_exact_profile(monkeypatch):
+    # With one category, Firth's estimate adds a half to each cell.
+    counts = {"a": (9000, 6000), "b": (2000, 7000), "rare": (0, 25)}
+    rows = [
+        (x, y)
+        for x, own in counts.items()
+        for y, n in zip((1, 0), own, strict=True)
+        for _ in range(n)
+    ]
+    frame = pd.DataFrame(rows, columns=["level", "y"])
+    log_odds = np.log([(events + 0.5) / (others + 0.5) for events, others in counts.values()])
+    fast = analyze(frame, "y")
+    assert_allclose(
+        fast.coefficients["estimate"], [log_odds[0], *log_odds[1:] - log_odds[0]], atol=1e-6
+    )
+    figures, test = fast.coefficients.select_dtypes(float), fast.model_test
+    monkeypatch.setattr("logreg.models.firth.LARGE", np.inf)
+    exact = analyze(frame, "y")
+    assert_allclose(figures, exact.coefficients.select_dtypes(float), rtol=1e-3)
+    assert test.statistic == pytest.approx(exact.model_test.statistic)

@@ -55,6 +55,7 @@ def test_spss_labels_missing_codes_and_order(spss):
     assert "rows 2, 5" in notes(table, "missing_codes")[0].message
     assert values(table, "size") == ["large", "small", "medium", None, "small"]
     assert table.labels("size").levels == ("small", "medium", "large")
+    assert table.cells("size").to_pylist() == ["large", "small", "medium", "not asked", "small"]
     assert table.is_ordered("size")
     same_numbers(table.numbers("size"), [3, 1, 2, np.nan, 1])
     assert values(table, "mood") == [1, 2, 3, 4, 5]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from logreg.analysis import Analysis
 from logreg.report.blocks import Block, Details, Row
 from logreg.report.exports.privacy import shareable
-from logreg.report.identifiers import check_shareable
 from logreg.report.topics import (
     checks,
     coefficients,
@@ -39,7 +38,7 @@ def title(analysis: Analysis) -> str:
 
 def sections(analysis: Analysis) -> list[Section]:
     """With nothing private in them."""
-    check_shareable(analysis)
+    analysis.model.check_shareable()
     topics: list[tuple[str, str, Callable[[Analysis], list[Block]]]] = [
         ("Answer", "In brief", _answer),
         ("Effects", "A closer look at the predictors", _effects),

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from logreg.analysis import Analysis
-from logreg.report.identifiers import check_shareable
 from logreg.tables import ReadOptions
 
 SCRIPT = '''"""Repeats an analysis made in logreg. Run it as: python THIS_SCRIPT [DATA_FILE]"""
@@ -30,7 +29,7 @@ for finding in analysis.findings:
 
 
 def python_script(analysis: Analysis) -> str:
-    check_shareable(analysis)
+    analysis.model.check_shareable()
     table, defaults = analysis.table, asdict(ReadOptions())
     reading = {name: own for name, own in asdict(table.options).items() if own != defaults[name]}
     return SCRIPT.format(

@@ -135,8 +135,7 @@ def gains(analysis: Analysis) -> list[Block]:
     curves, threshold = _curves(analysis)
     blocks: list[Block] = []
     if analysis.event:
-        own = analysis.curves(1)
-        caught = float(np.interp(0.1, own.flagged, own.recall))
+        caught = analysis.curves(1).caught(0.1)
         blocks.append(
             Text(
                 f"The likeliest tenth of the rows holds {percent(caught)} of those with "

@@ -6,6 +6,7 @@ from logreg.report.blocks import Block, Figure, Figures, Notice, Num, Text
 from logreg.report.topics import phrases
 from logreg.wording import counted, named, number, percent, quoted
 
+RARE = 0.25
 CAUTIONS = {
     "overfit": "it has learned some noise",
     "separation": "some rows are settled outright by {}",
@@ -72,23 +73,30 @@ def headline_figures(analysis: Analysis) -> Figures:
             ]
         )
     (auc, span), counts = phrases.score(scores.estimate("auc")), analysis.cases.class_counts
-    commonest = f"always guessing {quoted(analysis.classes[counts.argmax()])}: {percent(counts.max() / counts.sum())}"
-    return Figures(
-        [
+    shares, commonest = counts / counts.sum(), analysis.classes[counts.argmax()]
+    guess_note = f"always guessing {quoted(commonest)}: {percent(shares.max())}"
+    figures = [
+        Figure("Ranking unseen rows (AUC)", auc, f"{span}; guessing gets 0.5", "AUC"),
+        Figure(
+            "Unseen rows predicted right",
+            Num(held_out["accuracy"], "percent"),
+            guess_note,
+            "Accuracy",
+        ),
+    ]
+    if analysis.event and shares[1] < RARE:  # Here accuracy can hardly beat always guessing no.
+        top = analysis.curves(1).caught(0.1) * shares[1] / 0.1
+        label = f"{quoted(analysis.event)} in the likeliest tenth"
+        figures.insert(
+            1,
             Figure(
-                "Ranking unseen rows (AUC)",
-                auc,
-                f"{span}; guessing gets 0.5",
-                "AUC",
+                label,
+                Num(top, "percent"),
+                f"among all rows: {percent(shares[1])}",
+                "Likeliest tenth",
             ),
-            Figure(
-                "Unseen rows predicted right",
-                Num(held_out["accuracy"], "percent"),
-                commonest,
-                "Accuracy",
-            ),
-        ]
-    )
+        )
+    return Figures(figures)
 
 
 def _leaders(analysis: Analysis) -> str:

@@ -1,0 +1,81 @@
+"""Profile-likelihood intervals, for the coefficients of Firth's fit that Wald's would get wrong."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import null_space
+from scipy.special import chdtrc, ndtri
+
+from logreg.models.firth import minimise
+from logreg.models.objectives import Differentiable, Plane
+
+CRITICAL = float(ndtri(0.975))
+STRIDE_LOSS = 4.0  # The most that one stride along a profile may add to the loss.
+
+
+class Profile(NamedTuple):
+    """θ at each end of the 95% interval of a contrast, and the p-value of its being zero."""
+
+    low: np.ndarray
+    high: np.ndarray
+    p_value: float
+
+
+class _Ridge:
+    """The best θ as a contrast moves from its estimate, by a distance in standard errors.
+
+    Far from this ridge the information is singular, so it is followed in cautious strides.
+    """
+
+    def __init__(
+        self, objective: Differentiable, best: np.ndarray, along: np.ndarray, basis: np.ndarray
+    ) -> None:
+        self._objective, self._along, self._basis = objective, along, basis
+        self._least = objective.evaluate(best).loss
+        self.distance, self.theta, self._heading, self._loss = 0.0, best, along, self._least
+
+    def approach(self, distance: float) -> tuple[float, float]:
+        """Go as far that way as is safe. Return the root of the test statistic, and its slope."""
+        stride = distance - self.distance
+        for _ in range(30):
+            origin = self.theta + stride * self._heading
+            if self._objective.evaluate(origin).loss < self._loss + STRIDE_LOSS:
+                break
+            stride /= 2
+        plane = Plane(self._objective, origin, self._basis)
+        theta = origin + self._basis @ minimise(plane, np.zeros(len(origin) - 1), 1e-6).theta
+        if abs(stride) > 1e-2 * abs(self.distance):  # A shorter one would show mostly noise.
+            self._heading = (theta - self.theta) / stride
+        self.distance, self.theta = self.distance + stride, theta
+        self._loss, gradient, _ = self._objective.evaluate(theta)
+        # The penalty is not convex, so the ridge can dip below where it began.
+        size = np.sqrt(2 * max(self._loss - self._least, 0))
+        return size, gradient @ self._along / size if size > 1e-3 else 0.0
+
+    def limit(self) -> np.ndarray:
+        """θ where the test turns significant: Newton's method within a shrinking bracket."""
+        inside, outside, distance = 0.0, np.inf, CRITICAL
+        for _ in range(60):
+            size, slope = self.approach(distance)
+            if abs(size - CRITICAL) < 1e-4 or outside - inside < 1e-4 * inside:
+                break
+            reached = self.distance
+            inside, outside = (reached, outside) if size < CRITICAL else (inside, reached)
+            guess = min(reached + (CRITICAL - size) / max(slope, 1e-9), 3 * reached)
+            middle = min((inside + outside) / 2, 3 * reached)
+            distance = guess if inside < guess < outside else middle
+        return self.theta
+
+
+def profile(
+    objective: Differentiable, best: np.ndarray, covariance: np.ndarray, contrast: np.ndarray
+) -> Profile:
+    """Invert the penalised likelihood-ratio test of `contrast · θ`."""
+    basis, error = null_space(contrast[None]), np.sqrt(contrast @ covariance @ contrast)
+    along = covariance @ contrast / error  # One standard error, the others adjusting.
+    low, high = (_Ridge(objective, best, side * along, basis).limit() for side in (-1, 1))
+    starts = (best - (contrast @ best) / error * along, 0 * best)
+    origin = min(starts, key=lambda theta: objective.evaluate(theta).loss)
+    null = minimise(Plane(objective, origin, basis), np.zeros(len(best) - 1), 1e-6)
+    statistic = 2 * max(null.losses[-1] - objective.evaluate(best).loss, 0)
+    return Profile(low, high, float(chdtrc(1, statistic)))
