@@ -15,24 +15,28 @@ from driver import Visitor, chromium, served
 
 HEADER = ("Action", *(sample.label for sample in SAMPLES), "1,000,000 × 20")
 PAGES = ("Diagnostics", "Compare", "Predict", "Share", "Learn")
-DONE = """([text, old]) => {
-    const main = document.querySelector('[data-testid="stMain"]').textContent;
-    return main.includes(text) && main !== old
-        && document.querySelector('[data-test-script-state="notRunning"]')
-        && !document.querySelector('[data-stale="true"]');
+WATCH = """() => {
+    const app = document.querySelector('[data-test-script-state]');
+    new MutationObserver(() => window.ran = true)
+        .observe(app, {attributeFilter: ["data-test-script-state"]});
 }"""
+DONE = """text => window.ran
+    && document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-stale="true"]')
+    && document.querySelector('[data-testid="stMain"]').textContent.includes(text)"""
 
 
 def _timed(visitor: Visitor, action: Callable[[], object], text: str = "") -> float:
-    old = visitor.page.get_by_test_id("stMain").text_content()
+    visitor.page.evaluate("window.ran = false")
     started = time.perf_counter()
     action()
-    visitor.page.wait_for_function(DONE, arg=[text, old], polling=10)
+    visitor.page.wait_for_function(DONE, arg=text, polling=10)
     return time.perf_counter() - started
 
 
 def _journey(visitor: Visitor, path: Path) -> dict[str, float]:
     page, took = visitor.page, {}
+    page.evaluate(WATCH)
 
     def visit(name: str, text: str = "") -> float:
         link = page.get_by_test_id("stTopNavLink").locator("visible=true").filter(has_text=name)
@@ -47,7 +51,7 @@ def _journey(visitor: Visitor, path: Path) -> dict[str, float]:
 
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").set_input_files(path)
-    reading = _timed(visitor, lambda: None, "Fit the model")
+    reading = _timed(visitor, lambda: page.evaluate("window.ran = true"), "Fit the model")
     took["From a finished upload to the answer on Train"] = reading + visit(
         "Train", "Strongest first"
     )
@@ -58,6 +62,8 @@ def _journey(visitor: Visitor, path: Path) -> dict[str, float]:
     page.get_by_text("Add linear regression with L2").click()
     visitor.settle()
     took["The λ slider"] = slide()
+    visit("Learn")
+    took["A slider on Learn"] = slide()
     visit("Diagnostics")
     if page.get_by_role("tab", name="Threshold").count():
         visitor.click("Threshold", "tab")

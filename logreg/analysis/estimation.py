@@ -66,7 +66,8 @@ def _tune(objective: Objective, units: np.ndarray, folds: list[Fold]) -> float:
     first = Start.at(fit_logistic(objective, grid[best], units=units), width, 1 - 1 / len(folds))
     assert first.hessian is not None
     stiffness = np.kron(objective.coupling, np.diag(units * (np.arange(width) > 0)))
-    bare, thetas = first.hessian - (1 - 1 / len(folds)) * grid[best] * stiffness, {}
+    bare = first.hessian - (1 - 1 / len(folds)) * grid[best] * stiffness
+    thetas: dict[tuple[int, int], np.ndarray] = {}
 
     def loss(at: int, near: int) -> float:
         """Held out, at one λ of the grid, starting from the fits at its neighbour."""

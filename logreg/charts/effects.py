@@ -80,7 +80,7 @@ def along(
     y: dict[str, Any],
     **layout: Any,
 ) -> go.Figure:
-    """Traces over the observed outcome. With `levels`, x is a position among them, and `layout` is unused."""
+    """Traces over the observed outcome: along a number with `layout`, or at places in `levels`."""
     observed = observed.shown()
     if not len(levels):
         return theme.figure(

@@ -15,7 +15,7 @@ def require_finite(values: np.ndarray) -> None:
     """Sums over the rows carry any NaN or infinity, so X needs no pass of its own to be checked."""
     if not math.isfinite(values.sum()):
         raise DataError(
-            "X contains NaN, infinity or a number too large to square. Remove or fill in those rows."
+            "X contains NaN, infinity or a number too large to square. Remove those rows."
         )
 
 

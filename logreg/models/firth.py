@@ -98,7 +98,9 @@ def fit_firth(
 ) -> Run:
     """With `free`, only those entries of θ are fitted, and the others stay at zero."""
     basis = np.eye(likelihood.size)[:, slice(None) if free is None else free]
-    theta, path, losses = start.ravel(), [], []
+    theta = start.ravel()
+    path: list[np.ndarray] = []
+    losses: list[float] = []
     for attempt in range(12):  # The stand-in is renewed until it no longer moves the fit.
         objective = Firth.near(likelihood, basis @ theta) if attempt < 11 else Firth(likelihood)
         run = minimise(

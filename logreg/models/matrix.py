@@ -49,6 +49,11 @@ def variances(sums: np.ndarray, squares: np.ndarray) -> np.ndarray:
     return np.where(variance > 1e-13 * squares / sums[0], variance, 1.0)
 
 
+def _taken(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`take` is the fastest, but would first copy an array that is not stored row by row."""
+    return values.T.take(rows, axis=0).T if values.flags.f_contiguous else values[:, rows]
+
+
 def _block_rows(rows: int, cells: int) -> int:
     """Smaller blocks spend their time queuing for the interpreter; larger ones leave the cache."""
     if rows * cells <= BLOCK_CELLS / 4:
@@ -126,10 +131,7 @@ class Matrix:
         """Only these rows, copied."""
         chosen = copy.copy(self)
         chosen.rows, chosen._codes, chosen._levels = len(rows), self._codes.take(rows, axis=0), {}
-        chosen._numbers = [
-            Scaled(x.T.take(rows, axis=0).T if x.flags.f_contiguous else x[:, rows], *scaling)
-            for x, *scaling in self._numbers
-        ]
+        chosen._numbers = [own._replace(values=_taken(own.values, rows)) for own in self._numbers]
         chosen._plan()
         return chosen
 

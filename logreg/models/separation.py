@@ -81,7 +81,7 @@ def _weighted_rows(objective: Softmax) -> Softmax:
 
 
 def has_empty_cell(objective: Softmax) -> bool:
-    """Whether some level never occurs with some class: the commonest separation, and the easiest."""
+    """Whether some level never occurs with some class: the commonest separation."""
     if not objective.matrix.is_level.any():
         return False
 

@@ -1,6 +1,5 @@
 """The Table: typed columns, the cells that they came from, and the receipt."""
 
-import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
@@ -8,10 +7,9 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from logreg.errors import DataError
-from logreg.tables.arrays import SPACES, whole
+from logreg.tables.arrays import SPACES
 from logreg.tables.column import Column
 from logreg.tables.frames import SETTLED, grid_from_frame
 from logreg.tables.kinds import type_columns
@@ -60,22 +58,6 @@ class Table:
             self._cache.setdefault("frame", frame)
         # While the cached frame lives, pandas copies a column before writing to it.
         return self._cache["frame"].copy(deep=False)
-
-    @property
-    def digest(self) -> str:
-        """Equal for equal content read with equal options."""
-        if "digest" not in self._cache:
-            sha = hashlib.sha256(repr((self.header, self.options, self.found)).encode())
-            sha.update(self.row_numbers.tobytes())
-            for column in self._columns.values():
-                sha.update(repr((column.kind, column.ordered)).encode())
-                sha.update(_serialized(column.cells))
-                if column.declared:
-                    sha.update(repr(column.values.levels).encode() + column.values.codes.tobytes())
-                elif column.kind == "number":
-                    sha.update(np.packbits(np.isnan(column.values)).tobytes())
-            self._cache["digest"] = sha.hexdigest()
-        return self._cache["digest"]
 
     def numbers(self, column: str, decimal: str | None = None) -> np.ndarray:
         """Any column as floats, NaN where missing or unreadable.
@@ -147,13 +129,3 @@ def _column_names(header: Sequence[str]) -> tuple[list[str], list[Note]]:
         message = f"Extra spaces or line breaks were removed from the names {listed(padded)}."
         notes.append(Note("renamed", message))
     return list(names), notes
-
-
-def _serialized(cells: Cells) -> bytes | pa.Buffer:
-    if isinstance(cells, list):
-        return repr(cells).encode()
-    batch = pa.record_batch([whole(cells)], ["cells"])
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, batch.schema) as writer:
-        writer.write_batch(batch)
-    return sink.getvalue()

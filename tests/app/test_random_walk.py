@@ -83,7 +83,10 @@ def touch(app, widget, draw):
 
 def step(app, draw):
     at, roll = app.at, draw.random()
-    kinds = "button selectbox radio select_slider button_group multiselect toggle checkbox slider number_input text_input"
+    kinds = (
+        "button selectbox radio select_slider button_group multiselect toggle checkbox slider "
+        "number_input text_input"
+    )
     widgets = [w for kind in kinds.split() for w in at.get(kind) if not w.disabled]
     # The samples would otherwise start the walk afresh too often, and Fit leaves the page.
     widgets = [

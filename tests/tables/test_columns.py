@@ -169,12 +169,6 @@ def test_the_table_cannot_be_changed():
         table.numbers("z")
 
 
-def test_the_digest_follows_content_and_options():
-    assert column(["1", "2"]).digest == column(["1", "2"]).digest
-    tables = [column(["1", "2"]), column(["2", "1"]), column(["1", "2"], decimal=",")]
-    assert len({table.digest for table in tables}) == 3
-
-
 def test_yes_and_no_words():
     assert {fold_label(word) for word in (" Yes", "SI\u0301", "是", "Да")} <= YES_WORDS
     assert not YES_WORDS & NO_WORDS

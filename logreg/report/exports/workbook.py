@@ -32,9 +32,9 @@ PATTERNS = {
     "percent": "0.0%",
     "p": "[<0.001]0.0E+00;0.000",
     "ratio": "[<0.1]0.0000;0.000",
-    "fixed1": "#,##0.0",
-    "fixed2": "#,##0.00",
-    "fixed3": "#,##0.000",
+    "percent1": "0.0%",
+    "percent2": "0.00%",
+    **{f"fixed{places}": f"#,##0.{'0' * places}" for places in range(1, 8)},
 }
 
 

@@ -13,6 +13,14 @@ from logreg.report.blocks import Block, Chart, Details, Notice, Text
 from logreg.report.topics import performance, phrases
 from logreg.wording import quoted
 
+# Worries first.
+SHORT = {
+    "problem": "No",
+    "warning": "No",
+    "note": "Yes, nearly",
+    "good": "Yes",
+    "skipped": "Not checked",
+}
 GUIDES = {
     "no_signal": "The longer the model's bar is than guessing's, the more it has learned.",
     "overfit": "Bars of about the same length mean that what it learned carries over.",
@@ -22,7 +30,8 @@ GUIDES = {
     "collinear": "VIF says how many times less certain an effect is because its predictor overlaps "
     "with others. 1 is no overlap; past the dashed line it is a worry.",
     "nonlinear": "How much more of the outcome a curve would explain. Small gains arise by chance.",
-    "interaction": "How much more of the outcome each pair would explain together. Small gains arise by chance.",
+    "interaction": "How much more of the outcome each pair would explain together. Small gains "
+    "arise by chance.",
     "influential": "The rows that move the estimates most, by their number in the file.",
     "missing_rows": "The share of rows with no value in each column.",
 }
@@ -65,13 +74,11 @@ def _answer(analysis: Analysis, check: Check) -> list[Block]:
     return [said, *_evidence(analysis, check)]
 
 
+def _question(analysis: Analysis, check: Check) -> Details:
+    status = check.finding.severity if check.finding else "good" if check.applies else "skipped"
+    return Details(f"{check.question} {SHORT[status]}.", partial(_answer, analysis, check), status)
+
+
 def questions(analysis: Analysis) -> list[Block]:
-    """Worries first."""
-    order, blocks = ("problem", "warning", "note", "good", "skipped"), []
-    for check in analysis.checks:
-        status = check.finding.severity if check.finding else "good" if check.applies else "skipped"
-        short = {"good": "Yes", "note": "Yes, nearly", "skipped": "Not checked"}.get(status, "No")
-        blocks.append(
-            Details(f"{check.question} {short}.", partial(_answer, analysis, check), status)
-        )
-    return sorted(blocks, key=lambda block: order.index(block.status))
+    asked = [_question(analysis, check) for check in analysis.checks]
+    return [question for status in SHORT for question in asked if question.status == status]

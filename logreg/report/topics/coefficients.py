@@ -40,7 +40,8 @@ def method(analysis: Analysis) -> str:
             else ""
         )
         return (
-            f"Fitted with an L2 penalty (λ = {number(analysis.l2)}{tuned}) on standardised numbers and "
+            f"Fitted with an L2 penalty (λ = {number(analysis.l2)}{tuned}) on standardised "
+            "numbers and "
             "every level, so units and reference levels change no prediction. Intervals are "
             "approximate, and there are no p-values."
         )
@@ -212,7 +213,8 @@ def _tests(analysis: Analysis) -> list[Block]:
         for name, test in [*tests.items(), ("All predictors together", analysis.model_test)]
     ]
     caption = (
-        f"Each row is a {name_of_test(analysis.fitted)} of whether the model fits clearly worse without "
+        f"Each row is a {name_of_test(analysis.fitted)} of whether the model fits clearly "
+        "worse without "
         "that predictor, with all of its levels, bends and interactions."
     )
     return [
@@ -257,7 +259,10 @@ def _equation_guide(analysis: Analysis) -> str:
             knots = [
                 value(term.variable.centre + term.variable.scale * knot) for knot in term.knots
             ]
-            guide += f" The bends of {quoted(term.columns[0])} are a natural cubic spline with knots at {listed(knots)}."
+            guide += (
+                f" The bends of {quoted(term.columns[0])} are a natural cubic spline with knots "
+                f"at {listed(knots)}."
+            )
     return guide
 
 
@@ -289,7 +294,10 @@ def solving(analysis: Analysis) -> list[Block]:
     else:
         name, unit = "Batch gradient descent", "step"
     steps = counted(len(costs) - 1, unit, "passes over the rows" if unit == "pass" else None)
-    caption = f"{name} reached the lowest cost in {steps}. The cost is the average penalty for the model's errors."
+    caption = (
+        f"{name} reached the lowest cost in {steps}. The cost is the average penalty for the "
+        "model's errors."
+    )
     if analysis.method == "firth" and solver != "newton":
         caption += " Descent was not used: under separation the plain cost has no lowest point."
     return [Chart(cost_curve(costs, unit.title()), caption, "Cost curve")]

@@ -54,7 +54,10 @@ def outcome_along(cases: Cases, name: str) -> list[Block]:
         figure = effects.along(
             name, effects.levels_of(bins.shown().x), bins, len(bins.means) - 1, [], y
         )
-    caption = f"How {quoted(outcome)} varies along {quoted(name)}, with nothing else held equal. Groups of under 5 rows are not drawn."
+    caption = (
+        f"How {quoted(outcome)} varies along {quoted(name)}, with nothing else held equal. "
+        "Groups of under 5 rows are not drawn."
+    )
     return [Chart(figure, caption)]
 
 
@@ -63,7 +66,10 @@ def missing_costs(cases: Cases) -> list[Block]:
     if not account.gaps:
         return [Text("No column in the model has a missing value.")]
     share = percent(account.incomplete / (account.total - account.filtered))
-    caption = f"Missing values cost {counted(account.incomplete, 'row')} ({share}). Leaving out a column with a long bar wins rows back."
+    caption = (
+        f"Missing values cost {counted(account.incomplete, 'row')} ({share}). Leaving out a "
+        "column with a long bar wins rows back."
+    )
     return [
         Chart(bars(account.gaps, "Rows with no value"), caption, "Which columns cost the most rows")
     ]

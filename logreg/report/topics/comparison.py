@@ -40,6 +40,7 @@ def _winner(difference: Estimate, measure: str) -> int | None:
 
 def verdict(analysis: Analysis) -> list[Block]:
     comparison = analysis.comparison
+    rival: Strength
     if analysis.classes:
         names = ("logistic regression", "linear regression")
         first, rival, measure = analysis.validation.model, 0.0, "brier"
@@ -56,11 +57,15 @@ def verdict(analysis: Analysis) -> list[Block]:
         )
     else:
         title = f"{names[winner].capitalize()} predicts {'slightly ' * (gain < 0.03)}better here."
-        text = f"Its squared error on unseen rows is {percent(gain)} lower than that of {names[1 - winner]}."
+        text = (
+            f"Its squared error on unseen rows is {percent(gain)} lower than that of "
+            f"{names[1 - winner]}."
+        )
     if analysis.classes:
         outside = comparison.outside()[2]
         text += (
-            f" Linear regression gives {percent(outside)} of rows an impossible chance, below 0 or above 1; logistic regression never does."
+            f" Linear regression gives {percent(outside)} of rows an impossible chance, below 0 "
+            "or above 1; logistic regression never does."
             if outside
             else " Linear regression's chances happen to stay between 0 and 1 on these rows."
         )
@@ -141,7 +146,10 @@ def curves(analysis: Analysis, name: str, line: int, strength: Strength | None) 
         f"Each model's average prediction along {quoted(name)}. Diamonds are what was observed."
     )
     if analysis.classes and own.x.dtype != object:
-        caption += " No chance can lie in the shaded zones; single rows reach them before the average does."
+        caption += (
+            " No chance can lie in the shaded zones; single rows reach them before the "
+            "average does."
+        )
     return [Chart(figure, caption)]
 
 
@@ -172,7 +180,8 @@ def predictions(analysis: Analysis, line: int, strength: Strength | None) -> lis
             [
                 Chart(
                     pairs,
-                    f"Each dot is a row's chance of {quoted(event)}. The models part most near the ends.",
+                    f"Each dot is a row's chance of {quoted(event)}. The models part most "
+                    "near the ends.",
                     "One against the other",
                     private=True,
                 ),
@@ -203,7 +212,8 @@ def slopes(analysis: Analysis, line: int) -> list[Block]:
             ]
     caption = (
         f"The change in {phrases.chance(analysis, line)}, in percentage points, strongest "
-        "predictors first. A linear slope is the same for every row; a logistic effect varies, and this is its average."
+        "predictors first. A linear slope is the same for every row; a logistic effect varies, "
+        "and this is its average."
     )
     return [
         Grid(
@@ -224,8 +234,10 @@ def ridge_path(analysis: Analysis, line: int, strength: Strength) -> list[Block]
         for at in np.argsort(-np.abs(path).max(axis=0))[:MOST_PATHS]
     }
     text = (
-        "An L2 penalty pulls linear regression's coefficients towards zero, the more so the larger λ is. "
-        f"Cross-validation picks λ = {number(comparison.best)}. Numbers are standardised first, so their units do not matter."
+        "An L2 penalty pulls linear regression's coefficients towards zero, the more so the "
+        "larger λ is. "
+        f"Cross-validation picks λ = {number(comparison.best)}. Numbers are standardised first, "
+        "so their units do not matter."
     )
     both = [
         Chart(
@@ -248,8 +260,10 @@ def family() -> list[Block]:
         ["The outcome", "One of two or more classes", "A number"],
         [
             "Assumed distribution",
-            "Given the predictors, each row is an independent draw with its own chance (Bernoulli, or categorical)",
-            "Given the predictors, independent errors of equal spread. Normal errors matter only to small-sample intervals; no column need be normal",
+            "Given the predictors, each row is an independent draw with its own chance "
+            "(Bernoulli, or categorical)",
+            "Given the predictors, independent errors of equal spread. Normal errors matter only "
+            "to small-sample intervals; no column need be normal",
         ],
         ["What is linear", "The log-odds", "The mean of the outcome"],
         [
@@ -259,8 +273,10 @@ def family() -> list[Block]:
         ],
     ]
     caption = (
-        "Both are generalised linear models: a weighted sum of the predictors, tied to the outcome's mean by a link. "
-        "Linear regression uses the sum as it is; logistic regression bends it to stay between 0 and 1."
+        "Both are generalised linear models: a weighted sum of the predictors, tied to the "
+        "outcome's mean by a link. "
+        "Linear regression uses the sum as it is; logistic regression bends it to stay "
+        "between 0 and 1."
     )
     return [
         Grid("How the two differ", ["", "Logistic regression", "Linear regression"], rows, caption)

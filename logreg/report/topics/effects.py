@@ -28,14 +28,17 @@ def _amounts(analysis: Analysis, amounts: Sequence[float]) -> list[str]:
 
 
 def _size(analysis: Analysis, effect: Effect, line: int) -> str:
-    """ "49 points higher (43 to 54)", or the range that the data leave open."""
+    """Such as "49 points higher (43 to 54)", or the range that the data leave open."""
     estimate, low, high = effect.estimate[line], effect.low[line], effect.high[line]
     unit = " points" if analysis.classes else ""
     if not effect.is_clear(line):
         down, up = (text.lstrip("−") for text in _amounts(analysis, (low, high)))
         return f"anywhere from {down}{unit} lower to {up} higher"
     size, near, far = _amounts(analysis, (abs(estimate), *sorted((abs(low), abs(high)))))
-    return f"{size}{unit.rstrip('s') if size == '1' else unit} {'higher' if estimate > 0 else 'lower'} ({near} to {far})"
+    return (
+        f"{size}{unit.rstrip('s') if size == '1' else unit} "
+        f"{'higher' if estimate > 0 else 'lower'} ({near} to {far})"
+    )
 
 
 def _change(effect: Effect) -> str:
@@ -103,7 +106,10 @@ def _interaction(analysis: Analysis, name: str, other: str) -> Text:
         for own in effects
         if own.given and own.end == largest.end
     ]
-    text = f"Comparing {quoted(name)} ({phrases.move(largest)}), {_subject(analysis, line)} is {listed(parts)}."
+    text = (
+        f"Comparing {quoted(name)} ({phrases.move(largest)}), {_subject(analysis, line)} is "
+        f"{listed(parts)}."
+    )
     return Text(text, f"{name} × {other}")
 
 
@@ -121,7 +127,8 @@ def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
     unit = "Points are percentage points, and b" if analysis.classes else "B"
     rough = "approximate " if not analysis.fitted.has_p_values else ""
     guide = (
-        f"Strongest first, other things equal, averaged over the rows. {unit}rackets hold {rough}95% "
+        f"Strongest first, other things equal, averaged over the rows. {unit}rackets "
+        f"hold {rough}95% "
         "intervals. These things go together; that does not show that one causes the other."
     )
     return [*blocks, Text(guide, aside=True)]
@@ -184,7 +191,8 @@ def curve(analysis: Analysis, name: str, line: int) -> list[Block]:
         name, fitted, analysis.observed(name), line, title, bool(analysis.classes)
     )
     caption = (
-        f"The model's average prediction if every row had that value of {quoted(name)}, with its 95% "
+        f"The model's average prediction if every row had that value of {quoted(name)}, "
+        "with its 95% "
         "interval. Diamonds are what was observed, with nothing held equal, so they can differ."
     )
     return [Chart(figure, caption, name)]

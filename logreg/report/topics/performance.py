@@ -42,7 +42,8 @@ def _in_counts(counts: np.ndarray, label: str, threshold: float) -> str:
     if round(flagged) == 0:
         return f"{start} no row is flagged as {quoted(label)}, so all are missed. Try a lower one."
     return (
-        f"{start} {counted(flagged, 'row')} of {counts.sum():,.0f} {'is' if round(flagged) == 1 else 'are'} "
+        f"{start} {counted(flagged, 'row')} of {counts.sum():,.0f} "
+        f"{'is' if round(flagged) == 1 else 'are'} "
         f"flagged. Of 100 flagged, {100 * hits / flagged:.0f} really are {quoted(label)}; "
         f"{100 * misses / (hits + misses):.0f} of every 100 that are {quoted(label)} are missed."
     )
@@ -55,7 +56,10 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
     precision, recall = ratio(hits, counts.sum(axis=0)), ratio(hits, actual)
     f1 = ratio(2 * precision * recall, precision + recall)
     accuracy = hits.sum() / actual.sum()
-    guess = f"always guessing {quoted(classes[actual.argmax()])} gets {percent(actual.max() / actual.sum())}"
+    guess = (
+        f"always guessing {quoted(classes[actual.argmax()])} gets "
+        f"{percent(actual.max() / actual.sum())}"
+    )
     caption = "Rows by what they really are and what the model says. The diagonal is right."
     matrix = Chart(charts.confusion(counts, classes), caption, "Confusion matrix")
     if len(classes) > 2:
@@ -109,7 +113,8 @@ def ranking(analysis: Analysis) -> list[Block]:
         else "one row of a class and one of another"
     )
     text = (
-        f"Given {pair}, the model puts them in the right order {percent(auc.value)} of the time. That "
+        f"Given {pair}, the model puts them in the right order {percent(auc.value)} of "
+        "the time. That "
         f"is the AUC, {shown} ({span}); guessing gets 0.5."
     )
     return [
@@ -139,7 +144,8 @@ def gains(analysis: Analysis) -> list[Block]:
         blocks.append(
             Text(
                 f"The likeliest tenth of the rows holds {percent(caught)} of those with "
-                f"{quoted(phrases.event(analysis, 1))}: {number(10 * caught, 2)} times as many as a random tenth."
+                f"{quoted(phrases.event(analysis, 1))}: {number(10 * caught, 2)} times as many "
+                "as a random tenth."
             )
         )
     both = [
@@ -162,7 +168,10 @@ def calibration_chart(analysis: Analysis) -> Chart:
         series: reliability(analysis.validation.model, line)
         for line, series in class_series(analysis).items()
     }
-    caption = "Rows are grouped by their predicted chance. On the dashed line, it came true as often as predicted."
+    caption = (
+        "Rows are grouped by their predicted chance. On the dashed line, it came true as often "
+        "as predicted."
+    )
     return Chart(charts.calibration(bins), caption, "Calibration")
 
 
@@ -172,7 +181,10 @@ def calibration(analysis: Analysis) -> list[Block]:
         for line in phrases.lines(analysis)
         for own in [analysis.calibration(line)]
     ]
-    caption = "A slope of 1 and an intercept of 0 are ideal. A slope below 1 means too extreme; above 1, too timid."
+    caption = (
+        "A slope of 1 and an intercept of 0 are ideal. A slope below 1 means too extreme; above "
+        "1, too timid."
+    )
     grid = Grid(
         "Calibration", ["Chance of", "Calibration slope", "Calibration intercept"], rows, caption
     )
@@ -190,7 +202,8 @@ def residuals(analysis: Analysis) -> list[Block]:
     return [
         Chart(
             scatter,
-            "A residual is what happened minus what was predicted. An even cloud is good; a curve or a funnel is not.",
+            "A residual is what happened minus what was predicted. An even cloud is good; a "
+            "curve or a funnel is not.",
             "Residuals",
             private=True,
         ),

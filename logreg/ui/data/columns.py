@@ -102,7 +102,8 @@ def editor() -> None:
         alt="Each column's role and kind",
     )
     st.caption(
-        "Double-click a role or kind to change it. Numbers and categories are the predictors. A row "
+        "Double-click a role or kind to change it. Numbers and categories are the "
+        "predictors. A row "
         "count says how many cases a row stands for; a subject says which rows belong together."
     )
 

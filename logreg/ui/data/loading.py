@@ -1,5 +1,6 @@
 """Getting a table in, and reading it another way."""
 
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -15,7 +16,8 @@ from logreg.ui.widgets import attempt, bound
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
 
-DECIMALS = {None: "Find out", ".": "1,234.56 (decimal point)", ",": "1.234,56 (decimal comma)"}
+FIND_OUT = "Find out"
+DECIMALS = {FIND_OUT: FIND_OUT, ".": "1,234.56 (decimal point)", ",": "1.234,56 (decimal comma)"}
 MOST_NOTES = 60
 
 
@@ -95,55 +97,53 @@ def _read_again(options: ReadOptions) -> None:
     space.credit, space.view = credit, view
 
 
-def _overrides(options: ReadOptions, found: ReadOptions, apply: Any, key: str, text: bool) -> None:
+def _overrides(
+    options: ReadOptions,
+    found: ReadOptions,
+    apply: Callable[[ReadOptions], None],
+    key: str,
+    text: bool,
+) -> None:
     def field(widget: Any, label: str, name: str, value: Any, **more: Any) -> None:
-        bound(
-            widget,
-            label,
-            f"{key}-{name}",
-            value,
-            lambda new: apply(
-                replace(options, **{name: new or None if name != "header_row" else new})
-            ),
-            **more,
-        )
+        def change(new: Any) -> None:
+            changes: dict[str, Any] = {name: None if new == FIND_OUT else new}
+            apply(replace(options, **changes))
+
+        bound(widget, label, f"{key}-{name}", value, change, **more)
 
     with st.container(horizontal=True):
         if text:
-            names = {
-                "": f"Find out ({found.encoding})"
-                if found.encoding and not options.encoding
-                else "Find out"
-            }
-            names |= {codec: name for name, codec in ENCODINGS.items()}
+            names = {FIND_OUT: FIND_OUT} | {codec: name for name, codec in ENCODINGS.items()}
+            chosen, hint = options.encoding or FIND_OUT, "Change this if letters look wrong."
             field(
                 st.selectbox,
                 "Encoding",
                 "encoding",
-                options.encoding or "",
+                chosen,
                 options=names,
                 format_func=names.get,
-                help="Change this if letters look wrong.",
+                help=hint,
             )
-        header = found.header_row if options.header_row is None else options.header_row
+        row = found.header_row if options.header_row is None else options.header_row
+        hint = "The row of the file that holds the column names; 0 if there is none."
         field(
             st.number_input,
             "Header row",
             "header_row",
-            header,
+            row,
             min_value=0,
             step=1,
-            placeholder="Find out",
-            help="The row of the file that holds the column names; 0 if there is none.",
+            placeholder=FIND_OUT,
+            help=hint,
         )
-        marks = {mark or "": label for mark, label in DECIMALS.items()}
+        mark = options.decimal or FIND_OUT
         field(
             st.selectbox,
             "Number format",
             "decimal",
-            options.decimal or "",
-            options=marks,
-            format_func=marks.get,
+            mark,
+            options=DECIMALS,
+            format_func=DECIMALS.get,
         )
 
 
@@ -172,7 +172,7 @@ def summary() -> None:
             decimal="," if table.decimal(note.column or table.columns[0]) == "." else ".",
         )
         st.button(
-            f"Read numbers as {DECIMALS[other.decimal]}",
+            f"Read numbers as {DECIMALS[str(other.decimal)]}",
             on_click=attempt,
             args=(_read_again, other),
         )

@@ -76,7 +76,8 @@ def cut_points(text: str) -> list[float]:
     for cut in cuts:
         if "," in cut and (";" not in text or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cut)):
             raise DataError(
-                f"{quoted(cut)} is unclear. Put a space between numbers, use a point for decimals, and no thousands marks."
+                f"{quoted(cut)} is unclear. Put a space between numbers, use a point for "
+                "decimals, and no thousands marks."
             )
     try:
         return [float(cut.replace(",", ".")) for cut in cuts or [""]]
@@ -124,7 +125,8 @@ def _in_force(settings: Settings) -> list[tuple[str, Settings]]:
             undone = editing.relevelled(settings, name, merge={**settings.merge, name: rest})
             steps.append(
                 (
-                    f"In {quoted(name)}, {quoted(label)} stands for {named(x for x in merge if x not in rest)}.",
+                    f"In {quoted(name)}, {quoted(label)} stands for "
+                    f"{named(x for x in merge if x not in rest)}.",
                     undone,
                 )
             )
