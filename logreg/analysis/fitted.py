@@ -16,12 +16,14 @@ from logreg.design.terms import Key
 from logreg.errors import DataError
 from logreg.models.descent import shortfall
 from logreg.models.estimator import descend
+from logreg.models.extremes import swamped, swamped_message
 from logreg.models.firth import Firth
 from logreg.models.fitting import Fit
 from logreg.models.objectives import Objective, Softmax, SquaredError, probabilities
 from logreg.models.parallel import checkpoint, numerics
 from logreg.models.profile import Profile, profile
 from logreg.models.separation import Separation, describe
+from logreg.wording import quoted
 
 
 def objective_of(cases: Cases, encoding: Encoding) -> Objective:
@@ -50,6 +52,8 @@ class Fitted:
         fit = descend(procedure.fit(objective), solver, settings.descent)
         if not fit.run.converged:
             raise DataError(shortfall(fit.run))
+        if (column := swamped(objective, fit.kept, procedure.references)) is not None:
+            raise DataError(swamped_message(quoted(encoding.slots()[column].key.column)))
         return cls(settings, cases, encoding, objective, procedure, fit)
 
     @property

@@ -108,6 +108,8 @@ class Cases:
 
 
 def select_cases(table: Table, settings: Settings) -> Cases:
+    if not (len(table) and table.columns):
+        raise DataError("The table has no rows or no columns, so there is nothing to fit.")
     columns = assign_roles(table, settings)
     predictors = [name for name, own in columns.items() if own.role in ("number", "category")]
     read = {name: _read(table, columns[name], settings) for name in (settings.outcome, *predictors)}

@@ -8,17 +8,19 @@ import numpy as np
 
 from logreg.design.settings import Keep
 from logreg.errors import DataError
+from logreg.models.extremes import spaced, usual_spread
 from logreg.tables import NO_WORDS, YES_WORDS, Labels, Table, fold_label
 from logreg.wording import number, quoted, round_step, value
 
 MISSING = "(missing)"
+SWAMPED = 1000  # An SD this many times the usual spread is the work of a few far-out rows.
 
 
 @dataclass(frozen=True)
 class Number:
     column: str
     decimal: str
-    centre: float
+    centre: float  # The mean; the median if far-out rows drag the mean away from the rest.
     scale: float
     low: float
     high: float
@@ -38,6 +40,8 @@ class Number:
             raise DataError(f"The numbers in {quoted(column)} are too extreme. Change their unit.")
         centre = float(np.average(values, weights=weights))
         scale = float(np.average(np.square(values - centre), weights=weights)) ** 0.5
+        if 0 < SWAMPED * usual_spread(spaced(values)) < scale:
+            centre = median(values, weights)
         some = values[:100]
         whole = all((x == x.round()).all() for x in (some, values))
         two_valued = all(((x == low) | (x == high)).all() for x in (some, values))

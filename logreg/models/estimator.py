@@ -10,6 +10,7 @@ import numpy as np
 from logreg.errors import ConvergenceWarning, DataError, NotFittedError
 from logreg.models.algebra import require_finite
 from logreg.models.descent import Descent, batch_descent, row_descent, shortfall
+from logreg.models.extremes import swamped, swamped_message
 from logreg.models.fitting import MAX_COEFFICIENTS, Fit
 from logreg.models.inputs import Layout
 from logreg.models.matrix import Matrix
@@ -98,6 +99,10 @@ class Estimator:
 
     def _finish(self, fit: Fit, layout: Layout, matrix: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Record the fit. Return θ (E, P) and its covariance (E, P, E, P) in the units given."""
+        if len(fit.kept) < matrix.width:
+            offered = replace(fit.objective, matrix=matrix)
+            if (column := swamped(offered, fit.kept, layout.references(matrix))) is not None:
+                raise DataError(swamped_message(repr(layout.features[column - 1])))
         if self.solver in DESCENTS:
             fit = descend(fit, self.solver, self._descent())
         if fit.run.status == "diverged":

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from logreg.errors import DataError
-from logreg.models.algebra import Cholesky
+from logreg.models.algebra import Cholesky, require_finite
 from logreg.models.blocks import Block
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Differentiable, Evaluation, Plane, Softmax
@@ -69,6 +69,7 @@ class Firth:
             return cls(likelihood)
         whole = likelihood.evaluate(theta, hessian=True)
         assert whole.hessian is not None
+        require_finite(whole.hessian)
         spread = likelihood.matrix.quadratic(Cholesky(whole.hessian).inverse())
         loose = spread >= min(LOOSE, spread.max())
         if loose.mean() > 0.5:
@@ -87,10 +88,32 @@ class Firth:
 
 def minimise(objective: Differentiable, start: np.ndarray, tolerance: float = 1e-12) -> Run:
     """Fit with BFGS updates, which learn what the approximate Hessian lacks."""
-    guess = objective.evaluate(start.ravel(), hessian=True).hessian
+    here = objective.evaluate(start.ravel(), hessian=True)
     return newton(
-        objective, start, guess=guess, finish_exactly=False, tolerance=tolerance, patience=8
+        objective,
+        start,
+        guess=here.hessian,
+        finish_exactly=False,
+        tolerance=tolerance,
+        patience=8,
+        here=here._replace(hessian=None),
     )
+
+
+def _descend(likelihood: Softmax, theta: np.ndarray, tolerance: float, basis: np.ndarray) -> Run:
+    """Within the span of `basis`. The stand-in is renewed until it no longer moves the fit."""
+    path: list[np.ndarray] = []
+    losses: list[float] = []
+    for attempt in range(12):
+        firth = Firth.near(likelihood, basis @ theta) if attempt < 11 else Firth(likelihood)
+        objective = firth if len(theta) == len(basis) else Plane(firth, 0 * basis[:, 0], basis)
+        if not np.isfinite(objective.evaluate(theta).loss):  # The information is singular here.
+            return Run([theta], [np.inf], "stalled", np.inf)
+        run = minimise(objective, theta, tolerance)
+        if firth.others is None or run.losses[0] - run.losses[-1] < 1e4 * tolerance:
+            break
+        theta, path, losses = run.theta, [*path, theta], [*losses, run.losses[0]]
+    return replace(run, path=path + run.path, losses=losses + run.losses)
 
 
 def fit_firth(
@@ -98,19 +121,8 @@ def fit_firth(
 ) -> Run:
     """With `free`, only those entries of θ are fitted, and the others stay at zero."""
     basis = np.eye(likelihood.size)[:, slice(None) if free is None else free]
-    theta = start.ravel()
-    path: list[np.ndarray] = []
-    losses: list[float] = []
-    for attempt in range(12):  # The stand-in is renewed until it no longer moves the fit.
-        objective = Firth.near(likelihood, basis @ theta) if attempt < 11 else Firth(likelihood)
-        run = minimise(
-            objective if free is None else Plane(objective, 0 * basis[:, 0], basis),
-            theta,
-            tolerance,
-        )
-        if objective.others is None or run.losses[0] - run.losses[-1] < 1e4 * tolerance:
-            break
-        theta, path, losses = run.theta, [*path, theta], [*losses, run.losses[0]]
-    if not run.converged:
-        raise DataError("Firth's fit did not settle. Remove some predictors, or add a penalty.")
-    return replace(run, path=path + run.path, losses=losses + run.losses)
+    # Another fit's optimum can be so steep that all of these rows are certain; zero never is.
+    for theta in (start.ravel(), np.zeros(start.size)):
+        if (run := _descend(likelihood, theta, tolerance, basis)).converged:
+            return run
+    raise DataError("Firth's fit did not settle. Remove some predictors, or add a penalty.")

@@ -110,18 +110,44 @@ def _solve(
             tolerance = max(tolerance, starts.enough(sample, gram, guess))
     weight = objective.count / rows  # The decrement, and its rounding error, scale with it.
     tolerance *= weight if exact else min(weight, 1)
-    steps *= 1 if guess is None else 2
+    here = objective.evaluate(theta, guess is None)
+    if objective.is_hopeless(here.loss):  # As when the sample missed a far-out row.
+        return newton(objective, objective.intercepts_only(), tolerance=tolerance, max_steps=steps)
     return newton(
-        objective, theta, guess=guess, finish_exactly=exact, tolerance=tolerance, max_steps=steps
+        objective,
+        theta,
+        guess=guess,
+        finish_exactly=exact,
+        tolerance=tolerance,
+        max_steps=steps * (1 if guess is None else 2),
+        here=here,
     )
 
 
 def _settled(run: Run) -> Run:
     if not run.converged:
         raise DataError(
-            "The fit did not settle, because some predictors are nearly copies of each other. "
-            "Remove one of them, or add a penalty."
+            "The fit did not settle. Look for predictors that are nearly copies of each other, "
+            "and for far-out numbers, such as a code of 999999999."
         )
+    return run
+
+
+def _completed(objective: Softmax, run: Run) -> Run:
+    """Go on to the optimum of a problem that is known to have one.
+
+    A far-out row makes the decrement tiny while its log-odds still creep up by 1 a step.
+    """
+    for _ in range(100):
+        onward = _settled(newton(objective, run.theta, tolerance=1e-10))
+        before, after = (
+            objective.matrix.times(own.theta.reshape(objective.equations, -1))
+            for own in (run, onward)
+        )
+        path, losses = run.path[:-1] + onward.path, run.losses[:-1] + onward.losses
+        run = replace(onward, path=path, losses=losses)
+        if np.allclose(before, after, rtol=1e-3, atol=1e-3):
+            break
     return run
 
 
@@ -184,9 +210,7 @@ def fit_logistic(
         if _is_finite(run, gram):
             return Fit("mle", plain, kept, run)
         if not is_separated(plain):
-            onward = _settled(newton(plain, run.theta, tolerance=1e-10))
-            path, losses = run.path[:-1] + onward.path, run.losses[:-1] + onward.losses
-            return Fit("mle", plain, kept, replace(onward, path=path, losses=losses))
+            return Fit("mle", plain, kept, _completed(plain, run))
     return _remedy(objective, kept, references, start, exact)
 
 
@@ -196,14 +220,7 @@ def _remedy(
     """Firth's fit for two classes. With more, its objective has several optima: a weak L2."""
     plain = objective.select(kept)
     if objective.equations == 1:
-        sample = starts.sample_of(plain)
-        theta = plain.intercepts_only()
-        if start is not None:
-            theta = start.theta[:, kept]
-        elif sample is not plain and sample.class_counts().all():
-            theta = starts.from_sample(
-                sample, sample.matrix.gram(sample.weights), plain.matrix.rows
-            )[0]
+        theta = starts.for_firth(plain) if start is None else start.theta[:, kept]
         run = fit_firth(plain, theta, 1e-12 if exact else FOR_PREDICTING)
         information = plain.evaluate(run.theta, hessian=True).hessian if exact else None
         return Fit(

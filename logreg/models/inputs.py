@@ -12,7 +12,7 @@ from logreg.models.fitting import MAX_CLASSES, MAX_COEFFICIENTS
 from logreg.models.matrix import Factor, Matrix, Part, Scaled
 
 SAMPLE = 100
-OFF_CENTRE = 30  # In standard deviations. Beyond this, centring saves digits worth its cost.
+OFF_CENTRE = 12  # In widths of the middle 80%. Beyond this, centring saves digits worth its cost.
 
 
 def _numbers(values: Any, name: str) -> np.ndarray:
@@ -66,10 +66,10 @@ class Layout:
             sample = table.iloc[:: len(table) // SAMPLE + 1, numeric].to_numpy(
                 float, na_value=np.nan
             )
-        shares = np.full(len(sample), 1 / len(sample))
-        means, squares = np.dot(shares, sample), np.dot(shares, sample * sample)
-        if centred and (means * means * (1 + OFF_CENTRE**-2) > squares).any():
-            return cls(layout.names, layout.levels, means)
+        ranked, tenth = np.sort(sample, axis=0), len(sample) // 10
+        medians = ranked[len(sample) // 2]  # One far-out row would drag a mean away from the rest.
+        if centred and (np.abs(medians) > OFF_CENTRE * (ranked[~tenth] - ranked[tenth])).any():
+            return cls(layout.names, layout.levels, medians)
         return layout
 
     @property

@@ -105,7 +105,8 @@ class Matrix:
             None if in_order else self._places, split, self._starts, centres, scales
         )
         size = _block_rows(self.rows, split + self._codes.shape[1])
-        self._slices = [slice(at, min(at + size, self.rows)) for at in range(0, self.rows, size)]
+        firsts = range(0, self.rows or 1, size)  # No rows make one empty block.
+        self._slices = [slice(at, min(at + size, self.rows)) for at in firsts]
         self._whole: Block | None = None
 
     def select(self, columns: np.ndarray) -> "Matrix":

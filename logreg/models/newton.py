@@ -83,15 +83,16 @@ def newton(
     tolerance: float = 1e-12,
     max_steps: int = 500,
     patience: int = 2,
+    here: Evaluation | None = None,
 ) -> Run:
     """Minimise from `start`, until the decrement is below `tolerance`.
 
     With a `guess` at the Hessian, steps need only the gradient, until `patience` of them are slow.
     `finish_exactly` asks for the true Hessian at the end; a run that had to give up its guess
-    gets that anyway.
+    gets that anyway. `here` is the evaluation at the start, if the caller has it.
     """
     theta = start.ravel()
-    here = objective.evaluate(theta, guess is None)
+    here = here or objective.evaluate(theta, guess is None)
     path, losses = [theta], [here.loss]
     curvature = None if guess is None else _Curvature(guess)
     previous, slow_steps = np.inf, 0

@@ -8,6 +8,7 @@ With E equations and P columns, θ is (E, P), and is flattened row by row in a g
 Both add Σ λ_j θ_j² / 2. The textbook's cost J is this loss divided by the number of rows.
 """
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
@@ -177,6 +178,10 @@ class Softmax(Objective):
         theta[:, 0] = np.log(counts[1:] / counts[0])
         return theta
 
+    def is_hopeless(self, loss: float) -> bool:
+        """Whether a loss is over twice that of equal probabilities, or is no number."""
+        return not loss <= 2 * self.count * math.log(self.equations + 1)
+
     def observed(self, target: np.ndarray) -> np.ndarray:
         """0/1 indicators of the classes other than the baseline."""
         if self.equations == 1:
@@ -195,9 +200,11 @@ class Softmax(Objective):
     ) -> tuple[float, np.ndarray, np.ndarray]:
         fitted, total, shift = _softmax(eta)
         observed = self.observed(target)
-        counted = observed if weights is None else observed * weights
-        loss = _sum_of_logs(total, weights) - np.vdot(eta, counted)
-        if shift is not None:
+        loss = _sum_of_logs(total, weights)
+        if shift is None:
+            loss -= np.vdot(eta, observed if weights is None else observed * weights)
+        else:  # Row by row, or one huge η would round away the other rows' losses.
+            shift -= np.einsum("ei,ei->i", eta, observed)
             loss += shift.sum() if weights is None else np.dot(shift, weights)
         return loss, fitted, np.subtract(fitted, observed, out=observed)
 

@@ -1,15 +1,17 @@
 """Exact detection of separation, where the likelihood has no maximum.
 
 A direction β separates when no row's own class scores below another class along it, and some
-row's scores above. A linear program looks for one, with |β| ≤ 1 on columns of similar size.
+row's scores above. A linear program looks for one, with |β| ≤ 1 on columns and rows of
+similar size: otherwise one far-out row would make all the others look like ties.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from logreg.models.algebra import null_space
+from logreg.models.algebra import null_space, require_finite
 from logreg.models.blocks import Block
+from logreg.models.extremes import usual_units
 from logreg.models.objectives import Softmax
 
 FIRST_ROWS, MORE_ROWS = 400, 100
@@ -31,16 +33,30 @@ def _constraints(objective: Softmax, cells: np.ndarray) -> np.ndarray:
     return np.einsum("er,pr->rep", signs, columns).reshape(len(cells), objective.size)
 
 
-def _separated_cells(objective: Softmax, wanted: np.ndarray) -> np.ndarray:
+def _scales(objective: Softmax) -> tuple[np.ndarray, np.ndarray]:
+    """What to multiply each entry of β by, and each row."""
+    matrix = objective.matrix
+    columns = 1 / usual_units(matrix)
+    squares = matrix.quadratic(np.diag(columns**2))
+    require_finite(squares)
+    return np.tile(columns, objective.equations), np.maximum(squares / matrix.width, 1) ** -0.5
+
+
+def _separated_cells(
+    objective: Softmax, wanted: np.ndarray, scale: np.ndarray, row_scale: np.ndarray
+) -> np.ndarray:
     """The cells with a clear margin along the direction that does most for the wanted cells."""
     from scipy.optimize import linprog  # Slow to import, and most fits never get here.
 
     shape = (objective.equations, objective.matrix.width)
-    scale = np.tile(objective.matrix.units() ** -0.5, objective.equations)
+
+    def scaled(cells: np.ndarray) -> np.ndarray:
+        return _constraints(objective, cells) * scale * row_scale[cells % len(row_scale), None]
+
     pull = objective.observed(objective.target) * wanted.sum(axis=0) - wanted[1:]
-    gain = objective.matrix.sums(pull).ravel() * scale
+    gain = objective.matrix.sums(pull * row_scale).ravel() * scale
     cells = np.unique(np.linspace(0, wanted.size - 1, FIRST_ROWS * shape[0] * 2).astype(int))
-    constraints = _constraints(objective, cells) * scale
+    constraints = scaled(cells)
     while True:
         direction = linprog(
             -gain / max(np.abs(gain).max(), 1),
@@ -51,7 +67,7 @@ def _separated_cells(objective: Softmax, wanted: np.ndarray) -> np.ndarray:
         ).x
         if direction is None or not direction.any():
             return np.zeros_like(wanted)
-        margins = _margins(objective, (direction * scale).reshape(shape))
+        margins = _margins(objective, (direction * scale).reshape(shape)) * row_scale
         broken = np.setdiff1d(np.flatnonzero(margins < -SLACK), cells, assume_unique=True)
         if not len(broken):
             return margins > CLEAR
@@ -59,13 +75,13 @@ def _separated_cells(objective: Softmax, wanted: np.ndarray) -> np.ndarray:
         if len(broken) > batch:
             broken = broken[np.argpartition(margins.flat[broken], batch)[:batch]]
         cells = np.concatenate([cells, broken])
-        constraints = np.vstack([constraints, _constraints(objective, broken) * scale])
+        constraints = np.vstack([constraints, scaled(broken)])
 
 
 def _all_separated_cells(objective: Softmax, wanted: np.ndarray) -> np.ndarray:
     """Separating directions add up, so ask again for the cells that one leaves tied."""
-    left = wanted.copy()
-    while left.any() and (found := _separated_cells(objective, left) & left).any():
+    left, scales = wanted.copy(), _scales(objective)
+    while left.any() and (found := _separated_cells(objective, left, *scales) & left).any():
         left &= ~found
     return wanted & ~left
 
@@ -96,7 +112,7 @@ def has_empty_cell(objective: Softmax) -> bool:
 
 def is_separated(objective: Softmax) -> bool:
     objective = _weighted_rows(objective)
-    return bool(_separated_cells(objective, _rivals(objective)).any())
+    return bool(_separated_cells(objective, _rivals(objective), *_scales(objective)).any())
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,6 +66,15 @@ def from_sample(sample: Softmax, gram: np.ndarray, rows: int) -> tuple[np.ndarra
     return run.theta, run.factor or Cholesky(run.hessian)
 
 
+def for_firth(objective: Softmax) -> np.ndarray:
+    """The rough fit of a sample, if the table is large and all rows bear it out."""
+    sample, plain = sample_of(objective), objective.intercepts_only()
+    if sample is objective or not sample.class_counts().all():
+        return plain
+    theta = from_sample(sample, sample.matrix.gram(sample.weights), objective.matrix.rows)[0]
+    return theta if objective.evaluate(theta).loss < objective.evaluate(plain).loss else plain
+
+
 def enough(sample: Softmax, gram: np.ndarray, guess: Cholesky) -> float:
     """The decrement at which the last Newton step can be taken.
 

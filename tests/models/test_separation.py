@@ -7,6 +7,7 @@ from synthetic import drawn
 
 from logreg import LogisticRegression, analyze
 from logreg.errors import SeparationWarning
+from logreg.models.firth import fit_firth
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Softmax
 from logreg.models.separation import describe, is_separated
@@ -86,3 +87,10 @@ def test_a_large_firth_fit_equals_the_closed_form_and_the_exact_profile(monkeypa
     exact = analyze(frame, "y")
     assert_allclose(figures, exact.coefficients.select_dtypes(float), rtol=1e-3)
     assert test.statistic == pytest.approx(exact.model_test.statistic)
+
+
+def test_firth_from_a_start_at_which_every_row_is_certain():
+    """As a fold can be, at the steep fit of all rows. The answer adds ½ to each cell's count."""
+    x = np.repeat([0.0, 1.0], [6, 4])
+    run = fit_firth(Softmax(Matrix([x[None]], 10), x.astype(int)), np.array([-1e6, 2e6]), 1e-12)
+    assert run.theta == pytest.approx([np.log(0.5 / 6.5), np.log(4.5 / 0.5 * 6.5 / 0.5)], abs=1e-6)

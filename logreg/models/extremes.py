@@ -1,0 +1,51 @@
+"""Far-out numbers, such as a code of 999999999, which would swamp a mean or a sum of squares."""
+
+import numpy as np
+
+from logreg.models.matrix import Matrix
+from logreg.models.objectives import Objective
+
+SAMPLE = 400  # Rows.
+UNEXPLAINED = 1e-3  # Far more of a column than rounding or near dependence would leave.
+
+
+def usual_spread(values: np.ndarray) -> np.ndarray:
+    """Along the last axis, the median distance from the median, ties aside. 0 if all are equal."""
+    count = values.shape[-1]
+    distances = np.sort(np.abs(values - np.sort(values)[..., count // 2, None]))
+    middle = count - 1 - np.count_nonzero(distances, axis=-1, keepdims=True) // 2
+    return np.take_along_axis(distances, middle, -1)[..., 0]
+
+
+def spaced(values: np.ndarray) -> np.ndarray:
+    return values[:: len(values) // SAMPLE + 1]
+
+
+def usual_units(matrix: Matrix) -> np.ndarray:
+    """A size for each column that a few far-out rows do not change."""
+    spread = usual_spread(matrix.take(spaced(np.arange(matrix.rows))).dense())
+    deviation = np.sqrt(matrix.units())
+    return np.where(spread > 0, np.minimum(spread, deviation), deviation)
+
+
+def swamped(objective: Objective, kept: np.ndarray, references: np.ndarray) -> int | None:
+    """A column that was dropped as a mix of the kept ones, but is so only in far-out rows."""
+    matrix, weights = objective.matrix, objective.weights
+    if len(kept) + len(references) >= matrix.width:
+        return None
+    rows = np.arange(matrix.rows) if weights is None else np.flatnonzero(weights)
+    columns = matrix.take(spaced(rows)).dense()
+    spread = usual_spread(columns)
+    table = columns.T / np.where(spread > 0, spread, 1)
+    table /= np.linalg.norm(table, axis=1, keepdims=True)
+    dropped = np.setdiff1d(np.flatnonzero(spread), [*kept, *references])
+    known, asked = table[:, kept], table[:, dropped]
+    left = np.linalg.norm(asked - known @ np.linalg.lstsq(known, asked)[0], axis=0)
+    return next(iter(dropped[left > UNEXPLAINED * np.linalg.norm(asked, axis=0)].tolist()), None)
+
+
+def swamped_message(column: str) -> str:
+    return (
+        f"A few rows hold numbers so large, in {column} and in another column, that rounding hides "
+        "all other rows. Remove those rows: look for codes such as 999999999."
+    )

@@ -1,0 +1,92 @@
+"""A code such as 999999999 among ordinary numbers, in a row that a sample may miss."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+from synthetic import table
+
+from logreg import DataError, LinearRegression, LogisticRegression, analyze
+
+COLUMNS = ["a", "b", "c"]
+sizes = pytest.mark.parametrize("rows", [300, 21_000])
+
+
+def with_code(rows, code, outcome, columns="a"):
+    frame = table(rows=rows).drop(columns="g")
+    frame.loc[7, [*columns, "y"]] = *[code] * len(columns), outcome
+    return frame
+
+
+def reference(frame, columns):
+    return sm.Logit(frame.y, sm.add_constant(frame[columns])).fit(disp=0)
+
+
+def both_fits(frame):
+    model, analysis = LogisticRegression().fit(frame[COLUMNS], frame.y), analyze(frame, "y")
+    assert model.method_ == analysis.method == "mle"
+    return np.append(model.intercept_, model.coef_), analysis.coefficients["estimate"].to_numpy()
+
+
+@sizes
+@pytest.mark.parametrize("code", [1e9, 1e12, 1e16])
+def test_a_far_row_that_agrees_is_certain_and_changes_nothing(rows, code):
+    frame = with_code(rows, code, 1)
+    for estimates in both_fits(frame):
+        assert_allclose(estimates, reference(frame.drop(7), COLUMNS).params, atol=1e-6)
+
+
+@sizes
+@pytest.mark.parametrize("code", [1e9, 1e12, 1e16])
+def test_a_far_row_that_disagrees_flattens_its_column(rows, code):
+    frame = with_code(rows, code, 0)
+    expected = np.insert(reference(frame.drop(7), ["b", "c"]).params.to_numpy(), 1, 0)
+    for estimates in both_fits(frame):
+        assert_allclose(estimates, expected, atol=1e-5)
+
+
+@sizes
+@pytest.mark.parametrize("weight", [0, 1])
+def test_a_zero_among_timestamps(rows, weight):
+    frame = table(rows=rows)
+    X, weights = frame[COLUMNS].to_numpy() + np.array([1e9, 0, 0]), np.ones(rows)
+    X[0, 0], frame.loc[0, "y"], weights[0] = 0, 0, weight
+    model = LogisticRegression().fit(X, frame.y, weights)
+    assert_allclose(model.coef_[0], reference(frame[1:], COLUMNS).params[1:], atol=1e-6)
+
+
+def test_columns_that_share_a_far_row_are_not_dropped_as_copies():
+    frame = with_code(300, 999_999_999, 1, "ac")
+    with pytest.raises(DataError, match="so large, in “c”"):
+        analyze(frame, "y")
+    for kind in (LogisticRegression, LinearRegression):
+        with pytest.raises(DataError, match="so large, in 'c'"):
+            kind().fit(frame[COLUMNS], frame.y)
+    copied = with_code(300, 999_999_999, 1).assign(c=lambda own: 2 * own.a)
+    assert analyze(copied, "y").predictors == ["a", "b"]
+
+
+@pytest.mark.filterwarnings("ignore::logreg.errors.SeparationWarning")
+@pytest.mark.parametrize("value", [np.nan, np.inf, 1e200])
+@pytest.mark.parametrize("separated", [False, True])
+@pytest.mark.parametrize("l2", [0, 1])
+def test_an_unusable_number_in_a_large_table(value, separated, l2):
+    frame = with_code(21_000, value, 0)
+    levels = np.where(frame.index % 50 < 1 - frame.y * separated, "rare", "usual")
+    with pytest.raises(DataError, match="NaN, infinity"):
+        LogisticRegression(l2).fit(frame[COLUMNS].assign(g=levels), frame.y)
+
+
+@pytest.mark.parametrize(
+    "frame", [pd.DataFrame(), pd.DataFrame({"y": [], "x": []}), pd.DataFrame(index=range(4))]
+)
+def test_an_empty_table(frame):
+    with pytest.raises(DataError, match="no rows or no columns"):
+        analyze(frame, "y")
+
+
+def test_scoring_no_rows():
+    frame = table().assign(h=np.resize(list("uvwxyz"), 300))
+    model = analyze(frame, "y").model
+    assert model.predict(frame[:0]).shape == (0, model.predict(frame[:1]).shape[1])
