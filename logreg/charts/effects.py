@@ -83,9 +83,10 @@ def along(
     """Traces over the observed outcome: along a number with `layout`, or at places in `levels`."""
     observed = observed.shown()
     if not len(levels):
-        return theme.figure(
-            [*traces, observed_dots(observed.x, observed, line)], theme.axis(name), y, **layout
-        )
+        x = theme.axis(name)
+        if len(observed.x) == 2 and np.allclose(observed.x, observed.x.round()):
+            x["tickvals"] = observed.x.round()  # A yes or no has nothing in between.
+        return theme.figure([*traces, observed_dots(observed.x, observed, line)], x, y, **layout)
     places = np.array([list(levels).index(level) for level in observed.x])
     upright = [*traces, observed_dots(places, observed, line)]
     # Levels go down the side, where long names have room.

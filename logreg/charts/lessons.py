@@ -101,7 +101,7 @@ def chances(
     if ends[0] < cut < ends[1]:
         traces.append(guide([cut, cut], [0, 1]))
     if shares is not None:
-        traces.append(dots(*shares, "Observed share", OBSERVED))
+        traces.append(dots(*shares, "Observed share", OBSERVED, 10, "diamond"))
     if mark is not None:
         traces.append(mark.trace())
     ticks = [f"{share:.0%}" for share in QUARTERS]

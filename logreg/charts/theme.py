@@ -60,7 +60,7 @@ def axis(title: str = "", percent: bool = False, **more: Any) -> dict[str, Any]:
     """An axis with a literal title."""
     style = {"gridcolor": GRID, "zeroline": False, "automargin": True, "fixedrange": True}
     ticks = {"tickformat": "~%", "hoverformat": ".1%"} if percent else {"hoverformat": ",.4~r"}
-    return {"title": {"text": label(title, 42), "standoff": 8}, **style, **ticks, **more}
+    return {"title": {"text": label(title, 42), "standoff": 16}, **style, **ticks, **more}
 
 
 def named_axis(

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logit
 
 from logreg.charts import lessons as charts
-from logreg.lessons.parts import Formula, Scene
+from logreg.lessons.parts import Formula, Scene, baseline
 from logreg.lessons.rows import Classes, Rows
 from logreg.metrics import accuracy_score
 from logreg.models.fitting import fit_logistic
@@ -111,7 +111,7 @@ def scene(plane: Plane, threshold: float = 0.5) -> Scene:
     )
     predicted = (theta[:, 0] + plane.x @ theta[:, 1:].T).argmax(axis=1)
     text = f"{percent(accuracy_score(classes.codes, predicted))} of these rows are in their own "
-    text += "class’s region."
+    text += f"class’s region. {baseline(classes.codes)}"
     if len(classes.names) == 2:
         text += (
             f" The {quoted(classes.names[1])} side holds {predicted[classes.codes == 1].sum()} of "

@@ -4,7 +4,7 @@ import numpy as np
 
 from logreg.charts import lessons as charts
 from logreg.charts.theme import LINEAR, MODEL
-from logreg.lessons.parts import Formula, Scene
+from logreg.lessons.parts import Formula, Scene, baseline
 from logreg.lessons.study import Study, sigmoid
 from logreg.metrics import accuracy_score
 from logreg.report.blocks import Block, Chart, Figure, Figures, Heading, Notice, Num, Text
@@ -26,7 +26,7 @@ def opening() -> Text:
     return Text(
         "A chance must stay between 0% and 100%, but a sloping line never stops. So logistic "
         "regression treats its line as a score, and squeezes the score through an S-shaped curve, "
-        "the sigmoid. Try to lay the curve over the dots."
+        "the sigmoid. Try to lay the curve over the diamonds."
     )
 
 
@@ -49,7 +49,9 @@ def scene(study: Study, intercept: float, slope: float) -> Scene:
     figure = charts.chances(
         study.points, curves, shares=study.shares(), cut=study.crossing(theta), impossible=True
     )
-    caption = "Ticks are rows, and dots the share among neighbours. Shaded chances are impossible."
+    caption = (
+        "Ticks are rows, and diamonds the share among neighbours. Shaded chances are impossible."
+    )
     right = accuracy_score(study.y, (study.chances(theta, study.x) >= 0.5).astype(int))
     figures = [
         Figure(
@@ -58,7 +60,7 @@ def scene(study: Study, intercept: float, slope: float) -> Scene:
             f"Lower is better. The best fit’s is {fixed(study.cost(study.best), 3)}.",
             "Cost",
         ),
-        Figure("Rows classed right", Num(right, "percent"), "By the 0.5 rule.", "Accuracy"),
+        Figure("Rows classed right", Num(right, "percent"), baseline(study.y), "Accuracy"),
     ]
     return Scene(Chart(figure, caption), [_failure(study), Figures(figures), _rule(study, theta)])
 

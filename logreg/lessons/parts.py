@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from logreg.report.blocks import Block
+from logreg.wording import percent
 
 
 class Scene(NamedTuple):
@@ -16,3 +19,9 @@ class Scene(NamedTuple):
 class Formula(NamedTuple):
     words: str
     latex: str
+
+
+def baseline(codes: np.ndarray) -> str:
+    """What an accuracy has to beat."""
+    share = np.bincount(codes.astype(int)).max() / len(codes)
+    return f"Always guessing the commonest class gets {percent(share)}."

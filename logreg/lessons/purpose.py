@@ -90,7 +90,7 @@ def scene(study: Study, at: float) -> Scene:
     ]
     caption = (
         f"Each tick is a row: at the top if {study.rows.event}, at the bottom if not. "
-        "Each dot is the share at the top among neighbouring rows."
+        "Each diamond is the share at the top among neighbouring rows."
     )
     return Scene(Chart(figure, caption), [Figures(answers)])
 

@@ -34,10 +34,10 @@ def test_an_upload_through_all_four_pages(visit, tmp_path):
     visitor = visit().upload(path).sees("1,309 rows and 4 columns")
 
     visitor.click("Fit the model").sees("1,046 of 1,309 rows")
-    visitor.sees("49 points higher for “female” than for “male” (43 to 54)")
+    visitor.sees("49 points higher (43 to 54) for “female” than for “male”")
     expect(charts(visitor)).to_have_count(1)
     visitor.click("Odds ratios", "tab").sees("Unadjusted")
-    assert re.search(r"female\s+292\s+388\s+12\.16", visitor.text)  # R's glm gives exp(2.4978).
+    assert re.search(r"female\s+12\.16\s.*\s292\s+388", visitor.text)  # R's glm: exp(2.4978).
 
     visitor.click("Model settings").click("Fitting", "tab").choose(
         "Solver", "Batch gradient descent"

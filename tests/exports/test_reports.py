@@ -156,3 +156,8 @@ def test_the_methods_paragraph_says_what_was_done(people):
     assert "separated by “town”" in text
     assert "Firth" in text
     assert "profile likelihood" in text
+
+
+def test_the_comparison_with_l2_is_in_plain_sight(people):
+    analysis = logreg.analyze(people, outcome="ill", predictors=PREDICTORS)
+    assert "<h3>Logistic minus linear with L2</h3>" in logreg.html_report(analysis)

@@ -18,7 +18,7 @@ from logreg.report.topics import (
     preparation,
     summary,
 )
-from logreg.wording import quoted
+from logreg.wording import counted, quoted
 
 IN_BRIEF, MOST_SENTENCES, MOST_CURVES, MOST_CLASSES = 4, 60, 12, 6
 
@@ -31,7 +31,7 @@ class Section(NamedTuple):
 
 def title(analysis: Analysis) -> str:
     outcome = quoted(analysis.settings.outcome[:200])
-    if analysis.event is not None:
+    if analysis.event is not None and phrases.event(analysis, 1) != analysis.event:
         return f"What goes with {outcome} being {quoted(analysis.event[:200])}?"
     return f"What goes with {outcome}?"
 
@@ -77,9 +77,8 @@ def _effects(analysis: Analysis) -> list[Block]:
         blocks += effects.forest(analysis, line)
     if len(ranked) > 1:
         curves = [block for name in ranked[1:MOST_CURVES] for block in _curve(analysis, name)]
-        which = "each of the others" if len(ranked) <= MOST_CURVES else "the next strongest"
         pairs = [Row(curves[at : at + 2]) for at in range(0, len(curves), 2)]
-        blocks.append(Details(f"The prediction along {which}", pairs.copy))
+        blocks.append(Details(f"Curves for {counted(len(curves), 'more predictor')}", pairs.copy))
     return blocks
 
 

@@ -9,6 +9,7 @@ from logreg.analysis.scores import decide
 from logreg.charts.case import pushes
 from logreg.design.variables import MISSING, Number
 from logreg.report.blocks import Block, Chart, Figure, Figures, Grid, Notice, Num, Style, Text
+from logreg.report.topics.phrases import being
 from logreg.wording import counted, listed, named, number, percent, quoted, value
 
 Case = Mapping[str, str | float]
@@ -23,14 +24,15 @@ def lines(model: Model) -> range:
 
 def predicted(model: Model, line: int) -> str:
     outcome = model.outcome.column
-    return (
-        f"Chance of {outcome} = {model.classes[line]}" if model.classes else f"Predicted {outcome}"
-    )
+    if model.classes:
+        return f"Chance of {being(outcome, model.classes[line])}"
+    return f"Predicted {outcome}"
 
 
 def allowed(variable: Number) -> str:
     """A hint beside a number's field."""
-    seen = f"Seen from {value(variable.low)} to {value(variable.high)}"
+    low, high = value(variable.low), value(variable.high)
+    seen = f"{low} or {high}" if variable.two_valued else f"Seen from {low} to {high}"
     return seen + ("" if variable.fill is None else "; leave empty if unknown")
 
 

@@ -17,7 +17,7 @@ from logreg.wording import quoted
 SHORT = {
     "problem": "No",
     "warning": "No",
-    "note": "Yes, nearly",
+    "note": "Yes, with a note",
     "good": "Yes",
     "skipped": "Not checked",
 }

@@ -11,9 +11,21 @@ from logreg.analysis.likelihood import name_of_test
 from logreg.charts.general import cost_curve
 from logreg.design.terms import INTERCEPT, Bend
 from logreg.design.variables import Category
-from logreg.report.blocks import Block, Cell, Chart, Code, Details, Grid, Heading, Num, Style, Text
+from logreg.report.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Code,
+    Details,
+    Grid,
+    Heading,
+    Notice,
+    Num,
+    Style,
+    Text,
+)
 from logreg.report.topics import phrases
-from logreg.wording import counted, listed, number, quoted, value
+from logreg.wording import counted, listed, named, number, quoted, value
 
 MOST_UNADJUSTED = 60
 STATISTICS: dict[str, tuple[str, Style]] = {
@@ -86,7 +98,10 @@ def _label(analysis: Analysis, key: Key) -> str:
     column, level = key
     if level is not None:
         return level
-    return "(straight part)" if column in analysis.settings.splines else "per 1 more"
+    if column in analysis.settings.splines:
+        return "(straight part)"
+    one_apart = phrases.step_of(analysis, column) == 1
+    return (one_apart and phrases.two_values(analysis, column)) or "per 1 more"
 
 
 def _ratios(row: dict[str, Any]) -> list[Cell]:
@@ -111,6 +126,7 @@ def _tallies(analysis: Analysis, key: Key, line: int) -> list[Cell]:
 def _odds_grid(analysis: Analysis, line: int) -> Grid:
     label = analysis.classes[line]
     fitted, tested = _by_key(analysis.coefficients, label), analysis.fitted.has_p_values
+    has_levels = any(isinstance(own, Category) for own in analysis.cases.variables.values())
     alone: dict[Key, dict[str, Any]] = {}
     for name in analysis.fitted.ranked[:MOST_UNADJUSTED]:
         if name not in analysis.settings.splines:
@@ -128,24 +144,23 @@ def _odds_grid(analysis: Analysis, line: int) -> Grid:
             [
                 key[0],
                 _label(analysis, key),
-                *_tallies(analysis, key, line),
                 *adjusted,
                 *p_value,
+                *_tallies(analysis, key, line) * has_levels,
                 *unadjusted,
             ]
         )
     header = [
         "Predictor",
         "Level",
-        "Events",
-        "Rows",
         "Odds ratio",
         "95% low",
         "95% high",
         *["p-value"] * tested,
+        *["Events", "Rows"] * has_levels,
         "Unadjusted",
-        "Its low",
-        "Its high",
+        "Unadjusted low",
+        "Unadjusted high",
     ]
     versus = f"{phrases.event(analysis, line)} rather than {analysis.classes[0]}"
     return Grid(f"Odds ratios of {versus}", header, rows)
@@ -186,12 +201,27 @@ def _coefficient_grid(analysis: Analysis) -> Grid:
     return Grid("Coefficients", header, rows, caption)
 
 
+def _difference_from_others(analysis: Analysis) -> list[Block]:
+    """Said where the figures are, for whoever checks them against another program."""
+    if analysis.fitted.fit.separated is None:
+        return []
+    remedy = "Firth's method" if analysis.method == "firth" else "The L2 penalty"
+    text = (
+        f"The outcome of some rows is settled outright by "
+        f"{named(analysis.fitted.separating) or 'the predictors'} (separation), so the usual fit "
+        f"has no finite answer, and those programs print arbitrary, extreme figures. {remedy} "
+        "keeps them finite, and moves the other figures too."
+    )
+    return [Notice("note", text, "These figures differ from those of SPSS or R.")]
+
+
 def table(analysis: Analysis) -> list[Block]:
     note = Text(method(analysis), aside=True)
     if not analysis.classes:
         return [_coefficient_grid(analysis), note]
     grids = [_odds_grid(analysis, line) for line in range(1, len(analysis.classes))]
     return [
+        *_difference_from_others(analysis),
         *(block for grid in grids for block in (Heading(grid.title), grid)),
         note,
         Details("Coefficients and standard errors", lambda: [_coefficient_grid(analysis)]),

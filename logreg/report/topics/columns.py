@@ -5,6 +5,7 @@ from logreg.charts import effects
 from logreg.charts.general import bars
 from logreg.design.cases import Cases
 from logreg.report.blocks import Block, Chart, Text
+from logreg.report.topics.phrases import being
 from logreg.tables import Table
 from logreg.wording import counted, listed, percent, quoted
 
@@ -48,7 +49,9 @@ def outcome_along(cases: Cases, name: str) -> list[Block]:
         figure = effects.by_class(name, bins, cases.classes)
     else:
         title = (
-            f"Share with {outcome} = {cases.classes[1]}" if cases.classes else f"Average {outcome}"
+            f"Share with {being(outcome, cases.classes[1])}"
+            if cases.classes
+            else f"Average {outcome}"
         )
         y = effects.outcome_axis(title, bool(cases.classes))
         figure = effects.along(

@@ -85,6 +85,12 @@ def _difference(analysis: Analysis, name: str, rival: Series, strength: Strength
     ]
 
 
+def _measure(name: str, of_chances: bool) -> tuple[str, Style]:
+    """Errors of chances share one scale, so they share their decimals."""
+    label, style = phrases.MEASURES[name]
+    return label, "fixed3" if of_chances and style == "number" else style
+
+
 def _gap_style(name: str, of_chances: bool) -> Style:
     return (
         "percent2" if name == "accuracy" else "fixed4" if of_chances or name == "r2" else "number"
@@ -108,7 +114,7 @@ def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
             *_difference(analysis, name, rival, rivals.get(rival, "cv")),
         ]
         for name in names
-        for label, style in [phrases.MEASURES[name]]
+        for label, style in [_measure(name, bool(analysis.classes))]
     ]
     caption = "On rows that no model had seen, with the same folds for all."
     if analysis.classes:
@@ -143,7 +149,8 @@ def curves(analysis: Analysis, name: str, line: int, strength: Strength | None) 
     title = phrases.predicted(analysis, line)
     figure = charts.fitted_curves(name, own.x, lines, analysis.observed(name), line, title, outside)
     caption = (
-        f"Each model's average prediction along {quoted(name)}. Diamonds are what was observed."
+        f"Each model's average prediction along {quoted(name)}, other things equal. "
+        f"{phrases.DIAMONDS}"
     )
     if analysis.classes and own.x.dtype != object:
         caption += (
@@ -284,9 +291,9 @@ def family() -> list[Block]:
 
 
 def overview(analysis: Analysis) -> list[Block]:
-    line = phrases.lines(analysis)[0]
+    line, tables = phrases.lines(analysis)[0], measures(analysis, "cv")
     return [
         *verdict(analysis),
         *curves(analysis, usual_predictor(analysis), line, "cv"),
-        *measures(analysis, "cv"),
+        *(x for own in tables for x in (own.build() if isinstance(own, Details) else [own])),
     ]

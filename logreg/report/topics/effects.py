@@ -24,76 +24,93 @@ def _amounts(analysis: Analysis, amounts: Sequence[float]) -> list[str]:
     width = max(np.ptp(scaled), 1e-4 * np.abs(scaled).max(), 1e-300)
     nearest = max(np.abs(scaled).min(), width / 50)
     decimals = int(max(0, np.ceil(np.log10(4 / width)), np.ceil(np.log10(0.5 / nearest))))
-    return [fixed(x, decimals) if decimals <= 6 else number(x) for x in scaled]
+    if decimals > 6:
+        return [number(x) for x in scaled]
+    # An end that rounds to 0 would hide which side of it the interval stops.
+    return [fixed(x, decimals) if round(x, decimals) else number(x, 1) for x in scaled]
 
 
 def _size(analysis: Analysis, effect: Effect, line: int) -> str:
     """Such as "49 points higher (43 to 54)", or the range that the data leave open."""
     estimate, low, high = effect.estimate[line], effect.low[line], effect.high[line]
-    unit = " points" if analysis.classes else ""
+
+    def with_unit(amount: str) -> str:
+        return f"{amount} point{'s' * (amount != '1')}" if analysis.classes else amount
+
     if not effect.is_clear(line):
         down, up = (text.lstrip("−") for text in _amounts(analysis, (low, high)))
-        return f"anywhere from {down}{unit} lower to {up} higher"
+        return f"anywhere from {with_unit(down)} lower to {up} higher"
     size, near, far = _amounts(analysis, (abs(estimate), *sorted((abs(low), abs(high)))))
-    return (
-        f"{size}{unit.rstrip('s') if size == '1' else unit} "
-        f"{'higher' if estimate > 0 else 'lower'} ({near} to {far})"
-    )
+    return f"{with_unit(size)} {'higher' if estimate > 0 else 'lower'} ({near} to {far})"
 
 
 def _change(effect: Effect) -> str:
     if effect.step is not None:
         return f"for each {value(effect.step)} more"
     start, end = phrases.setting(effect.start), phrases.setting(effect.end)
-    return (
-        f"for {end} than for {start}"
-        if isinstance(effect.end, str)
-        else f"at {end} than at {start}"
-    )
+    word = "for" if isinstance(effect.end, str) else "at"
+    return f"{word} {end} than {word} {start}"
 
 
 def _subject(analysis: Analysis, line: int) -> str:
+    if analysis.task == "multiclass":
+        return f"the chance of {quoted(analysis.classes[line])}"
     return phrases.chance(analysis, line) if analysis.classes else quoted(analysis.settings.outcome)
 
 
-def _clause(analysis: Analysis, effect: Effect) -> str:
-    """Of several classes, the one that gains most and the one that loses most."""
-    lines = phrases.lines(analysis)
-    clear = sorted(
-        (line for line in lines if effect.is_clear(line)), key=lambda at: -effect.estimate[at]
+def _line(analysis: Analysis, effect: Effect) -> int:
+    """Of several classes, the one that clearly moves most, or else the one that could."""
+    return max(
+        phrases.lines(analysis),
+        key=lambda at: (
+            effect.is_clear(at),
+            abs(effect.estimate[at]) if effect.is_clear(at) else effect.high[at] - effect.low[at],
+        ),
     )
-    if not clear:
-        widest = max(lines, key=lambda line: effect.high[line] - effect.low[line])
-        return (
-            f"the data cannot tell which way it goes: {_subject(analysis, widest)} could be "
-            f"{_size(analysis, effect, widest)} {_change(effect)}"
-        )
-    if len(lines) == 1:
-        size, _, spread = _size(analysis, effect, clear[0]).partition(" (")
-        return f"{_subject(analysis, clear[0])} is {size} {_change(effect)} ({spread}"
-    ends = dict.fromkeys([clear[0], clear[-1]])
-    sizes = [
-        f"{quoted(analysis.classes[line])} is {_size(analysis, effect, line)}" for line in ends
-    ]
-    return f"{_change(effect)}, the chance of " + " and that of ".join(sizes)
+
+
+def _statement(analysis: Analysis, effect: Effect, named_before: bool = False) -> str:
+    line = _line(analysis, effect)
+    subject = "it" if named_before else _subject(analysis, line)
+    amount = f"{_size(analysis, effect, line)} {_change(effect)}"
+    if effect.is_clear(line):
+        return f"{subject[0].upper()}{subject[1:]} is {amount}."
+    if analysis.task == "binary" and not named_before:
+        subject = "the chance"
+    return f"The data cannot tell: {subject} could be {amount}."
+
+
+def _against_reference(analysis: Analysis, effects: list[Effect]) -> str:
+    """Several levels in one sentence, which names the reference once."""
+    parts, previous = [], None
+    for line, effect in sorted(((_line(analysis, x), x) for x in effects), key=lambda x: x[0]):
+        subject = f"{_subject(analysis, line)} is " * (line != previous)
+        parts.append(f"{subject}{_size(analysis, effect, line)} for {phrases.setting(effect.end)}")
+        previous = line
+    return f"Compared with {phrases.setting(effects[0].start)}, {listed(parts)}."
+
+
+def _levels(analysis: Analysis, effects: list[Effect]) -> str:
+    """The largest clear differences first."""
+    effects = sorted(effects, key=lambda effect: -np.abs(effect.estimate).max())
+    clear = [effect for effect in effects if effect.is_clear(_line(analysis, effect))]
+    shown = clear[:MOST_LEVELS] or effects[:1]
+    text = _against_reference(analysis, shown) if shown[1:] else _statement(analysis, shown[0])
+    rest = [str(effect.end) for effect in effects if effect not in shown]
+    if len(clear) > len(shown):
+        return f"{text} Its curve shows the other {counted(len(rest), 'level')}."
+    if rest:
+        return f"{text} For {named(rest, 4)}, the data cannot tell{'' if clear else ' either'}."
+    return text
 
 
 def _sentence(analysis: Analysis, effects: list[Effect]) -> str:
-    lines, shown, rest = phrases.lines(analysis), effects, ""
-    if isinstance(effects[0].end, str):  # Levels: the largest clear differences first.
-        effects = sorted(effects, key=lambda effect: -np.abs(effect.estimate).max())
-        clear = [effect for effect in effects if any(map(effect.is_clear, lines))]
-        shown = clear[:MOST_LEVELS] or effects[:1]
-        unclear = [str(own.end) for own in effects if own not in clear and own not in shown]
-        if len(clear) > len(shown):
-            rest = f" Its curve shows the other {counted(len(effects) - len(shown), 'level')}."
-        elif unclear:
-            rest = f" For {named(unclear, 4)}, the data cannot tell{'' if clear else ' either'}."
-    clauses = [_clause(analysis, effect) for effect in shown]
-    if len(lines) == 1:
-        subject = _subject(analysis, lines[0])
-        clauses[1:] = [clause.replace(subject, "it", 1) for clause in clauses[1:]]
-    return " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses) + rest
+    if isinstance(effects[0].end, str):
+        return _levels(analysis, effects)
+    one_subject = analysis.task != "multiclass"
+    return " ".join(
+        _statement(analysis, effect, one_subject and at > 0) for at, effect in enumerate(effects)
+    )
 
 
 def _interaction(analysis: Analysis, name: str, other: str) -> Text:
@@ -120,9 +137,7 @@ def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
     blocks: list[Block] = []
     for name in names:
         text = _sentence(analysis, analysis.effects.of(name))
-        if doubt := doubts.get(name):
-            text += " (Read as a quantity, though its values could be codes.)"
-        blocks.append(Text(text, name, remedies=doubt.remedies if doubt else ()))
+        blocks.append(Text(text, name, remedies=doubts[name].remedies if name in doubts else ()))
         blocks += [_interaction(analysis, *pair) for pair in pairs if pair[0] == name]
     unit = "Points are percentage points, and b" if analysis.classes else "B"
     rough = "approximate " if not analysis.fitted.has_p_values else ""
@@ -131,6 +146,10 @@ def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
         f"hold {rough}95% "
         "intervals. These things go together; that does not show that one causes the other."
     )
+    if analysis.task == "multiclass":
+        guide += " Each sentence names the class that moves most."
+    if codes := [name for name in names if name in doubts]:
+        guide += f" Read as quantities, though the values could be codes: {named(codes)}."
     return [*blocks, Text(guide, aside=True)]
 
 
@@ -153,7 +172,7 @@ def forest(analysis: Analysis, line: int) -> list[Block]:
         steps.append(phrases.step_of(analysis, column) if pd.isna(level) else 1.0)
         reference = getattr(analysis.cases.variables.get(column), "reference", None)
         if pd.isna(level):
-            level = f"{value(steps[-1])} more"
+            level = phrases.two_values(analysis, column) or f"{value(steps[-1])} more"
         elif reference and len(level + reference) <= LABEL_WIDTH - 4:
             level += f" vs {reference}"
         names.append(
@@ -192,7 +211,6 @@ def curve(analysis: Analysis, name: str, line: int) -> list[Block]:
     )
     caption = (
         f"The model's average prediction if every row had that value of {quoted(name)}, "
-        "with its 95% "
-        "interval. Diamonds are what was observed, with nothing held equal, so they can differ."
+        f"with its 95% interval. {phrases.DIAMONDS}"
     )
     return [Chart(figure, caption, name)]

@@ -60,7 +60,7 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
         f"always guessing {quoted(classes[actual.argmax()])} gets "
         f"{percent(actual.max() / actual.sum())}"
     )
-    caption = "Rows by what they really are and what the model says. The diagonal is right."
+    caption = "Rows by their real and predicted class. Correct predictions lie on the diagonal."
     matrix = Chart(charts.confusion(counts, classes), caption, "Confusion matrix")
     if len(classes) > 2:
         rows: list[list[Cell]] = [

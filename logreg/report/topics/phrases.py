@@ -17,12 +17,18 @@ MEASURES: dict[str, tuple[str, Style]] = {
     "r2": ("R²", "fixed3"),
     "log_loss": ("Log loss", "fixed3"),
 }
+DIAMONDS = "Diamonds are what was observed, with nothing held equal, so they can differ."
+
+
+def being(outcome: str, label: str) -> str:
+    """ "survived = yes", but never "Death = Death"."""
+    return label if label.casefold() == outcome.casefold() else f"{outcome} = {label}"
 
 
 def event(analysis: Analysis, line: int) -> str:
-    """ "survived = yes"; for a numeric outcome, its name."""
+    """The class at `line`; for a numeric outcome, its name."""
     outcome = analysis.settings.outcome
-    return f"{outcome} = {analysis.classes[line]}" if analysis.classes else outcome
+    return being(outcome, analysis.classes[line]) if analysis.classes else outcome
 
 
 def chance(analysis: Analysis, line: int) -> str:
@@ -55,6 +61,14 @@ def move(effect: Effect) -> str:
 def step_of(analysis: Analysis, column: str) -> float:
     variable = analysis.cases.variables.get(column)
     return variable.step if isinstance(variable, Number) else 1.0
+
+
+def two_values(analysis: Analysis, column: str) -> str | None:
+    """ "1 vs 0", for a number that is really a yes or no."""
+    variable = analysis.cases.variables.get(column)
+    if isinstance(variable, Number) and variable.two_valued:
+        return f"{value(variable.high)} vs {value(variable.low)}"
+    return None
 
 
 def score(estimate: Estimate) -> tuple[Num, str]:

@@ -2,15 +2,16 @@
 
 from logreg.analysis import Analysis
 from logreg.analysis.checks.answers import Finding
-from logreg.report.blocks import Block, Figure, Figures, Notice, Num, Text
+from logreg.report.blocks import Block, Details, Figure, Figures, Notice, Num, Text
 from logreg.report.topics import phrases
 from logreg.wording import counted, named, number, percent, quoted
 
 RARE = 0.25
+MOST_CODES = 2  # A survey can have dozens, which would bury the other notes.
 CAUTIONS = {
     "overfit": "it has learned some noise",
-    "separation": "some rows are settled outright by {}",
-    "few_events": "there are few rows for so many predictors",
+    "separation": "the outcome of some rows is settled outright by {}",
+    "few_events": "there are few rows{rarest} for so many predictors",
     "collinear": "some predictors overlap ({})",
     "nonlinear": "a straight line is not enough for {}",
     "interaction": "it misses how predictors act together",
@@ -40,7 +41,7 @@ def _modelled(analysis: Analysis) -> str:
         )
     event, share = quoted(analysis.classes[1]), percent(cases.class_counts[1] / cases.count)
     return (
-        f"The model gives the chance that {outcome} is {event}. It is a logistic regression on "
+        f"The model gives {phrases.chance(analysis, 1)}. It is a logistic regression on "
         f"{rows}; {share} of them are {event}."
     )
 
@@ -75,6 +76,8 @@ def headline_figures(analysis: Analysis) -> Figures:
     (auc, span), counts = phrases.score(scores.estimate("auc")), analysis.cases.class_counts
     shares, commonest = counts / counts.sum(), analysis.classes[counts.argmax()]
     guess_note = f"always guessing {quoted(commonest)}: {percent(shares.max())}"
+    if analysis.event and analysis.settings.threshold != 0.5:
+        guess_note = f"at a threshold of {percent(analysis.settings.threshold)}; {guess_note}"
     figures = [
         Figure("Ranking unseen rows (AUC)", auc, f"{span}; guessing gets 0.5", "AUC"),
         Figure(
@@ -107,14 +110,14 @@ def _leaders(analysis: Analysis) -> str:
         if any(effect.is_clear(line) for effect in analysis.effects.of(name) for line in lines)
     ]
     if not clear:
-        return "No predictor stands out clearly."
-    return f"{quoted(clear[0])} matters most" + (
+        return ""
+    return f" {quoted(clear[0])} matters most" + (
         f", then {named(clear[1:])}." if clear[1:] else "."
     )
 
 
 def answer(analysis: Analysis) -> list[Block]:
-    return [Text(f"{_modelled(analysis)} {_leaders(analysis)}"), headline_figures(analysis)]
+    return [Text(_modelled(analysis) + _leaders(analysis)), headline_figures(analysis)]
 
 
 def _notice(finding: Finding, title: str = "") -> Notice:
@@ -124,8 +127,10 @@ def _notice(finding: Finding, title: str = "") -> Notice:
 def verdict(analysis: Analysis) -> list[Block]:
     """One line; but a problem is spelled out, with its remedy."""
     problems = [own for own in analysis.findings if own.severity == "problem"]
+    classes = analysis.classes
+    rarest = f" of {quoted(classes[analysis.cases.class_counts.argmin()])}" if classes else ""
     cautions = [
-        CAUTIONS.get(own.kind, own.kind).format(named(own.columns, 3))
+        CAUTIONS.get(own.kind, own.kind).format(named(own.columns, 3), rarest=rarest)
         for own in analysis.findings
         if own.severity == "warning"
     ]
@@ -144,7 +149,15 @@ def findings(analysis: Analysis) -> list[Block]:
 def notes(analysis: Analysis) -> list[Block]:
     """The findings that no check shows."""
     checked = {check.kind for check in analysis.checks}
-    return [_notice(finding) for finding in analysis.findings if finding.kind not in checked]
+    rest = [finding for finding in analysis.findings if finding.kind not in checked]
+    codes = [finding for finding in rest if finding.kind == "maybe_category"]
+    if len(codes) <= MOST_CODES:
+        return list(map(_notice, rest))
+    title = f"{len(codes):,} columns were read as quantities, though they could be codes"
+    return [
+        *(_notice(finding) for finding in rest if finding.kind != "maybe_category"),
+        Details(title, lambda: list(map(_notice, codes)), "note"),
+    ]
 
 
 def subject(analysis: Analysis) -> Text:
