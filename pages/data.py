@@ -26,7 +26,7 @@ table, settings = space.loaded()
 with st.container(border=True):
     loading.summary()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        loading.sheet_picker()
+        loading.sheets()
         bound(
             st.selectbox,
             "Outcome: the column to explain or predict",

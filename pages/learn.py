@@ -1,3 +1,5 @@
+"""Learn: short lessons, on an example or on the loaded table."""
+
 import streamlit as st
 
 from logreg.errors import DataError
@@ -15,6 +17,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 st.caption(markdown(about))
 
 names = list(LESSONS)
+if (asked := st.query_params.pop("lesson", None)) in names:
+    choose({"lesson": asked})
 name = tab(names, "lesson")
 lesson = LESSONS[name]
 st.header(lesson.title, anchor=False)

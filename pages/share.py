@@ -69,4 +69,5 @@ st.caption(
 )
 
 st.header("Methods paragraph, for a paper", anchor=False)
-st.code(methods.wording(analysis), language=None, wrap_lines=True)
+with st.container(key="prose"):  # As code, for its copy button, but in the page's font.
+    st.code(methods.wording(analysis), language=None, wrap_lines=True)

@@ -10,7 +10,7 @@ from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
 from logreg.ui.render import show
 from logreg.ui.widgets import class_picker, remembered, tab
-from logreg.wording import quoted
+from logreg.wording import counted, quoted
 
 FIRST, MOST = 6, 60  # Sentences shown at once, and on request.
 
@@ -37,10 +37,8 @@ match tab(
     case "What matters":
         show(effects.sentences(analysis, ranked[:FIRST]), "sentences")
         if rest := ranked[FIRST:MOST]:
-            show(
-                [Details(f"The next {len(rest)}", lambda: effects.sentences(analysis, rest)[:-1])],
-                "rest",
-            )
+            title = counted(len(rest), "more predictor")
+            show([Details(title, lambda: effects.sentences(analysis, rest)[:-1])], "rest")
         line = class_picker(analysis.classes, "Against the baseline class", skip_baseline=True)
         show(effects.forest(analysis, line), "forest")
     case "Curves":

@@ -25,7 +25,7 @@ MISSING = {
     "drop": "Leave those rows out",
     "fill": "Fill them in (for prediction only: no p-values)",
 }
-STOPS = {"cost": "The cost changes by less", "step": "Every coefficient moves by less"}
+STOPS = {"cost": "The cost", "step": "Every coefficient"}
 
 
 def panel() -> None:
@@ -202,7 +202,7 @@ def _descent(how: Descent) -> None:
     if how.tolerance is not None:
         field(
             st.radio,
-            "Stop when, against the tolerance",
+            "Stop when this changes by less than the tolerance",
             "stop",
             options=STOPS,
             format_func=STOPS.get,

@@ -22,6 +22,7 @@ STYLE = """
 .stMainBlockContainer h1 { font-size: 1.75rem; padding: 0.5rem 0; overflow-wrap: anywhere; }
 .stMainBlockContainer h2 { font-size: 1.25rem; padding: 0.5rem 0; }
 [data-testid="stCaptionContainer"] { opacity: 0.78; }
+.st-key-prose :is(pre, code) { font: inherit; }
 """
 
 
@@ -39,6 +40,12 @@ def run() -> None:
         current.run()
 
 
-def link(name: str, label: str) -> None:
+def link(name: str, label: str, **query: str) -> None:
     """Point to the next step. `label` is ours, never a user's text."""
-    st.page_link(page(name), label=label, icon=":material/arrow_forward:", icon_position="right")
+    st.page_link(
+        page(name),
+        label=label,
+        icon=":material/arrow_forward:",
+        icon_position="right",
+        query_params=query,
+    )

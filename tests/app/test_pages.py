@@ -37,7 +37,7 @@ def test_every_tab_of_every_page_draws(app, sample, outcome):
 def test_the_sentence_gives_the_difference_of_the_two_rates(app):
     # 30/40 − 20/60 is 41.7 points, with a standard error of √(.75·.25/40 + .333·.667/60) = 9.2.
     text = app.upload("ill.csv", TWO_BY_TWO).go("train").text
-    assert "“ill = yes” is 42 points higher for “yes” than for “no” (24 to 60)" in text
+    assert "“ill = yes” is 42 points higher (24 to 60) for “yes” than for “no”" in text
     assert "“ill = no” is 42 points lower" in app.click("Model “no” instead").text
 
 
@@ -53,6 +53,7 @@ def test_choices_survive_a_page_switch_but_not_a_new_table(app):
     for page in PAGES:
         app.go(page)
     assert "At a threshold of 30%" in app.go("diagnostics").text
+    assert "at a threshold of 30%; always guessing" in app.go("train").text
     assert app.upload("ill.csv", TWO_BY_TWO).space.settings == logreg.Settings("ill")
 
 
@@ -107,3 +108,54 @@ def test_cut_points_as_people_type_them(typed, cuts):
 def test_unclear_cut_points_are_refused(typed):
     with pytest.raises(logreg.DataError):
         cut_points(typed)
+
+
+def counts(header, cells):
+    return "\n".join(
+        [header, *(row for row, times in cells.items() for _ in range(times))]
+    ).encode()
+
+
+def test_several_levels_name_their_reference_once(app):
+    # 10% of 200, 50% of 100 and 30% of 100. The standard errors are √(.09/200 + .25/100) = 5.4
+    # and √(.09/200 + .21/100) = 5.0 points.
+    cells = {"A,yes": 20, "A,no": 180, "B,yes": 50, "B,no": 50, "C,yes": 30, "C,no": 70}
+    assert (
+        "Compared with “A”, the chance of “ill = yes” is 40 points higher (29 to 51) for “B” and "
+        "20 points higher (10 to 30) for “C”."
+    ) in app.upload("ill.csv", counts("town,ill", cells)).go("train").text
+
+
+def test_of_several_classes_the_sentence_names_the_one_that_moves_most(app):
+    # “red” goes from 40/200 to 60/100, with a standard error of √(.16/200 + .24/100) = 5.7 points.
+    cells = {"A,red": 40, "A,tan": 80, "A,blue": 80, "B,red": 60, "B,tan": 20, "B,blue": 20}
+    text = app.upload("cars.csv", counts("town,colour", cells)).go("train").text
+    assert "The chance of “red” is 40 points higher (29 to 51) for “B” than for “A”." in text
+
+
+def test_separation_is_explained_beside_the_odds_ratios(app):
+    app.upload("ill.csv", counts("exposed,ill", {"yes,yes": 20, "yes,no": 20, "no,no": 50}))
+    assert "differ from those of SPSS" in app.go("train").view(train_newton="Odds ratios").text
+    app.upload("ill.csv", TWO_BY_TWO)
+    assert "SPSS" not in app.go("train").view(train_newton="Odds ratios").text
+
+
+def test_rows_with_gaps_are_scored_in_one_click(app):
+    app.click("Titanic").go("predict").view(predict_tab="Many rows")
+    assert "1,046 of its 1,309 rows got a prediction" in app.text
+    assert "1,309 of its 1,309 rows got a prediction" in app.click("Fill in missing values").text
+
+
+def test_new_rows_can_be_read_another_way_until_the_next_file(app):
+    app.upload("ill.csv", TWO_BY_TWO).go("predict")
+    rows = b"name,ward\nname,exposed\nAnn,yes\nBo,no\n"
+    app.view(predict_tab="Many rows", origin="A new file", new_file=(rows, "new.csv"))
+    assert "“exposed”" in app.set("new-header_row", 1).at.error[0].value
+    assert "2 of its 2 rows got a prediction" in app.set("new-header_row", 2).text
+    assert "3 of its 3 rows" in app.view(new_file=(b"exposed\nyes\nno\nno\n", "next.csv")).text
+
+
+def test_a_link_opens_its_lesson(app):
+    app.go("learn").at.query_params["lesson"] = "2. Curve"
+    assert app.run().at.header[0].value == "Why not a straight line?"
+    assert "Always guessing the commonest class gets" in app.text

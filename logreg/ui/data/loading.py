@@ -1,36 +1,25 @@
 """Getting a table in, and reading it another way."""
 
-from collections.abc import Callable
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.report.topics.columns import receipt_line
-from logreg.tables import ENCODINGS, FILE_TYPES, ReadOptions, Table, read_pasted, read_table
+from logreg.tables import FILE_TYPES, ReadOptions
 from logreg.ui.escaping import markdown
+from logreg.ui.reading import DECIMALS, MOST_NOTES, overrides, read, sheet_picker
 from logreg.ui.samples import SAMPLES, Sample
-from logreg.ui.widgets import attempt, bound
+from logreg.ui.widgets import attempt
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
-
-FIND_OUT = "Find out"
-DECIMALS = {FIND_OUT: FIND_OUT, ".": "1,234.56 (decimal point)", ",": "1.234,56 (decimal comma)"}
-MOST_NOTES = 60
-
-
-def _read(source: bytes | str, name: str, options: ReadOptions) -> Table:
-    read: Any = read_pasted if isinstance(source, str) else read_table
-    with st.spinner("Reading the table…", show_time=True):
-        return read(source, name=name, **asdict(options))
 
 
 def _open(source: bytes | str, name: str, options: ReadOptions | None = None) -> None:
     space = workspace()
     try:
-        space.load(_read(source, name, options or ReadOptions()), source)
+        space.load(read(source, name, options or ReadOptions()), source)
     except DataError as error:
         space.view["refused"] = (source, name, options or ReadOptions())
         still = f" {quoted(space.table.name)} is still loaded." if space.table else ""
@@ -50,7 +39,7 @@ def _open_upload(key: str) -> None:
 
 def _open_sample(sample: Sample) -> None:
     source = sample.content()
-    workspace().load(_read(source, sample.file, ReadOptions()), source, Settings(sample.outcome))
+    workspace().load(read(source, sample.file, ReadOptions()), source, Settings(sample.outcome))
     workspace().credit = sample.credit
     _empty_uploader()
 
@@ -90,61 +79,11 @@ def _read_again(options: ReadOptions) -> None:
     """The choices stay if the columns do."""
     space = workspace()
     (old, settings), source, credit = space.loaded(), space.source or b"", space.credit
-    table = _read(source, old.name, options)
+    table = read(source, old.name, options)
     same = table.columns == old.columns and table.found.sheet == old.found.sheet
     view = {key: own for key, own in space.view.items() if key == "data_tab"}
     space.load(table, source, settings.but(event=None, reference={}) if same else None)
     space.credit, space.view = credit, view
-
-
-def _overrides(
-    options: ReadOptions,
-    found: ReadOptions,
-    apply: Callable[[ReadOptions], None],
-    key: str,
-    text: bool,
-) -> None:
-    def field(widget: Any, label: str, name: str, value: Any, **more: Any) -> None:
-        def change(new: Any) -> None:
-            changes: dict[str, Any] = {name: None if new == FIND_OUT else new}
-            apply(replace(options, **changes))
-
-        bound(widget, label, f"{key}-{name}", value, change, **more)
-
-    with st.container(horizontal=True):
-        if text:
-            names = {FIND_OUT: FIND_OUT} | {codec: name for name, codec in ENCODINGS.items()}
-            chosen, hint = options.encoding or FIND_OUT, "Change this if letters look wrong."
-            field(
-                st.selectbox,
-                "Encoding",
-                "encoding",
-                chosen,
-                options=names,
-                format_func=names.get,
-                help=hint,
-            )
-        row = found.header_row if options.header_row is None else options.header_row
-        hint = "The row of the file that holds the column names; 0 if there is none."
-        field(
-            st.number_input,
-            "Header row",
-            "header_row",
-            row,
-            min_value=0,
-            step=1,
-            placeholder=FIND_OUT,
-            help=hint,
-        )
-        mark = options.decimal or FIND_OUT
-        field(
-            st.selectbox,
-            "Number format",
-            "decimal",
-            mark,
-            options=DECIMALS,
-            format_func=DECIMALS.get,
-        )
 
 
 def second_try() -> None:
@@ -152,7 +91,7 @@ def second_try() -> None:
     if refused := workspace().view.get("refused"):
         source, name, options = refused
         with st.expander(f"Try reading {markdown(name)} another way"):
-            _overrides(
+            overrides(
                 options,
                 ReadOptions(),
                 lambda new: _open(source, name, new),
@@ -178,18 +117,8 @@ def summary() -> None:
         )
 
 
-def sheet_picker() -> None:
-    table = workspace().loaded()[0]
-    if len(table.sheets) > 1:
-        bound(
-            st.selectbox,
-            "Sheet",
-            "sheet",
-            table.found.sheet,
-            lambda new: _read_again(ReadOptions(sheet=new)),
-            options=table.sheets,
-            width=220,
-        )
+def sheets() -> None:
+    sheet_picker(workspace().loaded()[0], _read_again, "sheet")
 
 
 def receipt() -> None:
@@ -218,4 +147,4 @@ def receipt() -> None:
             args=(_read_again, replace(options, keep_spellings=())),
         )
     if table.found.header_row is not None:
-        _overrides(options, table.found, _read_again, "read", table.found.encoding is not None)
+        overrides(options, table.found, _read_again, "read", table.found.encoding is not None)

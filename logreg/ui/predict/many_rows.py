@@ -83,6 +83,20 @@ def _downloads(batch: Batch, chosen: pd.DataFrame, suffix: str) -> None:
         st.caption("A workbook of this size can take half a minute to build. CSV is quicker.")
 
 
+def _offer_to_fill(batch: Batch) -> None:
+    """Or a row with a gap could never make the shortlist."""
+    space, model = workspace(), batch.model
+    if source.uses_saved() or batch.table is not space.table or model.settings.missing == "fill":
+        return
+    if model.variables.keys() & space.analysis().cases.account.gaps:
+        st.button(
+            "Fill in missing values, and score those rows too",
+            on_click=lambda: space.change(missing="fill"),
+            icon=":material/build:",
+            help="Refits the model, which then gives no p-values. Model settings can undo it.",
+        )
+
+
 def _performance(batch: Batch) -> None:
     if batch.table is workspace().table and not source.uses_saved():
         st.caption("The model learned from these rows, so Diagnostics is the fair test of it.")
@@ -103,6 +117,7 @@ def draw(model: Model) -> None:
         return
     with st.container():
         show(batch.summary(), "summary")
+        _offer_to_fill(batch)
     top = "The likeliest rows only" if model.classes else "The highest predictions only"
     which = remembered(
         st.radio,

@@ -2,51 +2,63 @@
 
 import streamlit as st
 
-from logreg.report.blocks import Details, Text
-from logreg.tables import FILE_TYPES, Table, read_pasted, read_table
-from logreg.ui.render import show
+from logreg.errors import DataError
+from logreg.tables import FILE_TYPES, ReadOptions, Table
+from logreg.ui.escaping import markdown
+from logreg.ui.reading import MOST_NOTES, overrides, read, sheet_picker
 from logreg.ui.widgets import remembered
 from logreg.ui.workspace import workspace
 
 LOADED, FILE, PASTED = "The loaded table", "A new file", "Pasted cells"
-MOST_NOTES = 60
 
 
 def _keep_upload() -> None:
     """The uploader forgets its file on a page switch."""
-    upload, view = st.session_state["new_rows"], workspace().view
-    view["new_file"] = (upload.name, upload.getvalue()) if upload else None
-    view.pop("new_sheet", None)
+    upload = st.session_state["new_rows"]
+    workspace().view["new_file"] = (upload.getvalue(), upload.name) if upload else None
 
 
-def _uploaded() -> Table | None:
+def _uploaded() -> tuple[bytes, str] | None:
     st.file_uploader(
         "Rows with the model's columns, under the same names",
         FILE_TYPES,
         key="new_rows",
         on_change=_keep_upload,
     )
-    space = workspace()
-    if not (file := space.view.get("new_file")):
-        return None
-    name, content = file
-    table = space.kept("new file", file, lambda: read_table(content, name=name))
-    if len(table.sheets) > 1:
-        usual = table.found.sheet
-        sheet = remembered(
-            st.selectbox, "Sheet", "new_sheet", usual, options=table.sheets, width=240
-        )
-        if sheet != usual:
-            return space.kept(
-                "new sheet", (file, sheet), lambda: read_table(content, name=name, sheet=sheet)
-            )
-    return table
+    return workspace().view.get("new_file")
 
 
-def _pasted() -> Table | None:
+def _pasted() -> tuple[str, str] | None:
     label = "Cells copied from a spreadsheet, with their header row"
     text = remembered(st.text_area, label, "new_cells", "")
-    return workspace().kept("new cells", text, lambda: read_pasted(text)) if text.strip() else None
+    return (text, PASTED) if text.strip() else None
+
+
+def _table(source: bytes | str, name: str) -> Table:
+    """Corrections to the reading last for as long as the source is the same."""
+    space = workspace()
+    choice = space.kept("new options", source, lambda: {"options": ReadOptions()})
+    options = choice["options"]
+
+    def use(new: ReadOptions) -> None:
+        choice["options"] = new
+
+    try:
+        table = space.kept("new rows", (source, name, options), lambda: read(source, name, options))
+    except DataError:
+        with st.expander("Try reading it another way"):
+            overrides(options, ReadOptions(), use, "new", isinstance(source, bytes))
+            st.button("Back to automatic", on_click=use, args=(ReadOptions(),), type="tertiary")
+        raise
+    with st.expander("How it was read"):
+        for note in table.notes[:MOST_NOTES]:
+            st.markdown(f"- {markdown(str(note))}")
+        if table.found.header_row is not None:
+            overrides(options, table.found, use, "new", table.found.encoding is not None)
+        elif not table.notes:
+            st.markdown("Just as it is.")
+    sheet_picker(table, use, "new_sheet")
+    return table
 
 
 def chosen() -> Table | None:
@@ -57,8 +69,5 @@ def chosen() -> Table | None:
     )
     if origin == LOADED:
         return loaded
-    table = _uploaded() if origin == FILE else _pasted()
-    if table is not None and table.notes:
-        notes = [Text(str(note)) for note in table.notes[:MOST_NOTES]]
-        show([Details("How it was read", notes.copy)], "receipt")
-    return table
+    given = _uploaded() if origin == FILE else _pasted()
+    return _table(*given) if given else None
