@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -21,8 +23,24 @@ from logreg.wording import counted
 
 _NO_ANSWER = re.compile(r"(?i)missing|refus|(don.?t|not) know|unknown|no answer|not applic|n/a")
 
+_TRIAL = """
+import io, sys, pyreadstat
+pyreadstat.read_sav(io.BytesIO(sys.stdin.buffer.read()), metadataonly=True, output_format="dict")
+"""
+
+
+def _damaged(program: str) -> DataError:
+    return DataError(
+        f"The {program} file is damaged or cut off; save it again, or export it as CSV."
+    )
+
 
 def read_spss(data: bytes) -> Grid:
+    # Damaged value labels crash pyreadstat, and would end the app for every visitor, so another
+    # process tries them first. Its exit code is 1 for an ordinary error, which recurs below.
+    trial = subprocess.run([sys.executable, "-Pc", _TRIAL], input=data, capture_output=True)
+    if trial.returncode not in (0, 1):
+        raise _damaged("SPSS")
     return _read(data, "SPSS", pyreadstat.read_sav, user_missing=True)
 
 
@@ -39,9 +57,9 @@ def _read(data: bytes, program: str, reader: Callable[..., Any], **options: bool
         most = min(limits.MAX_ROWS, limits.MAX_CELLS // width) + 1
         frame, meta = reader(io.BytesIO(data), row_limit=meta.number_rows or most, **options)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
-        raise DataError(
-            f"The {program} file is damaged or cut off; save it again, or export it as CSV."
-        ) from None
+        raise _damaged(program) from None
+    if frame.columns.hasnans:
+        raise _damaged(program)
     limits.check_shape(len(frame), width)
     grid = Grid(list(frame.columns), [], np.arange(1, len(frame) + 1))
     for name, series in frame.items():

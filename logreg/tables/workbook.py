@@ -43,6 +43,11 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
         raise DataError(_PASSWORD) from None
     except _DAMAGE:
         raise DataError(_DAMAGED) from None
+    except BaseException as error:
+        # A panic in calamine's Rust code is no Exception, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise DataError(_DAMAGED) from None
 
 
 class _Workbook:

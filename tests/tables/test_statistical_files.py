@@ -88,3 +88,13 @@ def test_cut_off_and_oversized_files_are_refused(program, request, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 4)
     with pytest.raises(DataError, match="limit of 4 rows"):
         read_table(data)
+
+
+@pytest.mark.parametrize("damage", ["labelled number marked as text", "empty name"])
+def test_damage_that_pyreadstat_does_not_report(spss, damage):
+    if damage == "empty name":
+        damaged = spss.replace(b"TOWN=town", b"TOWN=\0own")
+    else:  # The first variable's type follows the header of 176 bytes and a record code.
+        damaged = spss[:180] + b"\xd8" + spss[181:]
+    with pytest.raises(DataError, match="damaged"):
+        read_table(damaged, name="survey.sav")

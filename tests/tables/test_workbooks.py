@@ -20,6 +20,7 @@ from tables.table_files import (
 from logreg.errors import DataError
 from logreg.tables import limits, read_table
 
+XLS = (Path(__file__).parent / "data" / "customers.xls").read_bytes()
 ROWS = [["age", "plan", "left"], [45, "basic", 1], [47, "plus", 0], [61, "basic", 1]]
 
 
@@ -95,7 +96,7 @@ def test_cells_without_addresses():
 
 
 def test_xls():
-    table = read_table(Path(__file__).parent / "data" / "customers.xls")
+    table = read_table(XLS)
     assert table.row_numbers.tolist() == [4, 5, 6]
     assert values(table, "age") == [45, 47, 61.5]
     assert values(table, "zip") == ["00123", "10001", "00456"]
@@ -110,7 +111,8 @@ def test_ods():
     [
         (saved(workbook(Data=ROWS))[:2000], "cut off"),
         (with_sheet_xml(saved(workbook(Data=ROWS)), lambda xml: xml[:-150]), "damaged"),
-        ((Path(__file__).parent / "data" / "customers.xls").read_bytes()[:2500], "cut off"),
+        (XLS[:2500], "cut off"),
+        (XLS[:1531] + b"|" + XLS[1532:], "damaged"),  # This makes calamine panic.
         (saved(workbook(Data=ROWS[:1])), "no rows"),
         (saved(workbook(Data=[])), "empty"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
