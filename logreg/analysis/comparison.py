@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from logreg.analysis.effects import Effects
-from logreg.analysis.estimation import held_moments, narrowed, ridge_errors, strengths
 from logreg.analysis.lazy import latest, once
 from logreg.analysis.scores import LINEAR_CLIP, Estimate, Scores
+from logreg.analysis.tuning import held_moments, narrowed, ridge_errors, strengths
 from logreg.analysis.validation import Validation
 from logreg.models.fitting import NONE
 from logreg.models.least_squares import Moments

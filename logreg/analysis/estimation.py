@@ -5,88 +5,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from logreg.analysis.folds import Dealer, Fold
+from logreg.analysis.folds import Dealer
+from logreg.analysis.tuning import narrowed, tuned
 from logreg.models.fitting import NONE, Fit, Start, fit_logistic
-from logreg.models.least_squares import Moments, fit_linear
+from logreg.models.least_squares import fit_linear
 from logreg.models.objectives import Objective, Softmax, SquaredError, probabilities
-
-FIRST_STRENGTH = 10.0
-
-
-def strengths(objective: Objective, per_decade: int = 2) -> np.ndarray:
-    """Candidates for λ on standardised columns, from one that flattens the model downwards."""
-    top = int(np.ceil(np.log10(max(objective.count, objective.size)))) + 1
-    return 10.0 ** (np.arange(top * per_decade, -2 * per_decade - 1, -1) / per_decade)
-
-
-def narrowed(objective: Objective) -> tuple[Objective, np.ndarray]:
-    """A problem with the same penalised predictions and no more columns than rows; its units."""
-    matrix, units = objective.matrix, objective.matrix.units(objective.weights)
-    if matrix.width <= matrix.rows + 1:
-        return objective, units
-    matrix = matrix.compressed(units)
-    return replace(objective, matrix=matrix), np.ones(matrix.width)
-
-
-def held_moments(objective: Objective, targets: np.ndarray, folds: list[Fold]) -> list[Moments]:
-    return [
-        Moments.of(objective.matrix.take(fold.rows), targets[:, fold.rows], fold.counts)
-        for fold in folds
-    ]
-
-
-def ridge_errors(folds: list[Moments], grid: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """The held-out sum of squared errors for each λ."""
-    errors = np.zeros(len(grid))
-    for at, held in enumerate(folds if len(folds) > 1 else ()):
-        training = Moments.sum(folds[:at] + folds[at + 1 :])
-        errors += held.squared_error(training.ridge_path(grid, units))
-    return errors
-
-
-def _tune(objective: Objective, units: np.ndarray, folds: list[Fold]) -> float:
-    if len(folds) < 2:
-        return 1.0
-    if isinstance(objective, SquaredError):
-        grid, targets = strengths(objective), (objective.target - objective.target.mean())[None]
-        return grid[ridge_errors(held_moments(objective, targets, folds), grid, units).argmin()]
-    assert isinstance(objective, Softmax)
-    rows, width = objective.matrix.rows, objective.matrix.width
-    splits = [
-        (training, replace(objective.take(fold.rows), weights=fold.counts))
-        for fold in folds
-        if (training := replace(objective, weights=fold.training(objective.weights, rows)))
-        .class_counts()
-        .all()
-    ]
-    if not splits:
-        return 1.0
-    grid = strengths(objective, 2 if rows < 20_000 else 1)
-    best = int(np.abs(np.log(grid / FIRST_STRENGTH)).argmin())
-    first = Start.at(fit_logistic(objective, grid[best], units=units), width, 1 - 1 / len(folds))
-    assert first.hessian is not None
-    stiffness = np.kron(objective.coupling, np.diag(units * (np.arange(width) > 0)))
-    bare = first.hessian - (1 - 1 / len(folds)) * grid[best] * stiffness
-    thetas: dict[tuple[int, int], np.ndarray] = {}
-
-    def loss(at: int, near: int) -> float:
-        """Held out, at one λ of the grid, starting from the fits at its neighbour."""
-        hessian, total = bare + grid[at] * stiffness, 0.0
-        for fold, (training, held) in enumerate(splits):
-            start = Start(thetas.get((near, fold), first.theta), first.kept, hessian)
-            fit = fit_logistic(training, grid[at], units=units, start=start, exact=False)
-            thetas[at, fold] = fit.theta
-            total += held.losses(held.matrix.times(fit.theta))
-        return total
-
-    # Walk downhill from the first strength: towards stronger, or if that fails, towards weaker.
-    least, start = loss(best, best), best
-    for step in (-1, 1):
-        while 0 <= best + step < len(grid) and (further := loss(best + step, best)) < least:
-            best, least = best + step, further
-        if best != start:
-            break
-    return grid[best]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +28,7 @@ class Procedure:
     def _strength(self, objective: Objective, narrow: Objective, units: np.ndarray) -> float:
         if not self.tunes(objective):
             return float(self.l2)
-        return float(_tune(narrow, units, self.dealer.deal(objective.weights)))
+        return tuned(narrow, units, self.dealer.deal(objective.weights))
 
     def fit(self, objective: Objective) -> Fit:
         if not (self.l2 or self.tunes(objective)):

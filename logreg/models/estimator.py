@@ -12,7 +12,7 @@ from logreg.models.algebra import require_finite
 from logreg.models.descent import Descent, batch_descent, row_descent, shortfall
 from logreg.models.extremes import swamped, swamped_message
 from logreg.models.fitting import MAX_COEFFICIENTS, Fit
-from logreg.models.inputs import Layout
+from logreg.models.layout import Layout
 from logreg.models.matrix import Matrix
 from logreg.models.parallel import numerics
 

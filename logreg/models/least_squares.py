@@ -33,7 +33,7 @@ class Moments(NamedTuple):
         return cls._make(map(sum, zip(*parts, strict=True)))
 
     def units(self, is_level: np.ndarray) -> np.ndarray:
-        return np.where(is_level, 1.0, variances(self.gram[0], self.gram.diagonal()))
+        return variances(self.gram[0], self.gram.diagonal(), is_level)
 
     def free(self, references: np.ndarray) -> np.ndarray:
         offered = np.delete(np.arange(len(self.gram)), references)

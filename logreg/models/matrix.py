@@ -43,10 +43,12 @@ class Scaled(NamedTuple):
 Part = np.ndarray | Scaled | Factor
 
 
-def variances(sums: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    """Of columns with these sums, the first being the number of rows; 1 for a constant column."""
+def variances(
+    sums: np.ndarray, squares: np.ndarray, is_level: np.ndarray | bool = False
+) -> np.ndarray:
+    """Of columns with these sums, the first being the number of rows; 1 for a level or constant."""
     variance = squares / sums[0] - (sums / sums[0]) ** 2
-    return np.where(variance > 1e-13 * squares / sums[0], variance, 1.0)
+    return np.where(is_level | (variance <= 1e-13 * squares / sums[0]), 1.0, variance)
 
 
 def _taken(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -215,4 +217,5 @@ class Matrix:
             own = np.ones(block.size) if weights is None else weights[block.rows]
             return block.sums(own[None])[0], block.squares(own)
 
-        return np.where(self.is_level, 1.0, variances(*self.total(moments)))
+        sums, squares = self.total(moments)
+        return variances(sums, squares, self.is_level)

@@ -52,7 +52,7 @@ def discriminant(objective: Softmax, gram: np.ndarray) -> np.ndarray:
 
 
 def _units(sample: Softmax, gram: np.ndarray) -> np.ndarray:
-    return np.where(sample.matrix.is_level, 1.0, variances(gram[0], gram.diagonal()))
+    return variances(gram[0], gram.diagonal(), sample.matrix.is_level)
 
 
 def from_sample(sample: Softmax, gram: np.ndarray, rows: int) -> tuple[np.ndarray, Cholesky]:
