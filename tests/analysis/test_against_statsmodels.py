@@ -190,3 +190,22 @@ def test_profile_limits_under_complete_separation(seed):
     for slope in (got.ci_low[1], got.ci_high[1]):
         best = minimize(lambda at, b=slope: loss([at[0], b]), [-0.7 * slope], method="Nelder-Mead")
         assert 2 * (best.fun - loss(got.estimate)) == pytest.approx(chi2.isf(0.05, 1), abs=5e-3)
+
+
+def test_statistics_of_least_squares():
+    frame = table("numeric")
+    got, reference = fitted("numeric", frame).statistics, peer("numeric", "y ~ a+b+c+g", frame)
+    # R counts the error variance as a parameter, and statsmodels does not.
+    expected = {"aic": reference.aic + 2, "bic": reference.bic + np.log(len(frame))}
+    expected |= {"r2": reference.rsquared, "adjusted_r2": reference.rsquared_adj}
+    assert got == pytest.approx(expected | {"log_likelihood": reference.llf})
+
+
+def test_separated_classes_get_the_documented_weak_penalty():
+    frame = table("multiclass").drop(columns="g").assign(y=lambda own: own.y.mask(own.a > 1, "D"))
+    numbers = frame[list("abc")]
+    scaled = (numbers - numbers.mean()) / numbers.std(ddof=0)
+    reference = LogisticRegression(C=2.5**2, solver="newton-cholesky", tol=1e-10)
+    expected = reference.fit(scaled, frame.y).predict_proba(scaled)
+    scored = analyze(frame, "y").model.predict(frame)
+    assert_allclose(scored[[f"probability_{x}" for x in "ABCD"]], expected, atol=1e-6)

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import metrics
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from synthetic import sound, table
+from synthetic import drawn, sound, table
 
 from logreg import analyze
 from logreg.analysis import decisions
@@ -110,3 +110,30 @@ def test_linear_comparison_matches_scikit_learn(task):
     slopes = LinearRegression().fit(X, y).coef_[:, 0] / frame.a.std(ddof=0)
     step = analysis.effects.of("a")[0].step
     assert_allclose(comparison.slopes("a")[0, -len(slopes) :], slopes * step)
+
+
+@pytest.mark.parametrize(("slope", "weaker"), [(4.0, True), (0.1, False)])
+def test_the_tuned_penalty_is_the_best_of_the_whole_grid(slope, weaker):
+    frame = table(rows=400)
+    frame["y"] = drawn(np.random.default_rng(1), slope * frame.a)
+    analysis = analyze(frame, "y", l2="cv")
+    X, y = design(frame, np.ones(400, bool)), frame.y.to_numpy()
+
+    def held_out_loss(l2):
+        held, model = np.empty(400), LogisticRegression(C=1 / l2, solver="newton-cholesky")
+        for training, rows in splits(analysis):
+            held[rows] = model.fit(X[training], y[training]).predict_proba(X[rows])[:, 1]
+        return metrics.log_loss(y, held)
+
+    assert analysis.l2 == min(analysis.comparison.grid, key=held_out_loss)
+    assert (analysis.l2 < 10) == weaker
+
+
+def test_a_fold_fills_gaps_with_the_median_of_its_own_rows():
+    """Without a penalty, the indicator of a gap would make up for any filling."""
+    frame = table(rows=200).assign(a=lambda own: own.a.mask(own.index < 31))
+    validation = analyze(frame, "y", missing="fill").validation
+    for fold, training in validation.training(validation.repeats[0]):
+        column = training.matrix.dense()[1]  # Standardised, which keeps the order.
+        seen = np.setdiff1d(np.arange(31, 200), fold.rows)
+        assert_allclose(column[:31], np.median(column[seen]))
