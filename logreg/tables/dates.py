@@ -53,7 +53,9 @@ def read_dates(text: pa.Array) -> Dates | None:
         return Dates(_parse(text, ["ISO8601"]), False)
     # Days and times each repeat far more than their pairs do.
     times = _parse(pc.replace_substring_regex(text, _BEFORE_TIME, r"\1"), _TIMES)
-    clock = np.where(matches(text, ":"), times - np.datetime64("1900-01-01"), np.timedelta64(0))
+    clock = np.where(
+        matches(text, ":"), times - np.datetime64("1900-01-01"), np.timedelta64(0, "s")
+    )
     days = pc.replace_substring_regex(text, _TIME, "")
     examples = pa.array([re.sub(_TIME, "", cell) for cell in dated])
     forms = [form for form in _DAYS if _count(_parse(examples, [form]))] or _DAYS[:1]
