@@ -39,8 +39,8 @@ def ratio(amount: float) -> str:
         return "> 1,000,000"
     if amount < 1e-4:
         return "< 0.0001"
-    if 0 < abs(amount - 1) < 0.02:
-        return fixed(amount, min(1 - math.floor(math.log10(abs(amount - 1))), 8))
+    if 0 < abs(amount - 1) < 0.01:
+        return fixed(amount, min(-math.floor(math.log10(abs(amount - 1))), 8))
     return fixed(amount) if 0.1 <= amount < 100 else number(amount, 2)
 
 

@@ -101,17 +101,27 @@ class Effects:
         variances = (gradient @ self.fitted.covariance * gradient).sum(axis=1)
         return critical(self.fitted.residual_df) * np.sqrt(np.maximum(variances, 0))
 
+    def _needs_own_interval(self, key: Key, is_clear: bool) -> bool:
+        """Whether to follow the coefficient's interval instead of the delta method's.
+
+        That method fails at separation, and near the border it can contradict the p-value.
+        """
+        fitted, (keys, mapping) = self.fitted, self.fitted.reporting
+        if fitted.cases.task != "binary" or key not in keys:
+            return False
+        low, high = (mapping[keys.index(key)] @ theta for theta in fitted.limits(key))
+        return fitted.profile(key) is not None or is_clear != (low * high > 0)
+
     def _change(
         self, name: str, before: Scenario, after: Scenario, key: Key | None, start: Average
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         end = self.average(name, after)
         estimate, reach = end.value - start.value, self._reach(end.gradient - start.gradient)
         low, high = estimate - reach, estimate + reach
-        if key is not None and (profile := self.fitted.profile(key)):
-            # The delta method fails at separation; follow the coefficient's own interval instead.
+        if key is not None and self._needs_own_interval(key, bool(low[-1] * high[-1] > 0)):
             ends = [
                 self.average(name, after, theta).value - self.average(name, before, theta).value
-                for theta in (profile.low, profile.high)
+                for theta in self.fitted.limits(key)
             ]
             low, high = np.min([*ends, estimate], axis=0), np.max([*ends, estimate], axis=0)
         if self.fitted.cases.classes:

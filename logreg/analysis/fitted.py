@@ -4,10 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import chdtri
 
 from logreg.analysis.estimation import Procedure
 from logreg.analysis.folds import Dealer
-from logreg.analysis.inference import cluster_robust, wald
+from logreg.analysis.inference import cluster_robust, critical, wald
 from logreg.analysis.lazy import once
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
@@ -162,15 +163,18 @@ class Fitted:
         for column, term in enumerate(owner[1:], start=1):
             for name in terms[term].columns:
                 columns[name].append(column)
-        if self.fit.method in ("mle", "ols"):
-            starts = np.arange(len(theta))[:, None] * len(owner)
+        if self.fit.method != "penalized":
+            starts, slots = np.arange(len(theta))[:, None] * len(owner), self.encoding.slots()
 
             def strength(own: list[int]) -> float:
                 flat = (starts + own).ravel()
                 test = wald(theta.ravel()[flat], self.covariance[np.ix_(flat, flat)])
-                return test.statistic - test.df
+                # Wald's test understates a separated term, and its profile does not.
+                profiles = filter(None, (self.profile(slots[self.fit.kept[x]].key) for x in own))
+                statistics = [chdtri(1, max(profile.p_value, 1e-300)) for profile in profiles]
+                return float(max([test.statistic, *statistics])) - test.df
 
-        else:  # A penalty or separation distorts the tests: use the spread of the contribution.
+        else:  # A penalty distorts the tests: use the spread of the contribution.
             sample = self.fit.objective.take(self.sample(20_000))
             gram = sample.matrix.gram(sample.weights) / sample.count
             spread = gram - np.outer(gram[0], gram[0])
@@ -196,9 +200,9 @@ class Fitted:
     @once
     def profile(self, key: Key) -> Profile | None:
         """Of a coefficient that separation makes infinite, in a Firth fit."""
-        keys, mapping = self.reporting
-        if self.fit.method != "firth" or self.separation is None or key not in keys:
+        if self.fit.method != "firth" or self.separation is None or key not in self.reporting[0]:
             return None
+        keys, mapping = self.reporting
         contrast, unbounded = mapping[keys.index(key)], self.separation.unbounded
         named = np.isin(self.owner, [-1, *self.separation.parts]) | (contrast == 0)
         noise = 1e-6 * np.abs(contrast).max() * np.abs(unbounded).max(axis=0)
@@ -212,3 +216,12 @@ class Fitted:
     def _firth(self) -> Firth:
         assert self.fit.separated is not None
         return Firth.near(self.fit.separated, self.fit.run.theta)
+
+    def limits(self, key: Key) -> tuple[np.ndarray, np.ndarray]:
+        """θ at each end of a reported coefficient's interval, with one equation."""
+        if profile := self.profile(key):
+            return profile.low, profile.high
+        keys, mapping = self.reporting
+        along = self.covariance @ mapping[keys.index(key)]
+        along *= critical(self.residual_df) / np.sqrt(along @ mapping[keys.index(key)])
+        return self.fit.run.theta - along, self.fit.run.theta + along

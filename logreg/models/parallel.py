@@ -50,12 +50,20 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _limited() -> Any:
+    """Limit BLAS to one thread, and return the limiter that can undo it."""
+    limiter = _blas().limit(limits=1)
+    # threadpoolctl ignores other threads until the one that set a limit has left a `with` block.
+    with _blas().limit():
+        return limiter
+
+
 @contextmanager
 def numerics() -> Iterator[None]:
     """Hold BLAS to one thread, and silence overflow: the solvers test their results instead."""
     with _BlasLimit.lock:
         if not _BlasLimit.holders:
-            _BlasLimit.limiter = _blas().limit(limits=1)
+            _BlasLimit.limiter = _limited()
         _BlasLimit.holders += 1
     try:
         with np.errstate(all="ignore"):
@@ -64,12 +72,14 @@ def numerics() -> Iterator[None]:
         with _BlasLimit.lock:
             _BlasLimit.holders -= 1
             if not _BlasLimit.holders:
-                _BlasLimit.limiter.restore_original_limits()
+                with _BlasLimit.limiter:  # Leaving it restores the limits that it found.
+                    pass
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), thread_name_prefix="logreg")
+    # With MKL or OpenMP, each thread has a limit of its own.
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "logreg", initializer=_limited)
 
 
 if hasattr(os, "register_at_fork"):  # A forked child inherits the pool without its threads.

@@ -1,16 +1,19 @@
 """What one visitor has loaded and chosen. Widgets show and change this, and hold nothing else."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from logreg.analysis import Analysis, Model, analyze
 from logreg.design.roles import Column, assign_roles, guess_outcome
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.tables import Table
+from logreg.ui.memory import give_back
 
 Result = TypeVar("Result")
 
@@ -76,7 +79,25 @@ class Workspace:
         return known.at_threshold(settings.threshold)
 
 
-# Unlike session_state, this is freed as soon as the visitor leaves.
-@st.cache_resource(scope="session", show_spinner=False)
+@st.cache_resource(scope="session", show_spinner=False, on_release=lambda visit: visit[1]())
+def _visit() -> tuple[Workspace, Callable[[], None]]:
+    """A workspace, and what to do as soon as its visitor leaves.
+
+    Streamlit keeps a closed session, with its uploads and its widgets' hold on the workspace,
+    until a later visitor happens to evict it.
+    """
+    space, context = Workspace(), get_script_run_ctx()
+
+    def leave() -> None:
+        vars(space).update(vars(Workspace()))
+        if context is not None:
+            context.uploaded_file_mgr.remove_session_files(context.session_id)
+        later = threading.Timer(2, give_back)  # By then, a run in progress has stopped.
+        later.daemon = True
+        later.start()
+
+    return space, leave
+
+
 def workspace() -> Workspace:
-    return Workspace()
+    return _visit()[0]

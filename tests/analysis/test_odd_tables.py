@@ -45,3 +45,23 @@ def test_an_amount_that_only_events_have(seed):
     got = analyze(faulty(("leakage", "amount"), 1000, seed), "y").coefficients.iloc[-1]
     assert got.interval == "profile"
     assert 0 < got.ci_low < got.estimate < got.ci_high < np.inf
+
+
+def test_a_sentence_never_contradicts_its_p_value():
+    # Over these tables the odds ratio's test and the difference of rates disagree several times.
+    for events in range(5, 15):
+        for rows in (15, 25):
+            ill = [1] * events + [0] * (rows - events) + [1] * 3 + [0] * 27
+            analysis = analyze(pd.DataFrame({"x": ["yes"] * rows + ["no"] * 30, "y": ill}), "y")
+            significant = analysis.coefficients["p_value"].iloc[1] < 0.05
+            assert analysis.effects.of("x")[0].is_clear(1) == significant
+
+
+def test_columns_that_cancel_do_not_lead_a_firth_fit():
+    draw = np.random.default_rng(0)
+    strong, twin = draw.normal(size=(2, 600))
+    frame = pd.DataFrame({"a": twin, "b": twin + draw.normal(0, 1e-3, 600), "strong": strong})
+    frame["y"] = 1 * (0.7 * strong > draw.logistic(size=600))
+    frame["site"] = np.where((frame["y"] == 0).cumsum().le(4) & (frame["y"] == 0), "rare", "usual")
+    analysis = analyze(frame, "y")
+    assert (analysis.method, analysis.fitted.ranked[0]) == ("firth", "strong")

@@ -11,7 +11,7 @@ from logreg import wording
         (wording.number, 99.96, "100"),
         (wording.value, 1999, "1999"),
         (wording.fixed, -0.001, "0.00"),
-        (wording.ratio, 1.00042, "1.00042"),
+        (wording.ratio, 1.00042, "1.0004"),
         (wording.ratio, float("inf"), "> 1,000,000"),
         (wording.percent, 0.9996, "99.96%"),
         (wording.percent, 1e-7, "under 0.01%"),

@@ -177,8 +177,8 @@ def check_bends(probe: Probe) -> Check:
     free = [name for name in names if not any(name in pair for pair in settings.interactions)]
     return check.failed(
         "warning",
-        f"The link between {named(names)} and the outcome bends, so one slope for the whole "
-        "range misleads.",
+        f"The outcome does not follow a straight line along {named(names)}, so one slope for "
+        "the whole range misleads.",
         names,
         Remedy(f"Let {named(free, 3)} bend", {"splines": (*settings.splines, *free)})
         if free

@@ -8,6 +8,7 @@ from logreg.analysis.checks.answers import Check, Evidence
 from logreg.analysis.checks.common import enough_rows, leaving_out, shrinking
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import inflation
+from logreg.design.variables import Category
 from logreg.wording import counted, named, number, quoted
 
 ROWS_PER_COEFFICIENT = 10
@@ -24,6 +25,10 @@ def check_separation(fitted: Fitted) -> Check:
         return check.skipped("the penalty keeps every estimate finite") if fitted.fit.l2 else check
     names, rows = tuple(fitted.separating), fitted.separation.rows
     firth = fitted.fit.method == "firth"
+    levels_only = all(
+        isinstance(own := fitted.cases.variables[name], Category) and len(own.levels) > 2
+        for name in names
+    )
     shares = {"Settled outright": rows, "Overlapping": len(fitted.cases.rows) - rows}
     return replace(check, evidence=Evidence("Rows", shares)).failed(
         "warning",
@@ -32,7 +37,8 @@ def check_separation(fitted: Fitted) -> Check:
         f"{'the outcome' if firth else 'out a class'} in {counted(rows, 'row')} (separation), so "
         "ordinary maximum likelihood, as in SPSS or R, has no finite answer. "
         + ("Firth's method" if firth else "A weak L2 penalty")
-        + " was used instead: trust the direction of these effects more than their size.",
+        + " was used instead: trust the direction of these effects more than their size."
+        + " Merging a rare level with another can remove this." * levels_only,
         names,
         leaving_out(fitted, names) if len(names) == 1 else None,
     )

@@ -10,7 +10,7 @@ from logreg.analysis import Analysis
 from logreg.analysis.likelihood import name_of_test
 from logreg.charts.general import cost_curve
 from logreg.design.terms import INTERCEPT, Bend
-from logreg.design.variables import Category
+from logreg.design.variables import Category, Number
 from logreg.report.blocks import (
     Block,
     Cell,
@@ -117,9 +117,13 @@ def _ratios(row: dict[str, Any]) -> list[Cell]:
 def _tallies(analysis: Analysis, key: Key, line: int) -> list[Cell]:
     column, level = key
     variable = analysis.cases.variables.get(column)
-    if not isinstance(variable, Category) or level is None:
+    if isinstance(variable, Category) and level is not None:
+        at = variable.levels.index(level)
+    elif isinstance(variable, Number) and variable.two_valued and level is None:
+        at = -1  # The rows with the higher value.
+    else:
         return ["", ""]
-    bins, at = analysis.observed(column), variable.levels.index(level)
+    bins = analysis.observed(column)
     return [Num(round(bins.rows[at] * bins.means[line, at]), "count"), Num(bins.rows[at], "count")]
 
 
