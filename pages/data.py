@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from logreg.design.editing import with_outcome
 from logreg.ui.data import columns, loading, preparing
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import page
@@ -32,7 +31,7 @@ with st.container(border=True):
             "Outcome: the column to explain or predict",
             "outcome",
             settings.outcome,
-            lambda name: space.use(with_outcome(settings, name)),
+            space.choose_outcome,
             options=table.columns,
             help=explain("Outcome"),
             width=340,

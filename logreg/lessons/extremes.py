@@ -36,7 +36,7 @@ def far_scene(before: Study, distance: float, agrees: bool) -> Scene:
     """The added row lies `distance` standard deviations above the predictor's mean."""
     x = before.variable.centre + distance * before.variable.scale
     y = int((before.best[1] > 0) == agrees)
-    after = replace(before, x=np.append(before.x, x), y=np.append(before.y, y))
+    after = replace(before, x=np.append(before.x, x), y=np.append(before.y, np.int8(y)))
     grid = after.grid
     curves = [
         charts.Curve("", grid, before.chances(before.best, grid), faint(MODEL, 0.5), "dot"),

@@ -1,10 +1,10 @@
 """One predictor against two classes: the problem that most lessons look at."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from logreg.analysis.lazy import once
 from logreg.charts.lessons import Points
 from logreg.design.variables import Number
 from logreg.lessons.rows import Rows
@@ -54,11 +54,13 @@ class Study:
     def points(self) -> Points:
         return Points(self.x, self.y, self.variable.column, f"Chance of {self.event}")
 
-    @cached_property
+    @property
+    @once
     def objective(self) -> Softmax:
         return Softmax(Matrix([self.variable.standardised(self.x)[None]], len(self.x)), self.y)
 
-    @cached_property
+    @property
+    @once
     def fit(self) -> Fit:
         with numerics():
             return fit_logistic(self.objective)
@@ -67,7 +69,8 @@ class Study:
     def best(self) -> np.ndarray:
         return self.fit.spread(2)[0]
 
-    @cached_property
+    @property
+    @once
     def line(self) -> np.ndarray:
         """The θ of linear regression."""
         model = LinearRegression().fit(self.variable.standardised(self.x)[:, None], self.y)

@@ -66,7 +66,7 @@ def threshold_controls(analysis: Analysis) -> None:
             )
 
             def flag_so_many() -> None:
-                ranking = analysis.validation.in_sample.ranking(1)
+                ranking = space.analysis().validation.in_sample.ranking(1)
                 space.change(
                     threshold=threshold_for_capacity(ranking, space.view.get("capacity", capacity))
                 )

@@ -68,7 +68,9 @@ def remembered(
         value = default
     if "max_value" in options and not options["min_value"] <= value <= options["max_value"]:
         value = default
-    return bound(widget, label, key, value, lambda new: view.update({key: new}), **options)
+    return bound(
+        widget, label, key, value, lambda new: workspace().view.update({key: new}), **options
+    )
 
 
 def tab(labels: Sequence[str], key: str) -> str:
@@ -76,7 +78,9 @@ def tab(labels: Sequence[str], key: str) -> str:
     view = workspace().view
     current = view[key] if view.get(key) in labels else labels[0]
     st.session_state[key] = current
-    st.tabs(labels, key=key, on_change=lambda: view.update({key: st.session_state[key]}))
+    st.tabs(
+        labels, key=key, on_change=lambda: workspace().view.update({key: st.session_state[key]})
+    )
     return current
 
 

@@ -1,19 +1,18 @@
 """What one visitor has loaded and chosen. Widgets show and change this, and hold nothing else."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from logreg.analysis import Analysis, Model, analyze
+from logreg.design.editing import with_outcome
 from logreg.design.roles import Column, assign_roles, guess_outcome
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.tables import Table
-from logreg.ui.memory import give_back
+from logreg.ui.memory import on_leaving
 
 Result = TypeVar("Result")
 
@@ -46,6 +45,9 @@ class Workspace:
 
     def change(self, **changes: Any) -> None:
         self.use(self.loaded()[1].but(**changes))
+
+    def choose_outcome(self, name: str) -> None:
+        self.use(with_outcome(self.loaded()[1], name))
 
     @property
     def can_undo(self) -> bool:
@@ -81,22 +83,9 @@ class Workspace:
 
 @st.cache_resource(scope="session", show_spinner=False, on_release=lambda visit: visit[1]())
 def _visit() -> tuple[Workspace, Callable[[], None]]:
-    """A workspace, and what to do as soon as its visitor leaves.
-
-    Streamlit keeps a closed session, with its uploads and its widgets' hold on the workspace,
-    until a later visitor happens to evict it.
-    """
-    space, context = Workspace(), get_script_run_ctx()
-
-    def leave() -> None:
-        vars(space).update(vars(Workspace()))
-        if context is not None:
-            context.uploaded_file_mgr.remove_session_files(context.session_id)
-        later = threading.Timer(2, give_back)  # By then, a run in progress has stopped.
-        later.daemon = True
-        later.start()
-
-    return space, leave
+    """A workspace, and what to do as soon as its visitor leaves."""
+    space = Workspace()
+    return space, on_leaving(lambda: vars(space).update(vars(Workspace())))
 
 
 def workspace() -> Workspace:
