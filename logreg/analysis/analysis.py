@@ -10,6 +10,7 @@ from logreg.analysis import likelihood
 from logreg.analysis.calibration import Calibration
 from logreg.analysis.checks import leakage, outliers, performance, preparation, shape, stability
 from logreg.analysis.checks.answers import Check, Finding
+from logreg.analysis.checks.common import enough_rows
 from logreg.analysis.coefficients import coefficient_table, unadjusted_table
 from logreg.analysis.comparison import Comparison
 from logreg.analysis.decisions import Curves
@@ -26,7 +27,7 @@ from logreg.design.cases import Cases, Task, select_cases
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.errors import DataError
-from logreg.models.parallel import checkpoint, numerics
+from logreg.models.parallel import checkpoint, numerics, together
 from logreg.tables import Table
 from logreg.wording import listed
 
@@ -194,6 +195,12 @@ class Analysis:
     @once
     def checks(self) -> list[Check]:
         fitted, validation, probe = self.fitted, self.validation, shape.Probe(self.fitted)
+        own_rows = validation.in_sample
+        together(
+            self.rows_used,
+            lambda: validation.entries,
+            lambda: (enough_rows(fitted), own_rows.value("auc" if self.classes else "r2")),
+        )
         judged = [performance.check_signal(validation), performance.check_overfitting(validation)]
         checkpoint("Checking the model")
         return [

@@ -36,7 +36,7 @@ class Outline:
 
 
 def outlines(table: Table) -> dict[str, Outline]:
-    profiles(table)  # Before the pool starts: its work must not nest.
+    profiles(table)  # Once, before the threads all ask for it.
     found = each(lambda name: Outline.of(table, name), table.columns, len(table))
     return dict(zip(table.columns, found, strict=True))
 

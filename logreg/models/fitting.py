@@ -180,7 +180,7 @@ def fit_logistic(
     """Maximum likelihood where it exists, with the penalty `l2 × units` if there is one.
 
     `references` are the columns of reference levels, which only a penalised fit uses. A fit that
-    is not `exact` serves for predictions: its last step is under 0.01 standard errors,
+    is not `exact` serves for predictions: it ends within 0.01 standard errors of the optimum,
     and it may have no Hessian. `separated` says that the caller already knows it to be so.
     """
     everything = np.arange(objective.matrix.width)

@@ -104,7 +104,9 @@ def newton(
         decrement = -float(np.dot(here.gradient, step))
         if not decrement < np.inf:
             require_finite(here.gradient if here.hessian is None else here.hessian + here.gradient)
-        if decrement < tolerance and (here.hessian is not None or not finish_exactly):
+        # The last step is still taken, and will shrink the decrement as the one before it did.
+        foreseen = not finish_exactly and decrement**2 < 1e-3 * tolerance * previous < np.inf
+        if foreseen or (decrement < tolerance and (here.hessian is not None or not finish_exactly)):
             path[-1] = theta + step
             factor = None if here.hessian is None else curvature.base
             return Run(path, losses, "converged", decrement, here.hessian, factor)

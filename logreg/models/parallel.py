@@ -16,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_worker = threading.local()
 _watcher: ContextVar[Callable[[str | None], None] | None] = ContextVar("watcher", default=None)
 
 
@@ -76,10 +77,14 @@ def numerics() -> Iterator[None]:
                     pass
 
 
+def _enlist() -> None:
+    _worker.enlisted = True
+    _limited()  # With MKL or OpenMP, each thread has a limit of its own.
+
+
 @cache
 def _pool() -> ThreadPoolExecutor:
-    # With MKL or OpenMP, each thread has a limit of its own.
-    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "logreg", initializer=_limited)
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "logreg", initializer=_enlist)
 
 
 if hasattr(os, "register_at_fork"):  # A forked child inherits the pool without its threads.
@@ -89,11 +94,16 @@ if hasattr(os, "register_at_fork"):  # A forked child inherits the pool without 
 def each(
     work: Callable[[Item], Result], items: Sequence[Item], rows: float = np.inf
 ) -> Iterable[Result]:
-    """Map in order, so that sums are the same on any number of cores. `work` must not nest.
+    """Map in order, so that sums are the same on any number of cores.
 
-    Items of few `rows` are not worth a thread.
+    Items of few `rows` are not worth a thread, and a worker must not wait for other workers.
     """
     checkpoint()
-    if len(items) < 2 or rows < 50_000:
+    if len(items) < 2 or rows < 50_000 or hasattr(_worker, "enlisted"):
         return map(work, items)
     return _pool().map(np.errstate(all="ignore")(work), items)
+
+
+def together(rows: float, *jobs: Callable[[], object]) -> None:
+    """Run independent jobs side by side: each sorts, say, which keeps only one core busy."""
+    list(each(lambda job: job(), jobs, rows))

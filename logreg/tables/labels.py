@@ -49,6 +49,7 @@ def merge_spellings(counts: dict[str, int]) -> dict[str, str]:
 
 def to_labels(codes: np.ndarray, names: Sequence[str | None], *, sort: bool = True) -> Labels:
     """Labels from codes into `names`, which may repeat, go unused or be None for missing."""
+    codes = codes.astype(np.intp)  # Indexing converts smaller integers slowly.
     used = np.zeros(len(names) + 1, bool)
     used[codes] = True
     levels = list(
@@ -58,7 +59,7 @@ def to_labels(codes: np.ndarray, names: Sequence[str | None], *, sort: bool = Tr
         levels.sort(key=_sort_key)
     position: dict[str | None, int] = {level: index for index, level in enumerate(levels)}
     lookup = np.array([*(position.get(name, -1) for name in names), -1], code_type(len(levels)))
-    return Labels(lookup[codes], tuple(levels))
+    return Labels(lookup.take(codes), tuple(levels))
 
 
 def respell(
