@@ -30,7 +30,9 @@ def served():
         port = probe.getsockname()[1]
     command = shutil.which("logreg", path=Path(sys.executable).parent)
     with tempfile.TemporaryDirectory() as folder:
-        server = subprocess.Popen([command, "--port", str(port), "--no-browser"], cwd=folder)
+        server = subprocess.Popen(
+            [command, "--port", str(port), "--no-browser"], cwd=folder, stdout=subprocess.DEVNULL
+        )
         try:
             url = f"http://127.0.0.1:{port}"
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

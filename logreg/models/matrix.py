@@ -60,8 +60,8 @@ def _block_rows(rows: int, cells: int) -> int:
     """Smaller blocks spend their time queuing for the interpreter; larger ones leave the cache."""
     if rows * cells <= BLOCK_CELLS / 4:
         return max(rows, 1)
-    # Ten blocks or more keep the threads' copies well under the size of a large matrix.
-    count = 2 if rows * cells <= BLOCK_CELLS else 10
+    # Twelve blocks or more keep the threads' copies well under the size of a large matrix.
+    count = 2 if rows * cells <= BLOCK_CELLS else 12
     count = max(count, -(-rows // min(BLOCK_CELLS // cells, MOST_ROWS)))
     return max(-(-rows // (count + count % 2)), FEWEST_ROWS)
 

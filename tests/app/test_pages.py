@@ -1,7 +1,12 @@
+import io
+
+import pandas as pd
 import pytest
 
 import logreg
 from logreg.design.settings import Keep
+from logreg.report.blocks import Grid
+from logreg.report.topics import coefficients
 from logreg.ui.data.preparing import cut_points
 from logreg.ui.navigation import PAGES
 
@@ -159,3 +164,10 @@ def test_a_link_opens_its_lesson(app):
     app.go("learn").at.query_params["lesson"] = "2. Curve"
     assert app.run().at.header[0].value == "Why not a straight line?"
     assert "Always guessing the commonest class gets" in app.text
+
+
+def test_a_column_of_zeros_and_ones_shows_its_events_and_rows():
+    frame = pd.read_csv(io.BytesIO(TWO_BY_TWO)).replace({"yes": 1, "no": 0})
+    grid = next(x for x in coefficients.table(logreg.analyze(frame, "ill")) if isinstance(x, Grid))
+    row = dict(zip(grid.header, map(str, grid.rows[0]), strict=True))
+    assert (row["Odds ratio"], row["Events"], row["Rows"]) == ("6.00", "30", "40")

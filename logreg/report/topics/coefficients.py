@@ -130,7 +130,8 @@ def _tallies(analysis: Analysis, key: Key, line: int) -> list[Cell]:
 def _odds_grid(analysis: Analysis, line: int) -> Grid:
     label = analysis.classes[line]
     fitted, tested = _by_key(analysis.coefficients, label), analysis.fitted.has_p_values
-    has_levels = any(isinstance(own, Category) for own in analysis.cases.variables.values())
+    variables = analysis.cases.variables.values()
+    has_levels = any(isinstance(own, Category) or own.two_valued for own in variables)
     alone: dict[Key, dict[str, Any]] = {}
     for name in analysis.fitted.ranked[:MOST_UNADJUSTED]:
         if name not in analysis.settings.splines:
