@@ -58,10 +58,6 @@ class Fitted:
         return cls(settings, cases, encoding, objective, procedure, fit)
 
     @property
-    def theta(self) -> np.ndarray:
-        return self.fit.spread(self.objective.matrix.width)
-
-    @property
     @once
     def covariance(self) -> np.ndarray:
         """Of the kept columns' θ."""

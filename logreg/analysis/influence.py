@@ -6,7 +6,6 @@ import numpy as np
 
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import two_sided
-from logreg.models.algebra import Cholesky
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import probabilities
 
@@ -37,7 +36,7 @@ class Influence:
     def of(cls, fitted: Fitted) -> "Influence":
         objective, theta = fitted.fit.objective, fitted.fit.theta
         equations, size = objective.equations, objective.size
-        covariance = Cholesky(fitted.fit.hessian).inverse()
+        covariance = fitted.fit.factor.inverse()
         residuals = objective.residuals(fitted.eta, objective.target)
         rows, most = np.arange(objective.matrix.rows), MOST_ROWS // equations
         matrix = objective.matrix

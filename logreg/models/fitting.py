@@ -48,10 +48,12 @@ class Fit:
         assert hessian is not None
         return hessian
 
+    @property
+    def factor(self) -> Cholesky:
+        return self.run.factor or Cholesky(self.hessian)
+
     def covariance(self) -> np.ndarray:
-        return (self.run.factor or Cholesky(self.hessian)).inverse() * self.objective.dispersion(
-            self.run.losses[-1]
-        )
+        return self.factor.inverse() * self.objective.dispersion(self.run.losses[-1])
 
     def spread(self, width: int) -> np.ndarray:
         """θ for all `width` columns, with zeros for those not kept."""

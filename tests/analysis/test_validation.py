@@ -101,8 +101,12 @@ def test_linear_comparison_matches_scikit_learn(task):
         assert scores.value("r2") == pytest.approx(r2)
         if analysis.classes:
             assert scores.value("auc") == pytest.approx(metrics.roc_auc_score(y, held))
-            below = comparison.outside()[0]
-            assert strength or below == pytest.approx((held < 0).any(axis=1).mean())
+            below = (held < 0).any(axis=1).mean()
+            assert (scores.values[scores.focus.start :] < 0).any(axis=0).mean() == pytest.approx(
+                below
+            )
+            if not strength:
+                assert comparison.outside()[0] == pytest.approx(below)
     assert comparison.held_out_errors[comparison.grid == 1000] == pytest.approx([error])
     X = design(frame, np.ones(2000, bool))
     for strength, theta in zip(comparison.grid, comparison.path, strict=True):
