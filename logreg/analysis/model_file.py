@@ -1,12 +1,12 @@
 """The saved model as JSON. docs/model-file.md describes the format."""
 
-import hashlib
 import json
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from logreg.analysis.model_migration import digest, from_version_1
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
 from logreg.design.terms import Bend, Gap, Interaction, Main, Term
@@ -14,7 +14,8 @@ from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.models.fitting import MAX_COEFFICIENTS
 
-FORMAT, VERSION = "logreg-model", 1
+FORMAT, VERSION = "logreg-model", 2
+ARRAYS = ("kept", "coefficients", "covariance")
 TERMS = {"main": Main, "bend": Bend, "gap": Gap, "interaction": Interaction}
 VARIABLES = {"number": Number, "category": Category}
 
@@ -23,28 +24,17 @@ def _kind(thing: Term | Variable) -> str:
     return type(thing).__name__.lower()
 
 
-def _checksum(model: dict[str, Any]) -> str:
-    """Of all that a prediction depends on, so that no damage can quietly change one."""
-    numbers: list[float] = []
-    labels: list[Any] = []
-    for own in (model["outcome"], *model["encoding"].variables.values()):
-        if isinstance(own, Number):
-            numbers += [own.centre, own.scale, own.fill or 0]
-        else:
-            numbers += own.cuts
-            labels += [own.levels, sorted(own.merge.items())]
-    for term in model["encoding"].terms:
-        numbers += term.knots if isinstance(term, Bend) else ()
-        labels += [_kind(term), term.columns]
-    arrays = [numbers, *(model[key].ravel() for key in ("kept", "theta", "covariance"))]
-    content = (np.concatenate(arrays) + 0.0).astype("<f8").tobytes()  # −0 and 0 are the same.
-    return hashlib.sha256(content + json.dumps(labels).encode()).hexdigest()
+def _checksum(plain: dict[str, Any]) -> str:
+    """Of all that the file says, however a program spaces it, orders keys or spells numbers."""
+    rest = {key: content for key, content in plain.items() if key not in (*ARRAYS, "checksum")}
+    canonical = json.loads(json.dumps(rest), parse_int=float, parse_float=lambda x: float(x) + 0.0)
+    return digest([plain[key] for key in ARRAYS], json.dumps(canonical, sort_keys=True))
 
 
 def as_plain(model: dict[str, Any]) -> dict[str, Any]:
     """From the fields of a `Model`."""
     encoding: Encoding = model["encoding"]
-    return {
+    plain = {
         "format": FORMAT,
         "version": VERSION,
         "settings": model["settings"].changes(),
@@ -61,8 +51,8 @@ def as_plain(model: dict[str, Any]) -> dict[str, Any]:
         "coefficients": model["theta"].tolist(),
         "covariance": model["covariance"].tolist(),
         "residual_df": None if np.isinf(model["residual_df"]) else model["residual_df"],
-        "checksum": _checksum(model),
     }
+    return plain | {"checksum": _checksum(plain)}
 
 
 def dumps(model: dict[str, Any]) -> str:
@@ -90,6 +80,9 @@ def loads(content: bytes | str) -> dict[str, Any]:
             f"one reads up to {VERSION}). Update logreg to open it."
         )
     try:
+        if plain["version"] == 1:
+            return _fields(from_version_1(plain))
+        _need(plain["checksum"] == _checksum(plain), "its content was changed")
         return _fields(plain)
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
@@ -101,13 +94,8 @@ def _need(holds: Any, complaint: str) -> None:
         raise ValueError(complaint)
 
 
-def _known(kind: type, plain: dict[str, Any]) -> dict[str, Any]:
-    """Keys that a later release added are passed over."""
-    return {own.name: plain[own.name] for own in fields(kind) if own.name in plain}
-
-
 def _variable(plain: dict[str, Any]) -> Variable:
-    given = _known(VARIABLES[plain["kind"]], plain)
+    given = {key: content for key, content in plain.items() if key != "kind"}
     _need(
         isinstance(plain["column"], str) and plain["decimal"] in (".", ","), "a column is invalid"
     )
@@ -157,8 +145,8 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
     )
     _need(theta.shape == (equations, len(kept)), "it has the wrong number of coefficients")
     _need(covariance.shape == (theta.size, theta.size), "its covariance has the wrong size")
-    model = {
-        "settings": Settings(**_known(Settings, plain["settings"])),
+    return {
+        "settings": Settings(**plain["settings"]),
         "outcome": outcome,
         "encoding": encoding,
         "method": str(plain["method"]),
@@ -168,5 +156,3 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
         "residual_df": np.inf if plain["residual_df"] is None else float(plain["residual_df"]),
         "rows_used": int(plain["rows_used"]),
     }
-    _need(plain["checksum"] == _checksum(model), "its numbers or labels were changed")
-    return model

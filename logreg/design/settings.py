@@ -58,6 +58,7 @@ class Settings:
     solver: str = "newton"
     descent: Descent = field(default_factory=Descent)
     threshold: float = 0.5
+    known_beforehand: tuple[str, ...] = ()  # Predictors that the user says are no leak.
 
     def __post_init__(self) -> None:
         try:
@@ -86,7 +87,7 @@ class Settings:
             "event": None if self.event is None else _text(self.event),
             **{
                 name: _texts(getattr(self, name))
-                for name in ("categorical", "numerical", "splines")
+                for name in ("categorical", "numerical", "splines", "known_beforehand")
             },
             "reference": _text_map(self.reference or {}),
             "keep": {
@@ -143,6 +144,7 @@ class Settings:
             *self.merge,
             *self.bands,
             *self.splines,
+            *self.known_beforehand,
             *(name for pair in self.interactions for name in pair),
         ]
 

@@ -62,7 +62,7 @@ def test_format_version_1_still_means_the_same():
         (b"\x80\x04\x95", "not a logreg model"),
         (b"[" * 100_000, "not a logreg model"),
         (b"[1]", "not a logreg model"),
-        (b'{"format": "logreg-model", "version": 2}', "newer"),
+        (b'{"format": "logreg-model", "version": 99}', "newer"),
         (b'{"format": "logreg-model", "version": 1}', "damaged"),
     ],
     ids=range(6),
@@ -90,6 +90,24 @@ def test_damage_anywhere_is_refused_or_changes_no_probability():
             except DataError:
                 continue
             assert model.predict(rows).probability_1.equals(expected), key
+        node[key] = intact
+
+
+def test_a_version_1_model_is_saved_again_as_the_present_version():
+    old, rows = load_model(VERSION_1), table(rows=20)
+    assert json.loads(old.to_json())["version"] == 2
+    assert load_model(old.to_json().encode()).predict(rows).equals(old.predict(rows))
+
+
+def test_the_checksum_covers_every_key_and_no_spelling():
+    text = analyze(table(), "y", **EVERY_TERM).model.to_json()
+    respelled = json.dumps(json.loads(text.replace("[0.0]", "[0]")), indent=3, sort_keys=True)
+    assert load_model(respelled.encode()).settings.threshold == 0.4
+    plain = json.loads(text)
+    for node, key in places(plain):
+        intact, node[key] = node[key], 0.25
+        with pytest.raises(DataError):
+            load_model(json.dumps(plain).encode())
         node[key] = intact
 
 

@@ -1,0 +1,38 @@
+"""Model files of earlier format versions, brought up to the present one."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+
+def digest(arrays: Sequence[Any], text: str) -> str:
+    """SHA-256 of the arrays' numbers as doubles, where −0 and 0 are the same, and of the text."""
+    numbers = np.concatenate([np.asarray(array, float).ravel() for array in arrays]) + 0.0
+    return hashlib.sha256(numbers.astype("<f8").tobytes() + text.encode()).hexdigest()
+
+
+def _checksum_1(plain: dict[str, Any]) -> str:
+    """Version 1 covered only what a probability depends on."""
+    numbers: list[float] = []
+    labels: list[Any] = []
+    for variable in (plain["outcome"], *plain["variables"]):
+        if variable["kind"] == "number":
+            numbers += [variable["centre"], variable["scale"], variable.get("fill") or 0]
+        else:
+            numbers += variable.get("cuts", ())
+            labels += [variable["levels"], sorted(variable.get("merge", {}).items())]
+    for term in plain["terms"]:
+        numbers += term["knots"] if term["kind"] == "bend" else ()
+        labels += [term["kind"], term["columns"]]
+    arrays = [numbers, plain["kept"], plain["coefficients"], plain["covariance"]]
+    return digest(arrays, json.dumps(labels))
+
+
+def from_version_1(plain: dict[str, Any]) -> dict[str, Any]:
+    """As version 2, whose new keys all default to what version 1 did."""
+    if plain["checksum"] != _checksum_1(plain):
+        raise ValueError("its numbers or labels were changed")
+    return plain | {"version": 2}
