@@ -1,8 +1,8 @@
 """The methods paragraph of a paper: what a colleague needs to repeat the analysis."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 
+from logreg import __version__
 from logreg.analysis import Analysis
 from logreg.analysis.likelihood import name_of_test
 from logreg.design.terms import Bend, Interaction
@@ -21,7 +21,7 @@ def paragraph(analysis: Analysis) -> list[Block]:
 def wording(analysis: Analysis) -> str:
     parts = (_model, _terms, _rows, _estimation, _inference, _validation)
     sentences = [sentence for part in parts for sentence in part(analysis)]
-    return " ".join([*sentences, f"The analysis was done in logreg {version('logreg')}."])
+    return " ".join([*sentences, f"The analysis was done in logreg {__version__}."])
 
 
 def _model(analysis: Analysis) -> Iterator[str]:
