@@ -1,10 +1,11 @@
 """Bytes to a typed Table, with a receipt of what was done on the way."""
 
-from logreg.tables.decoding import ENCODINGS
 from logreg.tables.formats import FILE_TYPES
+from logreg.tables.formats.decoding import ENCODINGS
 from logreg.tables.limits import MAX_BYTES
+from logreg.tables.options import ReadOptions
 from logreg.tables.reading import read_pasted, read_table
-from logreg.tables.records import Labels, Note, ReadOptions
+from logreg.tables.records import Answer, Labels, Note, Question, SetAside
 from logreg.tables.table import Table
 from logreg.tables.words import NO_WORDS, YES_WORDS, fold_label
 
@@ -14,9 +15,12 @@ __all__ = [
     "MAX_BYTES",
     "NO_WORDS",
     "YES_WORDS",
+    "Answer",
     "Labels",
     "Note",
+    "Question",
     "ReadOptions",
+    "SetAside",
     "Table",
     "fold_label",
     "read_pasted",

@@ -2,7 +2,6 @@
 
 import io
 import os
-from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
@@ -10,29 +9,22 @@ from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import release_memory
 from logreg.tables.formats import read_bytes, read_text
-from logreg.tables.records import NO_ROWS, Grid, Mark, ReadOptions
+from logreg.tables.options import ReadOptions
+from logreg.tables.records import NO_ROWS, Grid
 from logreg.tables.table import Table, table_from_grid
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
 
 
-def read_table(
-    source: Source,
-    *,
-    name: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    header_row: int | None = None,
-    decimal: Mark | None = None,
-    keep_spellings: Iterable[str] = (),
-) -> Table:
+def read_table(source: Source, *, name: str | None = None, **options: Any) -> Table:
     """Read a table from a path, bytes or an open file. The content tells the format.
 
-    An option left as None is found from the file; `Table.found` says what was used.
+    `options` are the fields of `ReadOptions`, such as `sheet`, `encoding`, `header_row` and
+    `decimal`. One left as None is found from the file; `Table.found` says what was used.
     """
-    kept = (keep_spellings,) if isinstance(keep_spellings, str) else tuple(keep_spellings)
-    options = ReadOptions(sheet, encoding, header_row, decimal, kept)
-    table = table_from_grid(_read_grid(source, options), _file_name(source, name), options)
+    chosen = ReadOptions(**options)
+    content = _content(source)
+    table = table_from_grid(_read_grid(content, chosen), _file_name(source, name), chosen, content)
     release_memory()
     return table
 
@@ -87,8 +79,7 @@ def _read_path(path: Path) -> bytes:
         ) from None
 
 
-def _read_grid(source: Source, options: ReadOptions) -> Grid:
-    data = _content(source)
+def _read_grid(data: bytes | str, options: ReadOptions) -> Grid:
     limits.check_bytes(len(data))
     if isinstance(data, str):
         grid = read_text(data.removeprefix("\ufeff").encode(errors="replace"), options)

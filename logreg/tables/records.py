@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from logreg.errors import DataError
+from logreg.tables.options import ReadOptions
 
 Kind = Literal["number", "category", "text", "date", "empty"]
-Mark = Literal[".", ","]
 # One column as it came. A list holds cells of mixed types, with None for an empty one.
 Cells: TypeAlias = pa.Array | pa.ChunkedArray | list[Any]
 
@@ -23,23 +23,6 @@ class NoTableError(DataError):
 
 
 @dataclass(frozen=True)
-class ReadOptions:
-    """How to read a file. None means: find out."""
-
-    sheet: str | None = None
-    encoding: str | None = None
-    header_row: int | None = None  # the file's own row number, from 1; 0 for no header
-    decimal: Mark | None = None
-    keep_spellings: tuple[str, ...] = ()  # columns whose labels are not merged
-
-    def __post_init__(self) -> None:
-        if self.decimal not in (None, ".", ","):
-            raise DataError("The decimal mark must be a point or a comma.")
-        if self.header_row is not None and self.header_row < 0:
-            raise DataError("The header row must be a row number, or 0 if there is no header.")
-
-
-@dataclass(frozen=True)
 class Note:
     """One line of the receipt. `message` may be shared; only `detail` quotes the data."""
 
@@ -47,9 +30,26 @@ class Note:
     message: str
     column: str | None = None
     detail: str = ""
+    undo: ReadOptions | None = None  # read again with these to undo what was done
+    undo_label: str = "Undo"  # for the button
 
     def __str__(self) -> str:
         return f"{self.message} {self.detail}".rstrip()
+
+
+class Answer(NamedTuple):
+    label: str  # for the button
+    options: ReadOptions  # read again with these; the question is then not asked
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the file leaves open. It may quote the data, so it is never shared."""
+
+    kind: str
+    column: str | None
+    text: str
+    answers: tuple[Answer, ...]
 
 
 class Labels(NamedTuple):
@@ -67,6 +67,26 @@ class Declared(NamedTuple):
     numbers: np.ndarray | None = None  # the codes behind value labels
 
 
+class ValueLabels(NamedTuple):
+    """The file's names for a column's codes. The column holds the raw codes, in an Arrow array."""
+
+    names: dict[Any, str]  # by code: a number, or text
+    ordered: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class SetAside:
+    """The filled rows under the header that are not data, in the file's order."""
+
+    row_numbers: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    # Text, one array for each column of the table; none if there are no such rows.
+    columns: tuple[pa.Array, ...] = ()
+    reasons: tuple[str, ...] = ()  # a sentence for each row
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+
 @dataclass
 class Grid:
     """What every format is reduced to: a header over columns of cells, not yet typed."""
@@ -79,9 +99,17 @@ class Grid:
     sheets: tuple[str, ...] = ()
     separator: str | None = None
     truth: tuple[str, str] = ("False", "True")  # how the source spells its booleans
-    # By column position: levels that the source declares, and values that stand in for cells.
+    questions: list[Question] = field(default_factory=list)
+    set_aside: SetAside = field(default_factory=SetAside)
+    weight: int | None = None  # the position of the column that the file weights its rows by
+    # The rest are by column position, for the columns that have one.
+    labels: dict[int, str] = field(default_factory=dict)
+    units: dict[int, str] = field(default_factory=dict)
+    value_labels: dict[int, ValueLabels] = field(default_factory=dict)
     declared: dict[int, Declared] = field(default_factory=dict)
-    masked: dict[int, Cells] = field(default_factory=dict)
+    # The cells as the user saw them, where `columns` differs: 00001 for 1, or a code that the
+    # file declares missing.
+    shown: dict[int, Cells] = field(default_factory=dict)
 
 
 def listed(items: Sequence[str], total: int | None = None) -> str:

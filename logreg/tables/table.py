@@ -10,10 +10,11 @@ import pandas as pd
 
 from logreg.errors import DataError
 from logreg.tables.arrays import SPACES
-from logreg.tables.column import Column
-from logreg.tables.frames import SETTLED, grid_from_frame
-from logreg.tables.kinds import type_columns
-from logreg.tables.records import Cells, Grid, Kind, Labels, Mark, Note, ReadOptions, listed
+from logreg.tables.cells.column import Column
+from logreg.tables.cells.kinds import type_columns
+from logreg.tables.formats.frames import SETTLED, grid_from_frame
+from logreg.tables.options import Mark, ReadOptions
+from logreg.tables.records import Cells, Grid, Kind, Labels, Note, Question, SetAside, listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +29,10 @@ class Table:
     options: ReadOptions  # as the caller gave them
     found: ReadOptions  # as used
     sheets: tuple[str, ...]
+    source: bytes | str | None  # the file's bytes, or pasted text; None for a DataFrame
+    weight_column: str | None  # the column that the file weights its rows by
+    questions: tuple[Question, ...]
+    set_aside: SetAside
     _columns: dict[str, Column]
     _cache: dict[str, Any] = field(default_factory=dict)
 
@@ -89,7 +94,9 @@ class Table:
         return self._columns[name]
 
 
-def table_from_grid(grid: Grid, name: str, options: ReadOptions) -> Table:
+def table_from_grid(
+    grid: Grid, name: str, options: ReadOptions, source: bytes | str | None = None
+) -> Table:
     names, name_notes = _column_names(grid.header)
     columns, column_notes, mark = type_columns(grid, names, options)
     grid.row_numbers.flags.writeable = False
@@ -100,8 +107,18 @@ def table_from_grid(grid: Grid, name: str, options: ReadOptions) -> Table:
         row_numbers=grid.row_numbers,
         notes=(*grid.notes, *name_notes, *column_notes),
         options=options,
-        found=replace(grid.found, decimal=mark, keep_spellings=options.keep_spellings),
+        found=replace(
+            options,
+            sheet=grid.found.sheet,
+            encoding=grid.found.encoding,
+            header_row=grid.found.header_row,
+            decimal=mark,
+        ),
         sheets=grid.sheets,
+        source=source,
+        weight_column=None if grid.weight is None else names[grid.weight],
+        questions=tuple(grid.questions),
+        set_aside=grid.set_aside,
         _columns=dict(zip(names, columns, strict=True)),
     )
 

@@ -52,7 +52,8 @@ def test_spss_labels_missing_codes_and_order(spss):
     table = read_table(spss)
     assert values(table, "age") == [30, None, 41, 52, None]
     assert table.cells("age").to_pylist() == SURVEY["age"].tolist()
-    assert "rows 2, 5" in notes(table, "missing_codes")[0].message
+    assert "(row 2)" in notes(table, "missing_codes")[0].message
+    assert any("(row 5)" in note.message for note in table.notes)
     assert values(table, "size") == ["large", "small", "medium", None, "small"]
     assert table.labels("size").levels == ("small", "medium", "large")
     assert table.cells("size").to_pylist() == ["large", "small", "medium", "not asked", "small"]

@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.frames import grid_from_frame
+from logreg.tables.formats.frames import grid_from_frame
 from logreg.tables.records import Grid
 
 

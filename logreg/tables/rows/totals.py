@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables.arrays import mask, matches, trimmed
-from logreg.tables.header import Row, Sample, is_value
-from logreg.tables.numbers import best_reading
+from logreg.tables.cells.numbers import best_reading
+from logreg.tables.rows.header import Row, Sample, is_value
 from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL, TOTAL_LABEL
 
 _CHECKED_COLUMNS = 4

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables import receipt
 from logreg.tables.arrays import (
     EXACT_WHOLE,
     SPACES,
@@ -18,12 +17,15 @@ from logreg.tables.arrays import (
     trimmed,
     whole,
 )
-from logreg.tables.column import Column
-from logreg.tables.dates import read_dates
-from logreg.tables.labels import fold, markers_among, merge_spellings, to_labels
-from logreg.tables.records import Cells, Grid, Mark, Note, ReadOptions
-from logreg.tables.spellings import Spellings
-from logreg.tables.survey import UNREADABLE_SHARE, Gaps, Survey, is_among, survey
+from logreg.tables.cells import receipt
+from logreg.tables.cells.column import Column
+from logreg.tables.cells.dates import read_dates
+from logreg.tables.cells.labels import fold, markers_among, merge_spellings, to_labels
+from logreg.tables.cells.spellings import Spellings
+from logreg.tables.cells.survey import UNREADABLE_SHARE, Gaps, Survey, is_among, survey
+from logreg.tables.cells.value_labels import apply_value_labels
+from logreg.tables.options import Mark, ReadOptions
+from logreg.tables.records import Cells, Grid, Note
 
 # Up to this many labels are categories even if no two rows share one.
 _FEW_LABELS = 20
@@ -48,11 +50,13 @@ def type_columns(
     grid: Grid, names: Sequence[str], options: ReadOptions
 ) -> tuple[list[Column], list[Note], Mark | None]:
     """The typed columns, their receipt and the file's decimal mark. Empties `grid.columns`."""
+    notes = [note for at in grid.value_labels for note in apply_value_labels(grid, at, names[at])]
     is_large = len(grid.row_numbers) >= _LARGE_ROWS
 
     def first_look(position: int) -> Column | Survey:
         # Taking the cells out of the grid frees each column as soon as it is compacted.
-        cells, grid.columns[position] = grid.columns[position], []
+        values, grid.columns[position] = grid.columns[position], []
+        cells = grid.shown.get(position, values)
         if is_large:
             release_memory()
         if declared := grid.declared.get(position):
@@ -62,7 +66,6 @@ def type_columns(
                     "category", cells, labels, stored=codes, declared=True, ordered=ordered
                 )
             return Column("empty", cells, np.full(len(cells), np.nan))
-        values = grid.masked.get(position, cells)
         look = _stored_column(values) or survey(values, grid.truth)
         return look if values is cells else replace(look, cells=cells)
 
@@ -75,7 +78,7 @@ def type_columns(
         for name, look in zip(names, looks, strict=True)
     ]
     has_mark = grid.separator is not None or any(found.gaps for found in surveys)
-    return columns, file.notes, file.mark if has_mark else None
+    return columns, notes + file.notes, file.mark if has_mark else None
 
 
 def _judge_file(surveys: list[Survey], grid: Grid, options: ReadOptions) -> _File:

@@ -9,11 +9,12 @@ import numpy as np
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.body import find_body
-from logreg.tables.header import SAMPLE_ROWS, Header, Sample, find_header
-from logreg.tables.parsing import DelimitedText
-from logreg.tables.records import Cells, Grid, Note, ReadOptions
-from logreg.tables.separators import Dialect, find_dialect, text_lines, usual_width
+from logreg.tables.formats.parsing import DelimitedText
+from logreg.tables.formats.separators import Dialect, find_dialect, text_lines, usual_width
+from logreg.tables.options import ReadOptions
+from logreg.tables.records import Cells, Grid, Note
+from logreg.tables.rows.body import find_body
+from logreg.tables.rows.header import SAMPLE_ROWS, Header, Sample, find_header
 
 EMPTY = "The file is empty; check that it was saved with the data in it."
 _SEP_LINE = re.compile(rb'(?i)"?sep=([ -/:-@|~\t])"?[,;\t]*(?:\r\n?|\n)')
@@ -57,6 +58,7 @@ def read_delimited(data: bytes, header_row: int | None) -> Grid:
         columns=kept,
         row_numbers=numbers[body.rows],
         notes=header.notes + body.notes,
+        set_aside=body.set_aside,
         found=ReadOptions(header_row=header.row),
         separator=dialect.separator,
     )

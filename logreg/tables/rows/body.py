@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables import totals
-from logreg.tables.arrays import mask, matches, trimmed
-from logreg.tables.header import Row, Sample, is_value, quote_rows
-from logreg.tables.records import LISTED, NO_ROWS, NoTableError, Note, named_rows
+from logreg.tables.arrays import mask, matches, trimmed, whole
+from logreg.tables.records import LISTED, NO_ROWS, NoTableError, Note, SetAside, named_rows
+from logreg.tables.rows import totals
+from logreg.tables.rows.header import Row, Sample, is_value, quote_rows
 from logreg.tables.words import NUMBER_MARKERS
 from logreg.wording import counted
 
@@ -26,6 +26,7 @@ class Body(NamedTuple):
     rows: np.ndarray  # a mask of the rows that are data
     columns: list[int]  # the positions of the columns that are
     notes: list[Note]
+    set_aside: SetAside
 
 
 def find_body(header: Sequence[str], columns: Sequence[pa.Array], numbers: np.ndarray) -> Body:
@@ -56,7 +57,7 @@ def find_body(header: Sequence[str], columns: Sequence[pa.Array], numbers: np.nd
         message = f"Skipped {named_rows(numbers[at])}: {reason}."
         notes.append(Note("skipped_rows", message, detail=quote_rows(rows.cells(at[:LISTED]))))
     positions, column_notes = _data_columns(header, columns, rows.keep, numbers)
-    return Body(rows.keep, positions, notes + column_notes)
+    return Body(rows.keep, positions, notes + column_notes, rows.set_aside(positions, numbers))
 
 
 class _Rows:
@@ -71,6 +72,17 @@ class _Rows:
         if len(at):
             self.keep[at] = False
             self.skipped.setdefault(reason, []).extend(at)
+
+    def set_aside(self, positions: list[int], numbers: np.ndarray) -> SetAside:
+        reasons = {int(index): why for why, at in self.skipped.items() for index in at}
+        if not reasons:
+            return SetAside()
+        at = sorted(reasons)
+        return SetAside(
+            numbers[at],
+            tuple(whole(self.columns[position].take(at)).fill_null("") for position in positions),
+            tuple(f"This row was skipped: {reasons[index]}." for index in at),
+        )
 
     def cells(self, at: Sequence[int] | np.ndarray) -> list[list[str]]:
         return [[column[int(index)].as_py() for column in self.columns] for index in at]

@@ -17,9 +17,10 @@ from python_calamine import (
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.extent import Extent, check_ods, xlsx_extent
-from logreg.tables.records import Grid, NoTableError, Note, ReadOptions, listed, quoted
-from logreg.tables.sheet import grid_from_sheet
+from logreg.tables.formats.extent import Extent, check_ods, xlsx_extent
+from logreg.tables.formats.sheet import grid_from_sheet
+from logreg.tables.options import ReadOptions
+from logreg.tables.records import Grid, NoTableError, Note, listed, quoted
 from logreg.wording import counted
 
 _PASSWORD = "The file is protected by a password; save a copy without the password."

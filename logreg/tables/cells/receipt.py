@@ -3,9 +3,9 @@
 import numpy as np
 
 from logreg.tables.arrays import SPACES, spell_number
+from logreg.tables.cells.spellings import Spellings
+from logreg.tables.cells.survey import Gaps, Survey
 from logreg.tables.records import LISTED, Note, listed, named_rows, quoted
-from logreg.tables.spellings import Spellings
-from logreg.tables.survey import Gaps, Survey
 from logreg.wording import counted
 
 _MARK_NAMES = {".": "point", ",": "comma"}

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from logreg.tables.header import SAMPLE_ROWS, is_value
+from logreg.tables.rows.header import SAMPLE_ROWS, is_value
 
 # Stands in for the separator of a file with one column.
 NO_SEPARATOR = "\x1f"

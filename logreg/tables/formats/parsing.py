@@ -13,8 +13,8 @@ import pyarrow.csv
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import in_threads
+from logreg.tables.formats.separators import Dialect, text_lines
 from logreg.tables.records import NO_ROWS
-from logreg.tables.separators import Dialect, text_lines
 from logreg.wording import counted
 
 _BLOCK = 1 << 20

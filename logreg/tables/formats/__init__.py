@@ -1,12 +1,13 @@
-"""Tell a file's format from its content, and hand it to that format's reader."""
+"""The first stage: tell a file's format from its content, and hand it to that format's reader."""
 
 import re
 from dataclasses import replace
 
 from logreg.errors import DataError
-from logreg.tables.decoding import encoding_name, to_utf8
-from logreg.tables.delimited import read_delimited
-from logreg.tables.records import Grid, Note, ReadOptions
+from logreg.tables.formats.decoding import encoding_name, to_utf8
+from logreg.tables.formats.delimited import read_delimited
+from logreg.tables.options import ReadOptions
+from logreg.tables.records import Grid, Note
 
 FILE_TYPES = (
     *("csv", "tsv", "tab", "txt", "dat"),
@@ -33,19 +34,19 @@ _OTHER_TEXTS = {
 def read_bytes(data: bytes, options: ReadOptions) -> Grid:
     # Each reader is imported when it is needed, since its library is slow to load.
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
-        from logreg.tables.workbook import read_workbook
+        from logreg.tables.formats.workbook import read_workbook
 
         return read_workbook(data, options)
     if data.startswith((b"$FL2", b"$FL3")):
-        from logreg.tables.labelled import read_spss
+        from logreg.tables.formats.labelled import read_spss
 
         return read_spss(data)
     if re.match(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", data):
-        from logreg.tables.labelled import read_stata
+        from logreg.tables.formats.labelled import read_stata
 
         return read_stata(data)
     if re.match(rb"PAR1[\x00-\x08\x15-\x1f]", data):
-        from logreg.tables.parquet import read_parquet
+        from logreg.tables.formats.parquet import read_parquet
 
         return read_parquet(data)
 

@@ -9,10 +9,11 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.tables.arrays import as_text, factorize, spell, spell_number, spell_numbers, whole
-from logreg.tables.labels import respell, to_labels
-from logreg.tables.numbers import best_reading, read_numbers
-from logreg.tables.records import Cells, Kind, Labels, Mark
-from logreg.tables.spellings import Spellings
+from logreg.tables.cells.labels import respell, to_labels
+from logreg.tables.cells.numbers import best_reading, read_numbers
+from logreg.tables.cells.spellings import Spellings
+from logreg.tables.options import Mark
+from logreg.tables.records import Cells, Kind, Labels
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables.arrays import mask, matches, pieces, spread, trimmed, whole
-from logreg.tables.records import Mark
+from logreg.tables.options import Mark
 from logreg.tables.words import NUMBER_MARKERS
 
 _CURRENCY = (

@@ -9,9 +9,10 @@ from python_calamine import CalamineSheet, CellError
 
 from logreg.tables import limits
 from logreg.tables.arrays import as_text, from_objects, spell
-from logreg.tables.body import find_body
-from logreg.tables.header import SAMPLE_ROWS, Sample, find_header
-from logreg.tables.records import Cells, Grid, NoTableError, Note, ReadOptions
+from logreg.tables.options import ReadOptions
+from logreg.tables.records import Cells, Grid, NoTableError, Note
+from logreg.tables.rows.body import find_body
+from logreg.tables.rows.header import SAMPLE_ROWS, Sample, find_header
 from logreg.wording import counted
 
 _Corner = tuple[int, int]
@@ -60,6 +61,7 @@ def grid_from_sheet(
         columns=[_select(cells[position], body.rows) for position in body.columns],
         row_numbers=numbers[body.rows],
         notes=notes + body.notes,
+        set_aside=body.set_aside,
         found=ReadOptions(header_row=header.row),
         truth=("FALSE", "TRUE"),
     )

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logreg.tables.dates import DATE
-from logreg.tables.labels import fold
+from logreg.tables.cells.dates import DATE
+from logreg.tables.cells.labels import fold
 from logreg.tables.records import NoTableError, Note, listed, named_rows, quoted
 from logreg.tables.words import NUMBER_MARKERS
 

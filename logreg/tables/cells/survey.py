@@ -17,10 +17,11 @@ from logreg.tables.arrays import (
     trimmed,
     whole,
 )
-from logreg.tables.column import with_stored
-from logreg.tables.numbers import Reading, are_codes, best_reading, other_mark, read_numbers
-from logreg.tables.records import Cells, Mark
-from logreg.tables.spellings import Spellings
+from logreg.tables.cells.column import with_stored
+from logreg.tables.cells.numbers import Reading, are_codes, best_reading, other_mark, read_numbers
+from logreg.tables.cells.spellings import Spellings
+from logreg.tables.options import Mark
+from logreg.tables.records import Cells
 from logreg.tables.words import NUMBER_MARKERS
 
 # The share of filled cells that may be unreadable in a column of numbers or dates.

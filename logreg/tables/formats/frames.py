@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.tables.arrays import from_objects, spell
-from logreg.tables.labels import to_labels
+from logreg.tables.cells.labels import to_labels
 from logreg.tables.records import Cells, Declared, Grid
 
 # In `DataFrame.attrs`: the columns of a Table's own frame whose levels are already settled.

@@ -1,10 +1,8 @@
 """SPSS and Stata files, with their value labels and missing codes."""
 
 import io
-import re
 import subprocess
 import sys
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -16,12 +14,8 @@ import pyreadstat
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import spell
-from logreg.tables.frames import cells_from_series
-from logreg.tables.labels import to_labels
-from logreg.tables.records import Declared, Grid, Note, listed, named_rows, quoted
+from logreg.tables.records import Grid, Note, ValueLabels, listed, named_rows
 from logreg.wording import counted
-
-_NO_ANSWER = re.compile(r"(?i)missing|refus|(don.?t|not) know|unknown|no answer|not applic|n/a")
 
 _TRIAL = """
 import io, sys, pyreadstat
@@ -68,16 +62,9 @@ def _read(data: bytes, program: str, reader: Callable[..., Any], **options: bool
 
 
 def _add_column(grid: Grid, name: str, series: pd.Series, meta: Any) -> None:
-    position, stored = len(grid.columns), series
-    grid.columns.append(cells_from_series(series))
-    labels = meta.variable_value_labels.get(name, {})
+    position = len(grid.columns)
+    grid.columns.append(pa.array(series, from_pandas=True))
     missing = _declared_missing(series, meta.missing_ranges.get(name, []))
-    values = sorted(value for value in series[~missing].dropna().unique() if value != "")
-    labelled = [value for value in values if value in labels]
-    is_category = len(labelled) * 2 > len(values)
-    if not is_category:
-        # Among measurements, a label such as "refused" marks a code, declared or not.
-        missing = missing | series.isin([v for v in labelled if _NO_ANSWER.search(labels[v])])
     if missing.any():
         rows = grid.row_numbers[missing]
         message = (
@@ -86,24 +73,13 @@ def _add_column(grid: Grid, name: str, series: pd.Series, meta: Any) -> None:
         )
         codes = listed([spell(code) for code in series[missing].unique()])
         grid.notes.append(Note("missing_codes", message, name, f"The codes are {codes}."))
-        series = series.mask(missing)
-        grid.masked[position] = cells_from_series(series)
-    if not is_category:
-        return
-
-    uses = Counter(labels[value].strip() for value in labelled)
-    names = [_level(value, labels.get(value, "").strip(), uses) for value in values]
-    levels = to_labels(pd.Index(values).get_indexer(series), names, sort=False)
-    numbers = series.to_numpy(float) if series.dtype.kind in "iuf" else None
-    ordered = meta.variable_measure.get(name) == "ordinal"
-    grid.declared[position] = Declared(levels, ordered, numbers)
-    # Written back out, a code would lose its meaning, so a cell is its label.
-    spelled = labels | dict(zip(values, names, strict=True))
-    written = {code: spelled.get(code) or spell(code) for code in stored.dropna().unique()}
-    grid.columns[position] = pa.array(stored.map(written), pa.string(), from_pandas=True)
-    each = [f"{spell(value)} is {quoted(labels[value])}" for value in labelled]
-    message = f"The codes in “{name}” were replaced by their value labels."
-    grid.notes.append(Note("value_labels", message, name, f"{listed(each)}."))
+        grid.shown[position] = grid.columns[position]
+        grid.columns[position] = pa.array(series.mask(missing), from_pandas=True)
+    if labels := meta.variable_value_labels.get(name):
+        ordered = meta.variable_measure.get(name) == "ordinal"
+        grid.value_labels[position] = ValueLabels(labels, ordered)
+    if label := (meta.column_names_to_labels.get(name) or "").strip():
+        grid.labels[position] = label
 
 
 def _declared_missing(series: pd.Series, ranges: list[dict[str, Any]]) -> pd.Series:
@@ -111,10 +87,3 @@ def _declared_missing(series: pd.Series, ranges: list[dict[str, Any]]) -> pd.Ser
     for bounds in ranges:
         missing |= series.between(bounds["lo"], bounds["hi"])
     return missing
-
-
-def _level(value: Any, label: str, uses: Counter[str]) -> str:
-    """The label, with its code if another code has the same label."""
-    if not label:
-        return spell(value)
-    return label if uses[label] == 1 else f"{label} ({spell(value)})"

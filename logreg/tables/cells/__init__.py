@@ -1,0 +1,1 @@
+"""The third stage: the cells of each column to typed values."""
