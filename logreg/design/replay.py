@@ -55,7 +55,7 @@ class _Notes:
             self.usable &= ~where
 
 
-def _found(wanted: Collection[str], present: Collection[str]) -> dict[str, str]:
+def find_columns(wanted: Collection[str], present: Collection[str]) -> dict[str, str]:
     """Columns by name, whatever their case or outer spaces."""
     folded = {fold_label(name): name for name in present if name not in wanted}
     found = {name: name if name in present else folded.get(fold_label(name)) for name in wanted}
@@ -70,7 +70,7 @@ def replay(
         needed = set(map(fold_label, wanted))
         own = [fold_label(str(name)) in needed for name in rows.columns]
         rows = Table.from_frame(rows.loc[:, own] if sum(own) >= len(variables) else rows)
-    found = _found(wanted, rows.columns)
+    found = find_columns(wanted, rows.columns)
     if absent := [name for name in variables if name not in found]:
         raise DataError(
             f"These rows lack {named(absent, 8)}, which the model needs. "

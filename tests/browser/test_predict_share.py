@@ -81,14 +81,20 @@ def test_from_a_table_to_a_case_a_shortlist_and_the_files(visit, open_report, ti
     visitor.choose("sex", "female").choose("class", "1st")
     enter(visitor, "age", "29")
     visitor.sees(f"{titanic['chance'][0]:.1%}").sees("Predicted: “yes”").sees("What pushes")
+    enter(visitor, "age", "")
+    visitor.sees("Enter a number for “age”.")
 
     visitor.click("Many rows", "tab").sees("263 rows could not be scored.")
     pick(visitor, "The likeliest rows only")
-    enter(visitor, "How many", "200")
-    shortlist = pd.read_excel(visitor.download("Download 200 rows", tmp_path), engine="openpyxl")
+    visitor.page.get_by_role("spinbutton", name="How many").fill("200")  # With no Enter.
+    shortlist = pd.read_excel(visitor.download("as a workbook", tmp_path), engine="openpyxl")
     expected = titanic[titanic["survived"] == "no"].nlargest(200, "chance")
     assert set(shortlist["survived"]) == {"no"}
     np.testing.assert_allclose(shortlist["probability_yes"], expected["chance"], atol=1e-7)
+    visitor.page.get_by_role("spinbutton", name="How many").fill("7")
+    assert len(pd.read_csv(visitor.download("As CSV", tmp_path))) == 7
+    visitor.settle().page.get_by_test_id("stDataFrame").hover()
+    expect(visitor.page.get_by_label("Download as CSV")).to_have_css("display", "none")
 
     visitor.go("Share").sees("binary logistic regression")
     book = pd.read_excel(
@@ -96,7 +102,7 @@ def test_from_a_table_to_a_case_a_shortlist_and_the_files(visit, open_report, ti
     )
     assert {"Answer", "Coefficients", "Methods"} <= set(book)
     assert "outcome='survived'" in visitor.download("Download the script", tmp_path).read_text()
-    assert json.loads(visitor.download("Download the model", tmp_path).read_text())["version"] == 1
+    assert json.loads(visitor.download("Download the model", tmp_path).read_text())["version"] == 2
 
     report = open_report(visitor.download("Download the report", tmp_path))
     expect(report.locator("h1")).to_have_text("What goes with “survived” being “yes”?")
@@ -181,3 +187,22 @@ def test_the_calculator_agrees_with_python(open_report, awkward, outcome, l2, tm
             assert f"Predicted: “{predicted}”" in report.locator(".result").inner_text()
     report.locator("#answer .chart").scroll_into_view_if_needed()
     expect(report.locator("#answer .chart")).to_contain_text(analysis.fitted.ranked[0])
+
+
+def test_a_number_with_two_values_is_a_choice_of_them(visit, open_report, tmp_path):
+    # 10 of 40 are ill at a dose of 2.5, and 30 of 40 at 10.
+    frame = pd.DataFrame(
+        {"dose": np.repeat([2.5, 10], 40), "ill": np.repeat([1, 0, 1, 0], [10, 30, 30, 10])}
+    )
+    analysis = logreg.analyze(frame, "ill")
+    analysis.model.save(tmp_path / "doses.json")
+    visitor = visit("predict").upload(tmp_path / "doses.json")
+    visitor.choose("dose", "10").sees("chance reaches").choose("dose", "2.5").sees(
+        "chance is below"
+    )
+
+    (tmp_path / "report.html").write_text(logreg.html_report(analysis), encoding="utf-8")
+    report = open_report(tmp_path / "report.html")
+    for dose, chance in [("10", 0.75), ("2.5", 0.25)]:
+        report.get_by_label("dose", exact=True).select_option(label=dose)
+        assert calculated(report)[0, 0] == pytest.approx(chance)

@@ -10,6 +10,7 @@ import xlsxwriter
 
 import logreg
 from logreg.report.exports import bulk_sheet
+from logreg.report.exports.scored import guarded_cells
 from logreg.ui.predict.batch import Batch
 
 ROWS = [
@@ -135,5 +136,31 @@ def test_what_excel_cannot_hold_is_refused_and_never_cut(model, frame, complaint
 def test_the_shortlist_skips_known_events_and_unscored_rows(model):
     ages, ill = [30, 70, 60, None, 60, 75], ["no", "yes", "no", "no", None, "no"]
     batch = Batch.of(model, logreg.Table.from_frame(pd.DataFrame({"age": ages, "ill": ill})))
-    assert list(batch.ranked(1, True)) == [5, 2, 4, 0]
-    assert list(batch.ranked(1, False)) == [5, 1, 2, 4, 0]
+    assert list(batch.ranked(1, True, True)) == [5, 2, 4, 0]
+    assert list(batch.ranked(1, False, True)) == [5, 1, 2, 4, 0]
+
+
+def test_the_shortlist_leaves_out_rows_that_were_not_kept(people):
+    model = logreg.analyze(people, "ill", ["age"], keep={"age": {"high": 60}}).model
+    batch = Batch.of(model, as_table([["AGE"], [30], [70], [60]]))
+    assert list(batch.ranked(1, True, True)) == [2, 0]
+
+
+def test_the_shortlist_names_each_subject_once_with_the_row_in_the_file(model):
+    visits = [[f"C{at % 12}", 30 + at] for at in range(36)]
+    table = as_table([["customer_id", "age"], *visits, ["", 20], ["", 21]])
+    batch = Batch.of(model, table)
+    assert len(batch.ranked(1, True, False)) == 38
+    chosen = batch.listed(batch.ranked(1, True, True))
+    written = pd.read_csv(io.BytesIO(logreg.scored_csv(table, chosen)))
+    assert list(written["age"]) == [*range(65, 53, -1), 21, 20]
+    assert list(written["row"]) == [*range(37, 25, -1), 39, 38]
+
+
+def test_the_guard_covers_tabs_and_returns_but_no_lone_sign(model):
+    risky, safe = ["\t=1+1", "\r=1+1", "\n@a", "-a"], ["-", "+", "-5", "a=b"]
+    table = logreg.Table.from_frame(pd.DataFrame({"age": -30.5, "=remark": risky + safe}))
+    scored = model.predict(table)
+    written = [row[1] for row in csv_rows(logreg.scored_csv(table, scored))]
+    assert written == ["'=remark", *(f"'{cell}" for cell in risky), *safe]
+    assert guarded_cells(table, scored) == 5

@@ -14,11 +14,11 @@ from logreg.report.exports.bulk_sheet import PERCENT, Column, plain_numbers, wor
 from logreg.tables import Table, fold_label
 from logreg.tables.arrays import as_text, is_text, matches, spell, spell_numbers, whole
 from logreg.tables.records import Cells
-from logreg.wording import quoted
+from logreg.wording import counted, quoted
 
 MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's limits.
 MAX_CELLS = 25_000_000  # More would pass the 2 GB that a plain zip file holds.
-_FORMULA = r"^[=+\-@]"
+_FORMULA, _LONE_SIGN = r"^[=+\-@\t\r\n]", r"^[+-] *$"
 _SIGNED_NUMBER = r"^[+-] ?\p{Sc}? ?[.,]?\d[\d.,'’\pZ]*([eE][+-]?\d+)? ?[%\p{Sc}]? *$"
 
 
@@ -66,6 +66,19 @@ def workbook_obstacle(table: Table, scored: pd.DataFrame) -> str | None:
     return None
 
 
+def guarded_cells(table: Table, scored: pd.DataFrame) -> int:
+    """How many cells `scored_csv` keeps from running as formulas."""
+    columns = [header(table, scored), *_columns(table, scored)]
+    return sum(int(_formulas(_written(cells)).sum()) for cells in columns)
+
+
+def guard_notice(count: int) -> str:
+    return (
+        f"The CSV puts an apostrophe before {counted(count, 'cell')} that a spreadsheet would run "
+        "as a formula. The workbook changes no cell."
+    )
+
+
 def header(table: Table, scored: pd.DataFrame) -> list[str]:
     """The file's own names stay. A new column whose name is taken becomes “name (2)”."""
     names = [old or new for old, new in zip(table.header, table.columns, strict=True)]
@@ -100,10 +113,22 @@ def _csv_text(cells: Cells, commas: bool) -> pa.Array:
         text = pa.array(spell_numbers(numbers), pa.string(), mask=np.isnan(numbers))
         return pc.replace_substring(text, ".", mark)
     text = whole(as_text(cells))
-    if (formulas := matches(text, _FORMULA)).any():
-        formulas = formulas & ~matches(text, _SIGNED_NUMBER)
+    if (formulas := _formulas(text)).any():
         text = pc.if_else(formulas, pc.binary_join_element_wise("'", text, ""), text)
     return text
+
+
+def _written(cells: Cells) -> pa.Array:
+    """The cells as text, or none of them if their type rules out a formula."""
+    is_typed = not isinstance(cells, list) and pa.types.is_primitive(cells.type)
+    return as_text([] if is_typed else cells)
+
+
+def _formulas(text: pa.Array) -> np.ndarray:
+    found = matches(text, _FORMULA)
+    if found.any():
+        found = found & ~matches(text, f"{_SIGNED_NUMBER}|{_LONE_SIGN}")
+    return found
 
 
 def _longest(cells: Cells) -> int:

@@ -75,7 +75,7 @@ function number(amount) {
 
 function showCase(form, model) {
   const fields = [...form.elements];
-  const values = fields.map((field) => field.selectedIndex ?? field.valueAsNumber);
+  const values = fields.map((field, at) => (model.variables[at].levels ? field.selectedIndex : parseFloat(field.value)));
   const names = (test) => model.variables.filter(test).map((own) => `“${own.column}”`).join(", ");
   const lacking = names(
     (own, at) =>

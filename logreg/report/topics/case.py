@@ -31,9 +31,16 @@ def predicted(model: Model, line: int) -> str:
 
 def allowed(variable: Number) -> str:
     """A hint beside a number's field."""
-    low, high = value(variable.low), value(variable.high)
-    seen = f"{low} or {high}" if variable.two_valued else f"Seen from {low} to {high}"
+    seen = f"Seen from {value(variable.low)} to {value(variable.high)}"
     return seen + ("" if variable.fill is None else "; leave empty if unknown")
+
+
+def choices(variable: Number) -> dict[str, float]:
+    """What a number with two values can be, by the text to show."""
+    ends = (variable.low, variable.high)
+    spell = repr if value(variable.low) == value(variable.high) else value
+    unknown = {} if variable.fill is None else {"Unknown": np.nan}
+    return {spell(end): end for end in ends} | unknown
 
 
 def decision(model: Model, line: int) -> str:

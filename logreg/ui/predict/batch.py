@@ -7,14 +7,16 @@ import pandas as pd
 
 from logreg.analysis import Model
 from logreg.analysis.lazy import once
-from logreg.design.replay import replay
+from logreg.design.replay import find_columns, replay
 from logreg.design.settings import Settings
+from logreg.design.variables import kept_rows
 from logreg.errors import DataError
 from logreg.report.blocks import Block, Cell, Details, Grid, Notice, Num, Text
-from logreg.report.exports.scored import header, source_cells, workbook_obstacle
+from logreg.report.exports.scored import guarded_cells, header, source_cells, workbook_obstacle
 from logreg.report.topics import case, performance
 from logreg.tables import Table
 from logreg.tables.arrays import as_text
+from logreg.ui.predict.subjects import Subjects
 from logreg.wording import counted, listed, number, percent, quoted
 
 MOST_REASONS, MOST_SHOWN, MOST_COLUMNS = 8, 200, 60
@@ -74,6 +76,22 @@ class Batch:
         return workbook_obstacle(self.table, self.scored)
 
     @once
+    def guarded(self) -> int:
+        return guarded_cells(self.table, self.scored)
+
+    @once
+    def subjects(self) -> Subjects | None:
+        return Subjects.find(self.model, self.table)
+
+    @once
+    def excluded(self) -> np.ndarray:
+        """The rows outside those that the model was built on."""
+        keep, outside = self.model.settings.keep, np.zeros(len(self.table), bool)
+        for name, column in find_columns(keep, self.table.columns).items():
+            outside |= ~kept_rows(self.table, column, keep[name])
+        return outside
+
+    @once
     def already(self, line: int) -> np.ndarray:
         """The rows whose outcome is known to be this class."""
         outcome, none = self.model.outcome, np.zeros(len(self.table), bool)
@@ -90,11 +108,18 @@ class Batch:
         return f"probability_{self.model.classes[line]}" if self.model.classes else "predicted"
 
     @once
-    def ranked(self, line: int, skip_known: bool) -> np.ndarray:
+    def ranked(self, line: int, skip_known: bool, once_each: bool) -> np.ndarray:
         """Positions of the scored rows, likeliest first. Ties keep the file's order."""
         values = self.scored[self.measure(line)].to_numpy()
-        rows = np.flatnonzero(~np.isnan(values) & ~(self.already(line) & skip_known))
-        return rows[np.argsort(-values[rows], kind="stable")]
+        barred = np.isnan(values) | self.excluded() | (self.already(line) & skip_known)
+        rows = np.flatnonzero(~barred)
+        rows = rows[np.argsort(-values[rows], kind="stable")]
+        subjects = self.subjects() if once_each else None
+        return subjects.first_of_each(rows) if subjects else rows
+
+    def listed(self, rows: np.ndarray) -> pd.DataFrame:
+        """These rows' predictions, with the numbers that find them in the file again."""
+        return self.scored.iloc[rows].assign(row=self.table.row_numbers[rows])
 
     def preview(self, chosen: pd.DataFrame, line: int | None) -> pd.DataFrame:
         """The predictions first, where they are seen without scrolling."""

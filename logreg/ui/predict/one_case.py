@@ -1,7 +1,6 @@
 """A form for one case, with the model's answer above it."""
 
 import math
-from functools import partial
 
 import streamlit as st
 
@@ -21,14 +20,21 @@ def _field(variable: Variable) -> str | float:
         return remembered(
             st.selectbox, name, f"case level {name}", variable.typical, options=variable.levels
         )
-    amount = remembered(  # Only a field whose default is None can be emptied.
-        st.number_input if variable.fill is None else partial(st.number_input, value=None),
+    if variable.two_valued:
+        choices = case.choices(variable)
+        typical = next(text for text, amount in choices.items() if amount == variable.typical)
+        return choices[
+            remembered(st.selectbox, name, f"case level {name}", typical, options=choices)
+        ]
+    amount = remembered(
+        st.number_input,
         name,
-        f"case {'number' if variable.fill is None else 'gap'} {name}",
+        f"case number {name}",
         variable.typical,
+        value=None,  # Only a field whose default is None can be emptied.
         step=1.0 if variable.whole else variable.step / 10,
         format="%.12g",
-        placeholder="Unknown",
+        placeholder="Enter a number" if variable.fill is None else "Unknown",
         help=case.allowed(variable) + ".",
     )
     return math.nan if amount is None else amount
