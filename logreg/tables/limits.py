@@ -7,9 +7,14 @@ MAX_UNPACKED_BYTES = 2**30
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 120_000_000
-# A sheet's cells cost far more memory than a text file's, empty ones among them.
-MAX_SHEET_CELLS = 20_000_000
-MAX_EMPTY_SHEET_CELLS = 6_000_000
+# What the process that reads a workbook, or an SPSS or Stata file, may take.
+READER_BASE_MEMORY = 400 << 20
+READER_MEMORY_PER_BYTE = 40
+MAX_READER_MEMORY = 6 << 30
+
+
+def reader_memory(size: int) -> int:
+    return min(READER_BASE_MEMORY + READER_MEMORY_PER_BYTE * size, MAX_READER_MEMORY)
 
 
 def check_bytes(size: int) -> None:
@@ -26,6 +31,10 @@ def check_unpacked(size: int) -> None:
             f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MB; "
             "save the table as CSV, or with fewer rows or columns."
         )
+
+
+def allows_shape(rows: int, columns: int) -> bool:
+    return rows <= MAX_ROWS and rows * columns <= MAX_CELLS
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -10,7 +10,9 @@ from logreg.tables import limits
 from logreg.tables.arrays import release_memory
 from logreg.tables.formats import read_bytes, read_text
 from logreg.tables.options import ReadOptions
-from logreg.tables.records import NO_ROWS, Grid
+from logreg.tables.records import NO_ROWS, Book, Grid, Sheet
+from logreg.tables.rows.book import grid_from_book
+from logreg.tables.rows.sheet import grid_from_sheet
 from logreg.tables.table import Table, table_from_grid
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
@@ -24,7 +26,7 @@ def read_table(source: Source, *, name: str | None = None, **options: Any) -> Ta
     """
     chosen = ReadOptions(**options)
     content = _content(source)
-    table = table_from_grid(_read_grid(content, chosen), _file_name(source, name), chosen, content)
+    table = table_from_grid(read_grid(content, chosen), _file_name(source, name), chosen, content)
     release_memory()
     return table
 
@@ -79,12 +81,22 @@ def _read_path(path: Path) -> bytes:
         ) from None
 
 
-def _read_grid(data: bytes | str, options: ReadOptions) -> Grid:
+def read_grid(data: bytes | str, options: ReadOptions) -> Grid:
+    """The first two stages."""
     limits.check_bytes(len(data))
     if isinstance(data, str):
-        grid = read_text(data.removeprefix("\ufeff").encode(errors="replace"), options)
+        found: Sheet | Book | Grid = read_text(
+            data.removeprefix("\ufeff").encode(errors="replace"), options
+        )
     else:
-        grid = read_bytes(data, options)
+        found = read_bytes(data, options)
+    match found:
+        case Book():
+            grid = grid_from_book(found, options)
+        case Sheet():
+            grid = grid_from_sheet(found, options)
+        case _:  # The format itself says what its columns are.
+            grid = found
     if not len(grid.row_numbers):
         raise DataError(NO_ROWS)
     return grid

@@ -1,6 +1,6 @@
 """The small records that pass between the readers, the Table and its users."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -20,6 +20,10 @@ NO_ROWS = "The table has column names but no rows of data; add the rows and save
 
 class NoTableError(DataError):
     """Nothing to read here, though another sheet may hold the table."""
+
+
+class UnreadableError(DataError):
+    """Reading this crashed the format's library, or took too much memory."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,33 @@ class SetAside:
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+
+@dataclass
+class Sheet:
+    """What the first stage makes of text or a worksheet: every row, with no header found yet."""
+
+    columns: list[Cells]  # text, or lists of a workbook's typed cells
+    row_numbers: np.ndarray  # ascending; one empty row may stand for a run of them
+    notes: list[Note] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    encoding: str | None = None
+    separator: str | None = None
+    lengths: np.ndarray | None = None  # of delimited text: the number of cells in each row
+    # Cells that are merged downwards: the column's position, the first and last row's index.
+    merges: list[tuple[int, int, int]] = field(default_factory=list)
+    hidden_rows: Collection[int] = ()  # row numbers
+    hidden_columns: Collection[int] = ()  # positions
+    units: dict[int, str] = field(default_factory=dict)  # as in a Grid
+    shown: dict[int, Cells] = field(default_factory=dict)
+
+
+class Book(NamedTuple):
+    """Several sheets, each loaded when it is asked for."""
+
+    names: tuple[str, ...]
+    visible: tuple[str, ...]
+    load: Callable[[str], Sheet]
 
 
 @dataclass

@@ -2,16 +2,27 @@
 
 import io
 import zipfile
+from dataclasses import asdict
 from xml.sax.saxutils import escape
 
 import numpy as np
 import openpyxl
 
-from logreg.tables import read_table
+from logreg.tables import ReadOptions, read_table
+from logreg.tables.reading import read_grid
 
 
 def read(text, **options):
     return read_table(text.encode(), **options)
+
+
+def grid_of(source, **options):
+    """What the first two stages hand to the third."""
+    return read_grid(source, ReadOptions(**options))
+
+
+def undone(table, note):
+    return read_table(table.source, **asdict(note.undo))
 
 
 def values(table, column):

@@ -1,10 +1,14 @@
+import datetime
 import io
+import struct
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pyreadstat
 import pytest
-from tables.table_files import notes, same_numbers, values
+from tables.table_files import grid_of, notes, same_numbers, spelled, undone, values
 
 from logreg.errors import DataError
 from logreg.tables import Table, limits, read_table
@@ -99,3 +103,109 @@ def test_damage_that_pyreadstat_does_not_report(spss, damage):
         damaged = spss[:180] + b"\xd8" + spss[181:]
     with pytest.raises(DataError, match="damaged"):
         read_table(damaged, name="survey.sav")
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(kind, columns, **more):
+        getattr(pyreadstat, f"write_{kind}")(pd.DataFrame(columns), tmp_path / "file", **more)
+        return (tmp_path / "file").read_bytes()
+
+    return write
+
+
+@pytest.mark.parametrize("kind", ["sav", "dta"])
+def test_variable_labels(written, kind):
+    data = written(kind, {"v1": [1.0, 2], "v2": [3.0, 4]}, column_labels=[None, "Größe in cm"])
+    assert grid_of(data).labels == {1: "Größe in cm"}
+
+
+def test_the_weight_variable_is_found_behind_long_text(written):
+    columns = {"note": ["x" * 20, "y"], "age": [30.0, 999], "wt": [2.0, 3], "y": [0.0, 1]}
+    data = written("sav", columns, column_labels={"age": "Years"}, missing_ranges={"age": [999]})
+    assert read_table(data).weight_column is None
+    # Twenty characters take three variable records, so the weight's is the fifth.
+    table = read_table(data[:76] + struct.pack("<i", 5) + data[80:])
+    assert table.weight_column == "wt"
+    assert undone(table, notes(table, "file_weight")[0]).weight_column is None
+
+
+def test_spss_dates_and_durations(written):
+    seconds = (datetime.date(2024, 2, 29) - datetime.date(1582, 10, 14)).total_seconds()
+    columns = {"seen": [seconds, 6e12], "stay": [90_000.0, 1800]}
+    table = read_table(written("sav", columns, variable_format={"seen": "MOYR8", "stay": "TIME8"}))
+    assert spelled(table.labels("seen")) == ["2024-02-29", None]
+    assert "row 2" in notes(table, "unreadable")[0].message
+    assert values(table, "stay") == [25, 0.5]
+    assert table.cells("stay").to_pylist() == ["25:00:00", "00:30:00"]
+
+
+def test_stata_dates_in_every_unit(written):
+    expected = {
+        "%tdnn/dd/CCYY": (366, "1961-01-01"),
+        "%-dD_m_Y": (-1, "1959-12-31"),
+        "%tcDDmonCCYY_HH:MM": (90_000_000, "1960-01-02 01:00:00"),
+        "%tw": (53, "1961-01-08"),
+        "%tmCCYY": (14, "1961-03-01"),
+        "%tq": (-1, "1959-10-01"),
+        "%th": (3, "1961-07-01"),
+    }
+    formats = {f"d{n}": display for n, display in enumerate(expected)}
+    columns = {name: [expected[display][0], np.nan] for name, display in formats.items()}
+    table = read_table(written("dta", columns, variable_format=formats))
+    for name, display in formats.items():
+        assert spelled(table.labels(name)) == [expected[display][1], None]
+    assert values(undone(table, notes(table, "dates")[0]), "d0") == [366, None]
+
+
+def test_single_precision_and_labelled_integers_with_a_gap():
+    out = io.BytesIO()
+    frame = pd.DataFrame(
+        {"dose": np.float32([0.1, 0.2, 123456792]), "health": pd.array([0, None, 2], "Int8")}
+    )
+    frame.to_stata(out, write_index=False, value_labels={"health": {0: "Poor", 2: "Good"}})
+    same_numbers(read_table(out).numbers("health"), [0, np.nan, 2])
+    for data in (out, frame.to_parquet()):
+        assert values(read_table(data), "dose") == [0.1, 0.2, 123456792]
+
+
+@pytest.mark.parametrize("encoding", [None, "gbk", "Chinese, simplified (GBK)"])
+def test_the_encoding_of_an_old_stata_file(encoding):
+    out = io.BytesIO()
+    frame = pd.DataFrame({"sex": [0, 1], "city": ["CCCC", "DDDD"]})
+    frame.to_stata(
+        out, write_index=False, version=117, value_labels={"sex": {0: "AAAA", 1: "BBBB"}}
+    )
+    data = out.getvalue()
+    for letter, word in zip("ABCD", ["男性", "女性", "北京", "上海"], strict=True):
+        data = data.replace(letter.encode() * 4, word.encode("gbk"))
+    table = read_table(data, encoding=encoding)
+    assert (values(table, "sex"), values(table, "city")) == (["男性", "女性"], ["北京", "上海"])
+
+
+def test_an_spss_file_that_states_the_wrong_encoding(written):
+    data = written("sav", {"town": ["MXnchen", "Bonn"]}).replace(b"MXn", b"M\xfcn")
+    with pytest.raises(DataError, match="choose its encoding"):
+        read_table(data)
+    assert values(read_table(data, encoding="cp1252"), "town") == ["München", "Bonn"]
+
+
+def test_parquet_types_that_are_stored_as_integers():
+    frame = pd.DataFrame(
+        {
+            "clinic": pd.Categorical([205, 101, None]),
+            "month": pd.PeriodIndex(["2020-01", None, "2021-12"], freq="M"),
+            "stay": pd.to_timedelta(["25h", "30min", None]),
+        }
+    )
+    table = read_table(frame.to_parquet())
+    assert (table.kinds["clinic"], values(table, "clinic")) == ("category", ["205", "101", None])
+    assert values(table, "month") == ["2020-01", None, "2021-12"]
+    assert values(table, "stay") == [25, 0.5, None]
+
+
+def test_parquet_int96_times():
+    out = io.BytesIO()
+    ends = pa.table({"end": [datetime.datetime(9999, 12, 31)]})
+    pq.write_table(ends, out, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert spelled(read_table(out).labels("end")) == ["9999-12-31"]

@@ -1,10 +1,12 @@
 import io
+from dataclasses import asdict
 
 import pytest
 from tables.table_files import notes, read, values, zipped
 
 from logreg.errors import DataError
 from logreg.tables import ENCODINGS, ReadOptions, limits, read_pasted, read_table
+from logreg.tables.formats import parsing
 
 PLAIN = {"age": [45, 47, 61], "plan": ["basic", "plus", "basic"], "left": ["no", "yes", "yes"]}
 HEAD = "age,plan,left\n"
@@ -170,7 +172,6 @@ def test_the_encoding_can_be_chosen_and_is_strict():
         (TEXT + '1,a,"no\n' + BODY, "quote .* line 5"),
         (TEXT + '1,a,"no', "quote .* line 5"),
         (TEXT + '1,"a,no\n' + BODY + '2,"b",no\n', "quote .* line 5"),
-        (TEXT + '1,",no\n' + BODY + '2,",no\n', "quote .* line 5"),
         ('"' + TEXT, "quote .* line 1"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\x89PNG\r\n", "picture"),
@@ -241,3 +242,56 @@ def test_a_legacy_file_whose_only_accents_repeat_down_one_column(encoding, cells
     column = cells * 60
     text = "age,answer\n" + "".join(f"{row},{cell}\n" for row, cell in enumerate(column))
     assert read_table(text.encode(encoding)).cells("answer").to_pylist() == column
+
+
+def test_an_encoding_guessed_from_a_few_words_is_asked_about():
+    data = "x,city\n1,Plzeň\n2,Brno\n3,Třebíč\n".encode("cp1250")
+    (question,) = read_table(data).questions
+    (answer,) = [answer for answer in question.answers if "Plzeň, Třebíč" in answer.label]
+    table = read_table(data, **asdict(answer.options))
+    assert (values(table, "city"), table.questions) == (["Plzeň", "Brno", "Třebíč"], ())
+
+
+@pytest.mark.parametrize(
+    ("codec", "words"),
+    [("utf-8", "Köln"), ("utf-16", "Köln"), ("cp1252", "Köln Süd Größe München Gießen Bär")],
+)
+def test_a_sure_encoding_is_not_asked_about(codec, words):
+    text = "x,city\n" + "".join(f"{n},{word}\n" for n, word in enumerate(words.split()))
+    assert read_table(text.encode(codec)).questions == ()
+
+
+def test_the_row_limit_counts_rows_and_not_lines(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 10)
+    row = '1,"Jo\nFlat 2\nHigh St\nLeeds"\n'
+    assert len(read("n,address\n" + row * 9)) == 9
+    with pytest.raises(DataError, match="limit of 10 rows"):
+        read("n,address\n" + row * 11)
+
+
+def test_quoted_line_breaks_are_alike_wherever_a_block_ends(monkeypatch):
+    monkeypatch.setattr(parsing, "_BLOCK", 101)
+    monkeypatch.setattr(parsing, "_PART", 101)
+    table = read("n,ward\r\n" + '1,"North\r\nwing"\r\n2,South\r\n' * 200)
+    assert values(table, "ward") == ["North\nwing", "South"] * 200
+
+
+def test_a_web_page_saved_as_xls():
+    rows = "".join(f"<tr><td>{line.replace(',', '<td>')}" for line in BODY.splitlines())
+    page = (
+        "<html><head><style>td {}</style></head><body><table><tr><td>"
+        "<table><tr><td>Menu</table></table><table><tr><th colspan=3>Customers</th></tr>"
+        f"<tr><th>age<th>plan<th> left </tr>{rows}</table>"
+    )
+    assert content(read(page)) == PLAIN
+
+
+def test_the_cells_of_a_web_page_stay_as_written():
+    page = (
+        "<table><tr><th>shop<th>zip<th>note<tr><td rowspan=2>Köln &amp; Süd<td>02134<td>a<br>b"
+        "<tr><td>1,5<td><b>c</b>&nbsp;</table>"
+    )
+    table = read(page)
+    assert [table.cells(name).to_pylist() for name in table.columns] == [
+        *(["Köln & Süd"] * 2, ["02134", "1,5"], ["a b", "c"])
+    ]

@@ -1,13 +1,12 @@
 """The first stage: tell a file's format from its content, and hand it to that format's reader."""
 
 import re
-from dataclasses import replace
 
 from logreg.errors import DataError
-from logreg.tables.formats.decoding import encoding_name, to_utf8
+from logreg.tables.formats.decoding import Decoded, to_utf8
 from logreg.tables.formats.delimited import read_delimited
 from logreg.tables.options import ReadOptions
-from logreg.tables.records import Grid, Note
+from logreg.tables.records import Book, Grid, Sheet
 
 FILE_TYPES = (
     *("csv", "tsv", "tab", "txt", "dat"),
@@ -21,9 +20,12 @@ _OTHER_FILES = {
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "This file is compressed; unpack it first.",
     rb".{36}ENCRYPTED": "The file is protected by a password; save a copy without the password.",
 }
+_WEB_PAGE = (
+    rb"(?i)\s*<(!doctype|!--|\?xml|(html|head|meta|title|link|style|body|div|table|h\d|p)[\s>])"
+)
 _OTHER_TEXTS = {
-    rb"(?i)\s*<(!doctype|html|head|meta|table|\?xml)": (
-        f"This file is a web page or XML, not a table; open it in a spreadsheet and {_SAVE_AS}."
+    _WEB_PAGE: (
+        f"This file is XML or a web page with no table; open it in a spreadsheet and {_SAVE_AS}."
     ),
     rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': f"This file is JSON, not a table; {_SAVE_AS}.",
     rb"\{\\rtf": f"This file is a text document, not a table; {_SAVE_AS}.",
@@ -31,41 +33,47 @@ _OTHER_TEXTS = {
 }
 
 
-def read_bytes(data: bytes, options: ReadOptions) -> Grid:
+def read_bytes(data: bytes, options: ReadOptions) -> Sheet | Book | Grid:
     # Each reader is imported when it is needed, since its library is slow to load.
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         from logreg.tables.formats.workbook import read_workbook
 
-        return read_workbook(data, options)
+        return read_workbook(data)
     if data.startswith((b"$FL2", b"$FL3")):
-        from logreg.tables.formats.labelled import read_spss
+        from logreg.tables.formats.spss import read_spss
 
-        return read_spss(data)
+        return read_spss(data, options)
     if re.match(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", data):
-        from logreg.tables.formats.labelled import read_stata
+        from logreg.tables.formats.stata import read_stata
 
-        return read_stata(data)
+        return read_stata(data, options)
     if re.match(rb"PAR1[\x00-\x08\x15-\x1f]", data):
         from logreg.tables.formats.parquet import read_parquet
 
         return read_parquet(data)
 
     _refuse(data, _OTHER_FILES)
-    data, codec = to_utf8(data, options.encoding)
-    grid = read_text(data, options)
-    grid.found = replace(grid.found, encoding=codec)
-    if codec != "utf-8":
-        message = (
-            f"The text was read as {encoding_name(codec)}; if letters look wrong, choose another "
-            "encoding."
-        )
-        grid.notes.insert(0, Note("encoding", message))
-    return grid
+    decoded = to_utf8(data, options)
+    content = read_text(decoded.text, options)
+    if isinstance(content, Sheet):
+        return _with_encoding(content, decoded)
+    return content._replace(load=lambda name: _with_encoding(content.load(name), decoded))
 
 
-def read_text(utf8: bytes, options: ReadOptions) -> Grid:
+def read_text(utf8: bytes, options: ReadOptions) -> Sheet | Book:
+    if re.match(_WEB_PAGE, utf8[:1000]) and re.search(rb"(?i)<t[dh][\s>]", utf8):
+        from logreg.tables.formats.web_page import read_web_page
+
+        return read_web_page(utf8)
     _refuse(utf8, _OTHER_TEXTS)
-    return read_delimited(utf8, options.header_row)
+    return read_delimited(utf8, options)
+
+
+def _with_encoding(sheet: Sheet, decoded: Decoded) -> Sheet:
+    sheet.encoding = decoded.codec
+    sheet.notes[:0] = decoded.notes
+    sheet.questions += decoded.questions
+    return sheet
 
 
 def _refuse(data: bytes, reasons: dict[bytes, str]) -> None:

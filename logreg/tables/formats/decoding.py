@@ -4,10 +4,14 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from types import MappingProxyType
+from typing import NamedTuple
 
 from logreg.errors import DataError
+from logreg.tables.options import ReadOptions
+from logreg.tables.records import Answer, Note, Question, quoted
 
 ENCODINGS = MappingProxyType(
     {
@@ -34,14 +38,34 @@ ENCODINGS = MappingProxyType(
     }
 )
 _SAMPLE_CELLS = 5000
+_FEW_WORDS = 4
 _BLOCK = 1 << 18
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 without a byte-order mark, and the codec that it was in."""
+class Decoded(NamedTuple):
+    text: bytes  # UTF-8, without a byte-order mark
+    codec: str  # that the text was in
+    notes: list[Note]
+    questions: list[Question]
+
+
+def to_utf8(data: bytes, options: ReadOptions) -> Decoded:
+    encoding = options.encoding
     if encoding is None and data.isascii() and b"\0" not in data:
-        return data, "utf-8"
-    name = ENCODINGS.get(encoding, encoding) if encoding else _detect(data)
+        return Decoded(data, "utf-8", [], [])
+    sample = b"" if encoding else _telling_sample(data)
+    names = [ENCODINGS.get(encoding, encoding)] if encoding else _likely_encodings(sample)
+    text, codec = _decoded(data, names[0])
+    if codec == "utf-8":
+        return Decoded(text, codec, [], [])
+    message = (
+        f"The text was read as {encoding_name(codec)}; if letters look wrong, choose another "
+        "encoding."
+    )
+    return Decoded(text, codec, [Note("encoding", message)], _questions(sample, names, options))
+
+
+def _decoded(data: bytes, name: str) -> tuple[bytes, str]:
     try:
         codec = codecs.lookup(name).name.removesuffix("-sig")
         return _transcoded(data, codec).removeprefix(codecs.BOM_UTF8), codec
@@ -84,18 +108,43 @@ def _telling_cells(data: bytes) -> Iterator[bytes]:
             yield from (cell for cell in re.split(rb'[,;\t\r\n"]', block) if not cell.isascii())
 
 
-def _detect(data: bytes) -> str:
-    import chardet
-
+def _telling_sample(data: bytes) -> bytes:
     # chardet scores only the start of its input, so leave out the cells that tell it nothing.
     # It is misled by one word repeated down a column, and by digits beside a currency sign.
     # UTF-16 cannot be cut apart as bytes, and its zero bytes tell enough.
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:200]
     words = (cell.translate(None, b"0123456789.") for cell in _telling_cells(data))
-    sample = data if is_wide else b" ".join(dict.fromkeys(islice(words, _SAMPLE_CELLS)))
-    name = chardet.detect(
-        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-    )["encoding"]
-    if name is None:
+    return data if is_wide else b" ".join(dict.fromkeys(islice(words, _SAMPLE_CELLS)))
+
+
+def _likely_encodings(sample: bytes) -> list[str]:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    guesses = chardet.detect_all(sample, True, encoding_era=era, prefer_superset=True)
+    if guesses[0]["encoding"] is None:
         raise DataError("This file is not a table; save your data as CSV or as an Excel workbook.")
-    return name
+    return [guess["encoding"] for guess in guesses if guess["encoding"]]
+
+
+def _questions(sample: bytes, names: list[str], options: ReadOptions) -> list[Question]:
+    """A guess from a few words can be wrong, so show them as each likely encoding spells them."""
+    if len(sample) > _SAMPLE_CELLS or names[0].lower().startswith("utf"):
+        return []
+    words = list(dict.fromkeys(word for word in sample.split() if not word.isascii()))
+    letters = sum(byte > 127 for word in words for byte in word)
+    if not 0 < len(words) <= _FEW_WORDS or letters > 8 * _FEW_WORDS:
+        return []
+    listed = {codecs.lookup(codec).name: codec for codec in ENCODINGS.values()}
+    likely = [codecs.lookup(name).name for name in names]
+    answers: dict[str, Answer] = {}
+    for codec in (likely[0], *(codec for codec in likely if codec in listed)):
+        spelled = b", ".join(words).decode(codec, errors="replace")
+        if "\ufffd" not in spelled and spelled.isprintable():
+            label = f"{quoted(spelled)}: {encoding_name(codec)}"
+            chosen = replace(options, encoding=listed.get(codec, codec))
+            answers.setdefault(spelled, Answer(label, chosen))
+    if len(answers) < 2:
+        return []
+    text = f"Is {quoted(next(iter(answers)))} spelled right? The encoding had to be guessed."
+    return [Question("encoding", None, text, tuple(answers.values())[:4])]

@@ -31,6 +31,12 @@ def grid_from_frame(frame: pd.DataFrame) -> Grid:
     return grid
 
 
+def without_float32_noise(numbers: np.ndarray) -> np.ndarray:
+    """0.1 for what single precision stores as 0.10000000149. Whole numbers are exact already."""
+    shortest = pa.array(numbers).cast(pa.string()).cast(pa.float64()).to_numpy()
+    return np.where(numbers == np.floor(numbers), numbers, shortest)
+
+
 def _name(label: object) -> str:
     parts = label if isinstance(label, tuple) else (label,)
     return " ".join(filter(None, (spell(part, _TRUTH) for part in parts)))

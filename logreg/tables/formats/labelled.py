@@ -1,70 +1,120 @@
-"""SPSS and Stata files, with their value labels and missing codes."""
+"""What SPSS and Stata files share: variables with labels, value labels and missing codes."""
 
-import io
-import subprocess
-import sys
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyreadstat
 
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import spell
+from logreg.tables.formats.decoding import to_utf8
+from logreg.tables.formats.frames import without_float32_noise
+from logreg.tables.formats.isolation import ReaderError, ReaderMemoryError, run_isolated
+from logreg.tables.options import ReadOptions
 from logreg.tables.records import Grid, Note, ValueLabels, listed, named_rows
 from logreg.wording import counted
 
-_TRIAL = """
-import io, sys, pyreadstat
-pyreadstat.read_sav(io.BytesIO(sys.stdin.buffer.read()), metadataonly=True, output_format="dict")
-"""
+_FIRST_DAY, _END_OF_DAYS = np.datetime64("0001-01-01", "us"), np.datetime64("10000-01-01", "us")
 
 
-def _damaged(program: str) -> DataError:
-    return DataError(
-        f"The {program} file is damaged or cut off; save it again, or export it as CSV."
-    )
-
-
-def read_spss(data: bytes) -> Grid:
-    # Damaged value labels crash pyreadstat, and would end the app for every visitor, so another
-    # process tries them first. Its exit code is 1 for an ordinary error, which recurs below.
-    trial = subprocess.run([sys.executable, "-Pc", _TRIAL], input=data, capture_output=True)
-    if trial.returncode not in (0, 1):
-        raise _damaged("SPSS")
-    return _read(data, "SPSS", pyreadstat.read_sav, user_missing=True)
-
-
-def read_stata(data: bytes) -> Grid:
-    return _read(data, "Stata", pyreadstat.read_dta)
-
-
-def _read(data: bytes, program: str, reader: Callable[..., Any], **options: bool) -> Grid:
+def read_variables(
+    program: str, data: bytes, size: int, options: ReadOptions, states_encoding: bool
+) -> tuple[Grid, list[str]]:
+    """The grid, and each column's display format. `size` is the most that the file unpacks to."""
+    reader, settings = {"SPSS": ("read_sav", {"user_missing": True}), "Stata": ("read_dta", {})}[
+        program
+    ]
+    damaged = f"The {program} file is damaged or cut off; save it again, or export it as CSV."
+    # ISO 8859-1 hands the bytes on unchanged, to be decoded as any other file's are.
+    is_raw = bool(options.encoding) or not states_encoding
+    given: dict[str, Any] = {**settings, "encoding": "ISO-8859-1" if is_raw else None}
     try:
-        _, meta = reader(io.BytesIO(data), metadataonly=True)
-        width = max(meta.number_columns, 1)
-        limits.check_shape(meta.number_rows or 0, width)
-        # The row count may be absent, so read at most one row more than is allowed.
-        most = min(limits.MAX_ROWS, limits.MAX_CELLS // width) + 1
-        frame, meta = reader(io.BytesIO(data), row_limit=meta.number_rows or most, **options)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
-        raise _damaged(program) from None
-    if frame.columns.hasnans:
-        raise _damaged(program)
-    limits.check_shape(len(frame), width)
-    grid = Grid(list(frame.columns), [], np.arange(1, len(frame) + 1))
-    for name, series in frame.items():
-        _add_column(grid, name, series, meta)
-    return grid
+        columns, found = run_isolated("variables", size, reader, data, limits.MAX_CELLS, given)
+    except ReaderMemoryError:
+        raise DataError(
+            f"The {program} file needs more than the limit of memory, so it is damaged or too "
+            "large; save it again with fewer rows or columns, or export it as CSV."
+        ) from None
+    except ReaderError as error:
+        if not is_raw and ("encoding" in str(error) or "codec" in str(error)):
+            raise DataError(
+                f"Some text in the {program} file is not in the encoding that the file states; "
+                "choose its encoding. If none fits, the file is damaged."
+            ) from None
+        raise DataError(damaged) from None
+    meta = SimpleNamespace(**found)
+    limits.check_shape(meta.number_rows or 0, meta.number_columns)
+    if not all(columns) or len(set(map(len, columns.values()))) != 1:
+        raise DataError(damaged)
+
+    grid = Grid([], [], np.arange(1, meta.number_rows + 1))
+    decode = _decoder(grid, columns, meta, options) if is_raw else lambda text: text
+    for name, cells in columns.items():
+        _add_column(grid, name, cells, meta, decode)
+    return grid, [meta.original_variable_types.get(name) or "" for name in columns]
 
 
-def _add_column(grid: Grid, name: str, series: pd.Series, meta: Any) -> None:
-    position = len(grid.columns)
+def numbers_of(grid: Grid, position: int) -> np.ndarray:
+    return np.asarray(grid.columns[position], float)
+
+
+def set_dates(grid: Grid, position: int, epoch: str, seconds: np.ndarray) -> None:
+    """Make a column dates, from the seconds since `epoch`."""
+    start = np.datetime64(epoch, "us")
+    low, high = ((day - start) / np.timedelta64(1, "s") for day in (_FIRST_DAY, _END_OF_DAYS))
+    valid = (seconds >= low) & (seconds < high - 1)
+    offsets = np.round(np.where(valid, seconds, 0) * 1000).astype("timedelta64[ms]")
+    dates = pa.array(start + offsets, mask=~valid)
+    is_days = not (offsets.astype(np.int64) % 86_400_000).any()
+    grid.columns[position] = dates.cast(pa.date32()) if is_days else dates
+    grid.shown.pop(position, None)
+    grid.value_labels.pop(position, None)
+    if (far := ~valid & ~np.isnan(seconds)).any():
+        name, rows = grid.header[position], grid.row_numbers[far]
+        message = (
+            f"In “{name}”, dates outside the years 1 to 9999 leave {counted(len(rows), 'cell')} "
+            f"missing ({named_rows(rows)})."
+        )
+        grid.notes.append(Note("unreadable", message, name))
+
+
+def _decoder(
+    grid: Grid, columns: dict[str, Any], meta: Any, options: ReadOptions
+) -> Callable[[Any], Any]:
+    """Decode all the file's text at once, and give the function that looks each piece up."""
+    pieces = [*columns, *meta.column_labels]
+    for labels in meta.variable_value_labels.values():
+        pieces += [*labels, *labels.values()]
+    for cells in columns.values():
+        pieces += dict.fromkeys(cells) if isinstance(cells, list) else ()
+    raw = [text for text in dict.fromkeys(pieces) if isinstance(text, str) and not text.isascii()]
+    # A piece may hold line breaks, so they are counted to cut the pieces apart again.
+    decoded = to_utf8("\n".join(raw).encode("latin-1"), options)
+    lines = iter(decoded.text.decode().split("\n"))
+    texts = {text: "\n".join(next(lines, "") for _ in text.split("\n")) for text in raw}
+    grid.found = ReadOptions(encoding=decoded.codec)
+    grid.notes += decoded.notes
+    grid.questions += decoded.questions
+    return lambda text: texts.get(text, text)
+
+
+def _add_column(grid: Grid, key: str, cells: Any, meta: Any, decode: Callable[[Any], Any]) -> None:
+    position, name = len(grid.columns), decode(key)
+    if isinstance(cells, list):
+        series = pd.Series(list(map(decode, cells)), dtype="str")
+    elif meta.readstat_variable_types[key] == "float":
+        series = pd.Series(without_float32_noise(cells.astype(np.float32)))
+    else:
+        series = pd.Series(cells)
+    grid.header.append(name)
     grid.columns.append(pa.array(series, from_pandas=True))
-    missing = _declared_missing(series, meta.missing_ranges.get(name, []))
+    missing = pd.Series(False, series.index)
+    for bounds in meta.missing_ranges.get(key, []):
+        missing |= series.between(decode(bounds["lo"]), decode(bounds["hi"]))
     if missing.any():
         rows = grid.row_numbers[missing]
         message = (
@@ -75,15 +125,10 @@ def _add_column(grid: Grid, name: str, series: pd.Series, meta: Any) -> None:
         grid.notes.append(Note("missing_codes", message, name, f"The codes are {codes}."))
         grid.shown[position] = grid.columns[position]
         grid.columns[position] = pa.array(series.mask(missing), from_pandas=True)
-    if labels := meta.variable_value_labels.get(name):
-        ordered = meta.variable_measure.get(name) == "ordinal"
-        grid.value_labels[position] = ValueLabels(labels, ordered)
-    if label := (meta.column_names_to_labels.get(name) or "").strip():
+    if labels := meta.variable_value_labels.get(key):
+        names = {decode(code): decode(label) for code, label in labels.items()}
+        grid.value_labels[position] = ValueLabels(
+            names, meta.variable_measure.get(key) == "ordinal"
+        )
+    if label := decode(meta.column_names_to_labels.get(key) or "").strip():
         grid.labels[position] = label
-
-
-def _declared_missing(series: pd.Series, ranges: list[dict[str, Any]]) -> pd.Series:
-    missing = pd.Series(False, series.index)
-    for bounds in ranges:
-        missing |= series.between(bounds["lo"], bounds["hi"])
-    return missing

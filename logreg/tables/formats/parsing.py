@@ -1,178 +1,135 @@
-"""Delimited UTF-8 text to columns of cells, or to a refusal that names the line."""
+"""Delimited UTF-8 text to columns of cells, with Arrow."""
 
-import csv
-import re
-from collections.abc import Iterator
-from itertools import islice
-from typing import NoReturn
+from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import in_threads
-from logreg.tables.formats.separators import Dialect, text_lines
-from logreg.tables.records import NO_ROWS
-from logreg.wording import counted
+from logreg.tables.records import Sheet
 
-_BLOCK = 1 << 20
-_MOST_LINES_IN_A_ROW = 50_000
+_PART = 4 << 20
+_BLOCK = 16 << 20  # No row can be longer.
 
 
-def _refuse_quote(line: int) -> NoReturn:
-    raise DataError(
-        f'A quote (") opens on line {line} and is not closed; close or remove it and save the '
-        "file again."
-    )
+class _Part(NamedTuple):
+    columns: list[pa.ChunkedArray]
+    lengths: np.ndarray
 
 
-class DelimitedText:
-    """Delimited UTF-8 text, read quickly by Arrow or, to find a line, slowly by Python."""
+def count_lines(data: bytes) -> int:
+    end = _line_end(data)
+    octets = np.frombuffer(data, np.uint8)
+    blocks = (octets[start : start + _PART] for start in range(0, len(octets), _PART))
+    ends = sum(int(np.count_nonzero(block == ord(end))) for block in blocks)
+    return ends + (not data.endswith(end))
 
-    def __init__(self, data: bytes, separator: str, padded: bool = False) -> None:
-        self.data, self.separator, self.padded = data, separator, padded
-        self.has_quotes = b'"' in data
 
-    def records(self) -> Iterator[tuple[list[str], list[str]]]:
-        """Each row's cells, and the lines that they were written on."""
-        taken: list[str] = []
+def parse_by_lines(data: bytes, separator: str, width: int) -> Sheet | None:
+    """The quick way, in threads. None if a quote runs over a line's end, or may do so."""
+    lines, end, has_quotes = count_lines(data), _line_end(data), b'"' in data
+    if has_quotes and not limits.allows_shape(lines, width):
+        return None
+    limits.check_shape(lines, width)
+    # Arrow's own threads hold on to the memory that they parse in, so the work is shared here.
+    parts, start = [], 0
+    while start < len(data):
+        stop = data.find(end, start + _PART) + 1 or len(data)
+        if data.count(b'"', data.rfind(end, 0, stop - 1) + 1, stop) % 2:
+            return None
+        parts.append(pa.py_buffer(data)[start:stop])
+        start = stop
+    try:
+        sheet = _joined(in_threads(lambda p: _parse(p, separator, width, lines), parts), separator)
+    except DataError:
+        if has_quotes:
+            return None
+        raise
+    return sheet if len(sheet.row_numbers) == lines or not has_quotes else None
 
-        def lines() -> Iterator[str]:
-            for number, line in enumerate(text_lines(self.data), 1):
-                taken.append(line)
-                if len(taken) > _MOST_LINES_IN_A_ROW:
-                    _refuse_quote(number - len(taken) + 1)
-                yield line
 
-        for row in Dialect(self.separator, self.padded).records(lines()):
-            yield row, taken.copy()
-            taken.clear()
+def parse_whole(data: bytes, separator: str, width: int, rows: int) -> Sheet:
+    """The way for cells that hold line breaks, in a file of about `rows` rows."""
+    limits.check_shape(rows, width)
+    columns, lengths = _parse(pa.py_buffer(data), separator, width, rows)
+    if b"\r" in data:
+        # Arrow drops the \n of a quoted \r\n that straddles two blocks, so make all breaks alike.
+        for position, column in enumerate(columns):
+            columns[position] = pc.replace_substring(
+                pc.replace_substring(column, "\r\n", "\n"), "\r", "\n"
+            )
+    return _joined([_Part(columns, lengths)], separator)
 
-    def parse(self, skip: int, width: int) -> tuple[list[pa.ChunkedArray], dict[int, int]]:
-        """The columns after `skip` rows, and the number of cells in each row that was short."""
-        head = [line for _, lines in islice(self.records(), skip) for line in lines]
-        start = len("".join(head).encode())
-        if start == len(self.data):
-            self.check_quotes(width)
-            raise DataError(NO_ROWS)
-        lines = self._count_lines() - len(head)
-        limits.check_shape(lines, width)
-        short: dict[int, int] = {}
-        try:
-            table = self._read_even(start, width)
-        except pa.ArrowInvalid:
-            table, short = self._read_uneven(pa.py_buffer(self.data)[start:], skip, width)
-        last_line = self.data[-_BLOCK:].rstrip().rpartition(b"\n")[2]
-        if table.num_rows != lines or len(head) != skip or last_line.count(b'"') % 2:
-            self.check_quotes(width)
-        return table.columns, short
 
-    def check_quotes(self, width: int) -> None:
-        """Refuse a quote that swallows the lines after it, which parsers do without a word."""
-        if not self.has_quotes:
-            return
-        gap = re.escape(self.separator)
-        cell = rf'(?: *"(?:[^"]++|"")*+" *|(?!{" *" * self.padded}")[^{gap}\r\n]*+)'
-        sound = re.compile(rf"{cell}(?:{gap}{cell})*+[\r\n]*")
-        unclosed = re.compile(rf'(?:^|{gap})"(?:[^"]++|"")*+\Z')
-        line, last = 1, self._count_lines()
-        for _, lines in self.records():
-            if len(lines) > 1:
-                # Two stray quotes can pair up, with whole rows between them.
-                rows = width > 2 and all(s.count(self.separator) == width - 1 for s in lines)
-                is_open = rows or not sound.fullmatch("".join(lines))
-            else:
-                is_open = line >= last and bool(unclosed.search(lines[0]))
-                is_open = is_open and not sound.fullmatch(lines[0])
-            if is_open:
-                _refuse_quote(line)
-            line += len(lines)
+def _line_end(data: bytes) -> bytes:
+    return b"\n" if b"\n" in data else b"\r"
 
-    def refuse_ragged(self, row: int, count: int, width: int) -> NoReturn:
-        self.check_quotes(width)
-        line = 1 + sum(len(lines) for _, lines in islice(self.records(), row - 1))
-        if count > width:
-            remedy = "remove the extra value, or put quotes around one that holds the separator"
-        elif line >= self._count_lines():
-            remedy = "the file may have been cut off, so export it again or remove that line"
-        else:
-            remedy = "add the missing values or remove that line"
-        raise DataError(
-            f"Line {line} has {counted(count, 'value')} where the table has "
-            f"{counted(width, 'column')}; {remedy}."
-        )
 
-    def _count_lines(self) -> int:
-        end = b"\n" if b"\n" in self.data else b"\r"
-        data = np.frombuffer(self.data, np.uint8)
-        blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
-        ends = sum(int(np.count_nonzero(block == ord(end))) for block in blocks)
-        return ends + (not self.data.endswith(end))
+def _parse(data: pa.Buffer, separator: str, width: int, rows: int) -> _Part:
+    """Arrow reads rows of one length at a time, so each other length gets a turn of its own."""
+    indices: dict[int, list[int]] = defaultdict(list)
+    texts: dict[int, list[str]] = defaultdict(list)
 
-    def _read_even(self, start: int, width: int) -> pa.Table:
-        data = pa.py_buffer(self.data)
-        if self.has_quotes:
-            return self._read(data[start:], width, threads=True)
-        # Arrow's own threads hold on to the memory that they parse in. Without quotes, any
-        # line end is a safe place to share the work among threads that end.
-        parts = []
-        while start < len(data):
-            end = self.data.find(b"\n", start + 4 * _BLOCK) + 1 or len(data)
-            parts.append(data[start:end])
-            start = end
-        return pa.concat_tables(in_threads(lambda part: self._read(part, width), parts))
+    def put_by(row: pyarrow.csv.InvalidRow) -> str:
+        indices[row.actual_columns].append(row.number - 1)
+        texts[row.actual_columns].append(row.text)
+        return "skip"
 
-    def _read(
-        self, body: pa.Buffer, width: int, threads: bool = False, on_uneven: object = None
-    ) -> pa.Table:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            # Only without threads does Arrow number an uneven row; a large block fits a long one.
+    even = _read(data, separator, width, put_by)
+    if not texts:
+        return even
+    limits.check_shape(rows, max(texts))
+    others = [
+        _read(pa.py_buffer("\n".join([*lines, ""]).encode()), separator, length)
+        for length, lines in texts.items()
+    ]
+    moved = np.concatenate(list(indices.values()))
+    columns, lengths = _stacked([even, *others])
+    order = np.argsort(np.concatenate([np.delete(np.arange(len(lengths)), moved), moved]))
+    return _Part([column.take(order) for column in columns], lengths[order])
+
+
+def _read(data: pa.Buffer, separator: str, width: int, on_uneven: object = None) -> _Part:
+    limits.check_shape(0, width)
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            # Only without threads does Arrow number an uneven row.
             pyarrow.csv.ReadOptions(
-                column_names=[str(position) for position in range(width)],
-                use_threads=threads,
-                block_size=_BLOCK if on_uneven is None else 16 * _BLOCK,
+                column_names=list(map(str, range(width))), use_threads=False, block_size=_BLOCK
             ),
             pyarrow.csv.ParseOptions(
-                delimiter=self.separator,
-                newlines_in_values=self.has_quotes,
+                delimiter=separator,
+                newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=on_uneven,
             ),
             pyarrow.csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
         )
+    except pa.ArrowInvalid:
+        raise DataError(
+            "A line of this file is too long to be a row; save the table again as CSV."
+        ) from None
+    return _Part(table.columns, np.full(table.num_rows, width, np.int16))
 
-    def _read_uneven(
-        self, body: pa.Buffer, skip: int, width: int
-    ) -> tuple[pa.Table, dict[int, int]]:
-        """Pad short rows, which may be notes or totals, and cut empty cells off long ones."""
-        uneven: dict[int, list[str]] = {}
-        too_long: list[tuple[int, int]] = []
 
-        def take(row: pyarrow.csv.InvalidRow) -> str:
-            cells = next(csv.reader([row.text], delimiter=self.separator))
-            if "".join(cells[width:]).strip():
-                too_long.append((skip + row.number, len(cells)))
-                return "error"
-            uneven[row.number - 1] = cells[:width]
-            return "skip"
+def _stacked(parts: list[_Part]) -> _Part:
+    """One part under another, with empty cells to the right of the narrower ones."""
+    width = max(len(part.columns) for part in parts)
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    for columns, lengths in parts:
+        blank = [pa.repeat("", len(lengths))] if len(columns) < width else []
+        for position, pile in enumerate(chunks):
+            pile += columns[position].chunks if position < len(columns) else blank
+    stacked = [pa.chunked_array(pile, pa.string()) for pile in chunks]
+    return _Part(stacked, np.concatenate([part.lengths for part in parts]))
 
-        try:
-            table = self._read(body, width, on_uneven=take)
-        except pa.ArrowInvalid:
-            if too_long:
-                self.refuse_ragged(*too_long[0], width)
-            self.check_quotes(width)
-            raise DataError(
-                "A line of this file is too long to be a row; save the table again as CSV."
-            ) from None
-        padded = [cells + [""] * (width - len(cells)) for cells in uneven.values()]
-        patch = [pa.array([row[i] for row in padded], pa.string()) for i in range(width)]
-        is_uneven = np.zeros(table.num_rows + len(uneven), bool)
-        is_uneven[list(uneven)] = True
-        table = pa.concat_tables([table, pa.table(patch, names=table.column_names)])
-        if is_uneven[: len(is_uneven) - len(uneven)].any():
-            table = table.take(np.argsort(np.argsort(is_uneven, kind="stable")))
-        return table, {index: len(cells) for index, cells in uneven.items() if len(cells) < width}
+
+def _joined(parts: list[_Part], separator: str) -> Sheet:
+    columns, lengths = _stacked(parts)
+    return Sheet(columns, np.arange(1, len(lengths) + 1), separator=separator, lengths=lengths)

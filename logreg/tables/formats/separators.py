@@ -4,12 +4,11 @@ import csv
 import io
 import re
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from logreg.tables.rows.header import SAMPLE_ROWS, is_value
+from logreg.tables.rows.sample import SAMPLE_ROWS, is_value, usual_width
 
 # Stands in for the separator of a file with one column.
 NO_SEPARATOR = "\x1f"
@@ -36,16 +35,14 @@ def text_lines(data: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
 
 
-def usual_width(rows: Iterable[list[str]]) -> int:
-    """The number of cells in a row that accounts for most cells; titles have few."""
-    votes = Counter(len(row) for row in rows if len(row) > 1)
-    return max(votes, key=lambda width: votes[width] * width, default=1)
-
-
-def find_dialect(data: bytes, declared: str | None, first_line: int) -> Dialect:
-    lines = list(islice(text_lines(data), first_line - 1, first_line + SAMPLE_ROWS))
+def first_lines(data: bytes, start: int) -> list[str]:
+    """Enough lines from line `start` on to judge a file by."""
+    lines = list(islice(text_lines(data), start - 1, start + SAMPLE_ROWS))
     # A few long lines say as much as many short ones.
-    lines = lines[: max(5, bisect(list(accumulate(map(len, lines))), _SAMPLE_CHARACTERS))]
+    return lines[: max(5, bisect(list(accumulate(map(len, lines))), _SAMPLE_CHARACTERS))]
+
+
+def find_dialect(lines: list[str], declared: str | None) -> Dialect:
     text = "".join(lines)
     dialects = [
         Dialect(separator, _is_padded(text, separator))

@@ -1,85 +1,88 @@
-"""Open an Excel or OpenDocument workbook and choose its sheet."""
+"""Excel and OpenDocument workbooks."""
 
 import io
+import re
 import zlib
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
-from zipfile import BadZipFile, ZipFile
-
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.formats.extent import Extent, check_ods, xlsx_extent
-from logreg.tables.formats.sheet import grid_from_sheet
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import Grid, NoTableError, Note, listed, quoted
-from logreg.wording import counted
+from logreg.tables.formats.isolation import ReaderError, ReaderMemoryError, run_isolated
+from logreg.tables.formats.layout import Layout
+from logreg.tables.formats.ods import ods_layout, with_durations
+from logreg.tables.formats.worksheet import Worksheet
+from logreg.tables.formats.xlsx import Package
+from logreg.tables.records import Book, NoTableError, Sheet, UnreadableError
 
 _PASSWORD = "The file is protected by a password; save a copy without the password."
 _DAMAGED = "The workbook is damaged or cut off; download or save it again."
 _DAMAGE = (
-    CalamineError,
-    BadZipFile,
-    zlib.error,
-    ParseError,
-    ExpatError,
-    EOFError,
-    KeyError,
-    NotImplementedError,
+    *(ReaderError, BadZipFile, zlib.error, ParseError, ExpatError),
+    *(EOFError, LookupError, ValueError, NotImplementedError),
+)
+# The stream that holds an encrypted .xlsx, or the FILEPASS record after the start of an .xls.
+_ENCRYPTED = re.compile(
+    re.escape("EncryptedPackage".encode("utf-16-le"))
+    + rb"|\x09\x08\x10\x00\x00\x06\x05\x00.{12}(?:\x86\x00\x00\x00)?\x2f\x00",
+    re.DOTALL,
 )
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> Grid:
+def read_workbook(data: bytes) -> Book:
+    with _refusing_damage():
+        workbook = _Workbook(data)
+        sheets = workbook.sheet_names()
+    names, visible = tuple(name for name, _ in sheets), tuple(name for name, seen in sheets if seen)
+    return Book(names, visible, workbook.load)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        return _choose_sheet(_Workbook(data), options)
-    except PasswordError:
-        raise DataError(_PASSWORD) from None
+        yield
+    except DataError:
+        raise
+    except ReaderMemoryError:
+        raise _too_large("The workbook") from None
     except _DAMAGE:
-        raise DataError(_DAMAGED) from None
-    except BaseException as error:
-        # A panic in calamine's Rust code is no Exception, and its class cannot be imported.
-        if type(error).__name__ != "PanicException":
-            raise
-        raise DataError(_DAMAGED) from None
+        raise UnreadableError(_DAMAGED) from None
+
+
+def _too_large(subject: str, reach: str = "") -> UnreadableError:
+    return UnreadableError(
+        f"{subject} needs more than the limit of memory{reach}; delete any stray cell far from "
+        "the table (Ctrl+End finds it), or save the table as CSV. The file may also be damaged."
+    )
 
 
 class _Workbook:
     def __init__(self, data: bytes) -> None:
-        self.xlsx: ZipFile | None = None
-        self.is_ods = False
+        self.data, self.size = data, len(data)
+        self.xlsx: Package | None = None
+        self.ods: ZipFile | None = None
         if data.startswith(b"PK"):
-            self._check_archive(ZipFile(io.BytesIO(data)))
-        elif "EncryptedPackage".encode("utf-16-le") in data:
+            self._open_archive(ZipFile(io.BytesIO(data)))
+        elif _ENCRYPTED.search(data):
             raise DataError(_PASSWORD)
-        self.book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [s for s in self.book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        self.names = tuple(sheet.name for sheet in sheets)
-        self.visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
 
-    def _check_archive(self, archive: ZipFile) -> None:
+    def _open_archive(self, archive: ZipFile) -> None:
         members = archive.infolist()
-        names = {member.filename.replace("\\", "/").lower() for member in members}
         if any(member.flag_bits & 1 for member in members):
             raise DataError(_PASSWORD)
-        if any(member.header_offset < 0 for member in members):
-            raise BadZipFile
-        limits.check_unpacked(sum(member.file_size for member in members))
-        if "xl/workbook.xml" in names:
-            self.xlsx = archive
-        elif "mimetype" in names and b"spreadsheet" in archive.read("mimetype"):
+        self.size = sum(member.file_size for member in members)
+        limits.check_unpacked(self.size)
+        package = Package(archive)
+        if package.is_workbook():
+            self.xlsx = package
+        elif "mimetype" in package.members and b"spreadsheet" in archive.read("mimetype"):
             if b"encryption-data" in archive.read("META-INF/manifest.xml"):
                 raise DataError(_PASSWORD)
-            check_ods(archive)
-            self.is_ods = True
-        elif "xl/workbook.bin" in names:
+            self.ods = archive
+        elif package.main.endswith(".bin"):
             raise DataError("This is a binary Excel workbook (.xlsb); save it as .xlsx or CSV.")
         else:
             raise DataError(
@@ -87,56 +90,52 @@ class _Workbook:
                 "table as CSV or as an Excel workbook."
             )
 
-    def read(self, name: str, header_row: int | None) -> Grid:
-        extent = xlsx_extent(self.xlsx, name) if self.xlsx else Extent()
-        extent.check(name)
-        sheet = self.book.get_sheet_by_name(name, load_merged_cells=not self.is_ods)
-        remedy = "open the file in a spreadsheet program and save it again"
+    def sheet_names(self) -> list[tuple[str, bool]]:
         try:
-            grid = grid_from_sheet(
-                sheet, [] if self.is_ods else sheet.merged_cell_ranges, header_row
-            )
-        except NoTableError:
-            if extent.unsaved_formulas:
-                raise NoTableError(f"The formulas have no saved values; {remedy}.") from None
+            return run_isolated("sheet_names", self.size, self.data)
+        except ReaderError as error:
+            if isinstance(error, ReaderMemoryError) or not self.data.startswith(b"PK"):
+                raise
+        # calamine refuses harmless faults in a zip's headers, which spreadsheets overlook.
+        self.data = _repacked(ZipFile(io.BytesIO(self.data)))
+        try:
+            return run_isolated("sheet_names", self.size, self.data)
+        except ReaderError:
+            # Opening an .ods loads all its sheets, and calamine does not say if one is too large.
+            if self.ods:
+                ods_layout(self.ods, "")  # This fails if the XML is damaged instead.
+                raise ReaderMemoryError from None
             raise
-        if extent.unsaved_formulas:
-            count = counted(extent.unsaved_formulas, "formula")
-            message = f"No value was saved for {count}, read as missing; {remedy}."
-            grid.notes.append(Note("unsaved_formulas", message))
-        grid.found, grid.sheets = replace(grid.found, sheet=name), self.names
-        return grid
 
+    def load(self, name: str) -> Sheet:
+        with _refusing_damage():
+            try:
+                cells = run_isolated("sheet_cells", self.size, self.data, name, self.ods is None)
+            except ReaderMemoryError:
+                ends = " and ".join(self.xlsx.farthest_cells(name)) if self.xlsx else ""
+                reach = f", since it reaches as far as {ends}" if ends else ""
+                raise _too_large(f"Sheet “{name}”", reach) from None
+            if not cells["columns"]:
+                raise NoTableError(f"Sheet “{name}” is empty; choose a sheet that holds the table.")
+            layout = self._layout(name)
+        if self.ods:
+            cells["columns"] = {p: with_durations(c) for p, c in cells["columns"].items()}
+        return Worksheet(**cells).to_sheet(layout)
 
-def _choose_sheet(book: _Workbook, options: ReadOptions) -> Grid:
-    """The first visible sheet that is clearly a table; failing that, the fullest."""
-    if options.sheet is not None:
-        if options.sheet not in book.names:
-            raise DataError(
-                f"The workbook has no sheet “{options.sheet}”; choose one of "
-                f"{listed([quoted(name) for name in book.names])}."
-            )
-        return book.read(options.sheet, options.header_row)
-    grids, refusals = [], []
-    for name in book.visible or book.names:
+    def _layout(self, name: str) -> Layout:
+        if self.xlsx:
+            return self.xlsx.layout(name)
+        if self.ods:
+            return ods_layout(self.ods, name)
         try:
-            grids.append(book.read(name, options.header_row))
-        except NoTableError as refusal:
-            refusals.append(refusal)
-            continue
-        if _is_clearly_a_table(grids[-1]):
-            grids = grids[-1:]
-            break
-    if not grids:
-        raise refusals[0] if refusals else DataError("The workbook is empty; add the table to it.")
-    grid = max(grids, key=lambda grid: len(grid.row_numbers) * len(grid.columns))
-    if len(book.names) > 1:
-        name = str(grid.found.sheet)
-        message = f"Sheet {book.names.index(name) + 1} of {len(book.names)} was read."
-        grid.notes.insert(0, Note("sheet", message, detail=f"Its name is {quoted(name)}."))
-    return grid
+            return Layout(**run_isolated("xls_layout", self.size, self.data, name))
+        except ReaderError:
+            return Layout()  # xlrd is stricter than calamine, which has read the values.
 
 
-def _is_clearly_a_table(grid: Grid) -> bool:
-    """A cover sheet has one column of notes, or two short ones of names and values."""
-    return len(grid.columns) > 2 or (len(grid.columns) == 2 and len(grid.row_numbers) >= 15)
+def _repacked(archive: ZipFile) -> bytes:
+    out = io.BytesIO()
+    with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as copy:
+        for name in dict.fromkeys(archive.namelist()):
+            copy.writestr(name, archive.read(name))
+    return out.getvalue()

@@ -1,135 +1,76 @@
 """Find the header among the first rows of a sheet or text file."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from logreg.tables.cells.dates import DATE
-from logreg.tables.cells.labels import fold
-from logreg.tables.records import NoTableError, Note, listed, named_rows, quoted
-from logreg.tables.words import NUMBER_MARKERS
+from logreg.tables.options import ReadOptions
+from logreg.tables.records import NoTableError, Note, named_rows
+from logreg.tables.rows import descriptions
+from logreg.tables.rows.descriptions import Descriptions
+from logreg.tables.rows.sample import Row, Sample, quote_rows
 
-# Rows that are looked at to find the header.
-SAMPLE_ROWS = 300
-_SAMPLE_CELLS = 30_000
-_VALUE = re.compile(
-    r"[-+−(\s]*(?:[a-z]{0,2}[$€£¥₹])?[-+−(\s]*[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?[-%$€£¥₹₽)\s]*"
-)
-
-
-# The filled cells of a row, folded, by column.
-Row = dict[int, str]
+_UNDESCRIBED = Descriptions(0, [], {}, {})
 
 
 class Header(NamedTuple):
     cells: list[str]  # empty if there is no header
     row: int  # the file's own row number; 0 if there is no header
-    body: int  # how many rows come before the data
+    body: int  # the index of the first row under it
     notes: list[Note]
+    described: Descriptions
 
 
-class Likeness(NamedTuple):
-    """How the cells of one row compare with the rest of their columns."""
-
-    alike: int  # a number among numbers, or a label that other rows have too
-    words: int  # a word among numbers
-    strangers: int  # a label that no other row has, among labels that repeat
-
-
-def is_value(folded: str) -> bool:
-    """Whether a cell looks like a number or a date."""
-    return len(folded) < 50 and bool(_VALUE.fullmatch(folded) or re.match(DATE, folded))
-
-
-class Sample:
-    """Some rows of a table, as a yardstick for what its data look like."""
-
-    def __init__(self, rows: Sequence[Sequence[str]]) -> None:
-        # A very wide table is judged on fewer rows.
-        most = max(40, _SAMPLE_CELLS // max(1, *(sum(map(bool, row)) for row in rows)))
-        self._written = rows
-        self.rows = [self.folded(row) for row in rows[:most]]
-        widest = max(map(len, self.rows), default=0)
-        self._body = [row for row in self.rows if row and (len(row) > 1 or widest == 1)]
-        self._counts = Counter(cell for row in self._body for cell in row.items())
-        cells, values, repeated = Counter[int](), Counter[int](), Counter[int]()
-        # The first row is the one most in doubt, so it has no say.
-        for (column, cell), count in Counter(c for r in self._body[1:] for c in r.items()).items():
-            if cell not in NUMBER_MARKERS:
-                cells[column] += count
-                values[column] += count * is_value(cell)
-                repeated[column] += count * (count > 1)
-        self.numeric = {c for c in cells if values[c] and values[c] * 2 >= cells[c]}
-        self.labelled = {c for c in cells if cells[c] * 2 >= len(self._body) - 1} - self.numeric
-        self.repeating = {c for c in cells if repeated[c] >= 0.8 * cells[c]} - self.numeric
-
-    @staticmethod
-    def folded(row: Sequence[str]) -> Row:
-        """A row's filled cells by column."""
-        return {column: text for column, cell in enumerate(row) if cell and (text := fold(cell))}
-
-    def is_prose(self, index: int) -> bool:
-        """Whether a row is a comment, or a sentence that was split at its commas."""
-        first, *rest = self._written[index]
-        return first.startswith("#") or all(cell.startswith(" ") for cell in rest if cell)
-
-    def likeness(self, row: Row) -> Likeness:
-        # A header that is repeated further down must not vouch for itself.
-        copies = self._body.count(row)
-        alike = words = strangers = 0
-        for column, cell in row.items():
-            if column in self.numeric:
-                fits = is_value(cell) or cell in NUMBER_MARKERS
-                alike += fits
-                words += not fits
-            elif self._counts[column, cell] > copies or copies > max(2, len(self._body) / 10):
-                alike += 1
-            else:
-                strangers += column in self.repeating and cell not in NUMBER_MARKERS
-        return Likeness(alike, words, strangers)
-
-
-def find_header(rows: Sequence[Sequence[str]], numbers: np.ndarray, chosen: int | None) -> Header:
+def find_header(rows: Sequence[list[str]], numbers: np.ndarray, options: ReadOptions) -> Header:
     """The header of a table that starts with `rows`, whose numbers in the file are `numbers`."""
-    if chosen == 0:
-        return Header([], 0, 0, [])
-    if chosen is not None:
-        index = int(np.searchsorted(numbers, chosen))
-        if index >= len(rows) or numbers[index] != chosen or not Sample.folded(rows[index]):
-            raise NoTableError(
-                f"Row {chosen} is empty, so it cannot be the header; choose another."
-            )
-        return Header(list(rows[index]), chosen, index + 1, _skipped_above(rows[:index], chosen))
+    if options.header_row == 0:
+        return Header([], 0, 0, [], _UNDESCRIBED)
+    above: list[str] = []
+    if options.header_row is not None:
+        index = _chosen_row(rows, numbers, options.header_row)
+    elif (surveyed := descriptions.survey_header(rows)) is not None:
+        index = surveyed
+    else:
+        sample = Sample(rows)
+        index = _best_row(sample)
+        if _is_data(sample, sample.rows[index]):
+            return _no_header(rows[:index], int(numbers[index]), options)
+        if index and len(sample.rows[index - 1]) > 1:
+            above = rows[index - 1]
 
-    sample = Sample(rows)
-    index = _best_row(sample)
-    number = int(numbers[index])
-    notes = _skipped_above(rows[:index], number)
-    if _is_data(sample, sample.rows[index]):
-        message = (
-            f"Row {number} looks like data, so the columns were given numbers for "
-            "names; if it is the header, choose it as the header row."
-        )
-        return Header([], 0, index, [*notes, Note("no_header", message)])
+    number, under = int(numbers[index]), rows[index + 1 :]
+    names, described = _with_gaps_filled(rows[index], above), _UNDESCRIBED
+    if "descriptions" not in options.rules_off:
+        described = descriptions.find_descriptions(names, under)
+    if described.rows:
+        names = _with_gaps_filled(described.names, under[0])
+    return Header(names, number, index + 1, _skipped_above(rows[:index], number), described)
 
-    end = index + 1
-    while end < min(index + 3, len(sample.rows) - 1) and _is_subheading(sample, sample.rows[end]):
-        end += 1
-    if end > index + 1:
-        under = named_rows(numbers[index + 1 : end])
-        message = f"Skipped {under}: units or descriptions under the header."
-        notes.append(Note("skipped_rows", message, detail=quote_rows(rows[index + 1 : end])))
-    # In a header of two rows, a merged cell leaves its name in only one of them.
-    above = [rows[index - 1]] if index and len(sample.rows[index - 1]) > 1 else []
-    cells = list(rows[index])
-    for other in (*above, *rows[index + 1 : end]):
-        for column, cell in enumerate(other[: len(cells)]):
-            cells[column] = cells[column] if cells[column].strip() else cell
-    return Header(cells, number, end, notes)
+
+def _chosen_row(rows: Sequence[list[str]], numbers: np.ndarray, chosen: int) -> int:
+    index = int(np.searchsorted(numbers, chosen))
+    if index >= len(rows) or numbers[index] != chosen or not Sample.folded(rows[index]):
+        raise NoTableError(f"Row {chosen} is empty, so it cannot be the header; choose another.")
+    return index
+
+
+def _no_header(above: Sequence[list[str]], first: int, options: ReadOptions) -> Header:
+    message = (
+        f"Row {first} looks like data, so the columns were given numbers for "
+        "names; if it is the header, choose it as the header row."
+    )
+    undo = replace(options, header_row=first)
+    note = Note("no_header", message, undo=undo, undo_label="Use it as the header")
+    return Header([], 0, len(above), [*_skipped_above(above, first), note], _UNDESCRIBED)
+
+
+def _with_gaps_filled(names: list[str], other: list[str]) -> list[str]:
+    """In a header of two rows, a merged cell leaves its name in only one of them."""
+    pairs = zip(names, [*other, *[""] * len(names)], strict=False)
+    return [name if name.strip() else cell for name, cell in pairs]
 
 
 def _best_row(sample: Sample) -> int:
@@ -189,24 +130,8 @@ def _is_data(sample: Sample, row: Row) -> bool:
     return not (years or (len(numbers) > 2 and (counting or strangers)))
 
 
-def _is_subheading(sample: Sample, row: Row) -> bool:
-    alike, words, _ = sample.likeness(row)
-    dashes = sum(row[column] in NUMBER_MARKERS for column in sample.numeric & row.keys())
-    bracketed = all(cell[0] in "([{" for cell in row.values())
-    only_over_numbers = row.keys() <= sample.numeric and len(sample.labelled) > 1
-    # The same word in each number column, beside a label, is a row of non-answers.
-    varied = len({row[column] for column in sample.numeric & row.keys()}) > 1
-    is_units = bracketed or only_over_numbers or (words > 1 and (varied or len(row) == words))
-    return alike == dashes and words > 0 and is_units
-
-
 def _skipped_above(rows: Sequence[Sequence[str]], first: int) -> list[Note]:
     if not rows:
         return []
     message = f"Skipped {named_rows(range(1, first))}, above the table."
     return [Note("skipped_rows", message, detail=quote_rows(rows))]
-
-
-def quote_rows(rows: Sequence[Sequence[str]]) -> str:
-    lines = [" ".join(filter(None, map(str.strip, row))) for row in rows]
-    return f"Found {listed([quoted(line) for line in lines if line])}." if any(lines) else ""

@@ -4,33 +4,59 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from logreg.tables.arrays import mask, matches, trimmed
+from logreg.tables.arrays import matches
 from logreg.tables.cells.numbers import best_reading
-from logreg.tables.rows.header import Row, Sample, is_value
+from logreg.tables.rows.body import Body, Reason
+from logreg.tables.rows.notes import CLOSE_LOOK
+from logreg.tables.rows.sample import Row, Sample, folded_column, is_value, occurrences
+from logreg.tables.rows.summaries import find_summaries
 from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL, TOTAL_LABEL
 
+_TOTALS = Reason("totals", "totals, not data")
 _CHECKED_COLUMNS = 4
 
 
-def occurrences(column: pa.Array, folded: str) -> int:
-    return int(mask(pc.equal(_folded(column), folded)).sum())
+def skip_totals(body: Body, sample: Sample) -> None:
+    if not body.applies("totals"):
+        return
+    filled = np.flatnonzero(body.keep)
+    body.skip(find_summaries(body, sample), _TOTALS)
+    statistics: list[int] = []  # unproven, but summaries if there is a total beside them
+    has_total = not body.keep[filled[-1]]
+    for index in filled[body.keep[filled]][1:][::-1][:CLOSE_LOOK]:
+        row = body.row(index)
+        if _is_total(sample, row, body.columns, body.keep[:index]):
+            body.skip([index, *statistics], _TOTALS)
+            has_total, statistics = True, []
+        elif not _is_statistic(row):
+            break
+        elif has_total and not sample.has_level(row):
+            body.skip([index], _TOTALS)
+        else:
+            statistics.append(index)
+    # A total can also come first, and subtotals come with a total.
+    suspects = np.flatnonzero(_with_total_labels(body.columns)) if has_total else filled[:1]
+    for index in suspects[body.keep[suspects]] if len(filled) > 2 else ():
+        if _is_subtotal(sample, body.row(index)):
+            body.skip([index], _TOTALS)
 
 
-def with_total_labels(columns: Sequence[pa.Array]) -> np.ndarray:
+def _with_total_labels(columns: Sequence[pa.Array]) -> np.ndarray:
     """A mask of the rows that start with a word for a total."""
-    found = [matches(_folded(column), f"^(?:{TOTAL_LABEL.pattern})$") for column in columns[:2]]
+    found = [
+        matches(folded_column(column), f"^(?:{TOTAL_LABEL.pattern})$") for column in columns[:2]
+    ]
     return np.any(found, axis=0)
 
 
-def is_statistic(row: Row) -> bool:
+def _is_statistic(row: Row) -> bool:
     """Whether a row is labelled "mean", "count" or the like."""
     words = list(_words(row).values())
     return len(words) == 1 and bool(STATISTIC_LABEL.fullmatch(words[0]))
 
 
-def is_subtotal(sample: Sample, row: Row) -> bool:
+def _is_subtotal(sample: Sample, row: Row) -> bool:
     """A row whose only word is a total's label, in place of a number or of several labels."""
     words = _words(row)
     if len(words) != 1:
@@ -40,20 +66,16 @@ def is_subtotal(sample: Sample, row: Row) -> bool:
     return bool(stands_out and TOTAL_LABEL.fullmatch(label))
 
 
-def is_total(sample: Sample, row: Row, columns: Sequence[pa.Array], above: np.ndarray) -> bool:
+def _is_total(sample: Sample, row: Row, columns: Sequence[pa.Array], above: np.ndarray) -> bool:
     """Whether a row sums up the rows before it, of which `above` masks those that are data."""
     words = _words(row)
-    if above.sum() < 2 or len(words) > 2:
+    if above.sum() < 2 or not 0 < len(words) <= 2:
         return False
-    if not words:
-        # With no label, only the arithmetic can tell.
-        has_gaps = bool(sample.rows[0].keys() - row.keys())
-        return has_gaps and _agreeing(np.sum, row, columns, above) >= min(2, len(row))
-    if is_subtotal(sample, row):
+    if _is_subtotal(sample, row):
         return True
     column, label = next(iter(words.items()))
     says_total = TOTAL_LABEL.fullmatch(label)
-    if not (says_total or is_statistic(row)) or occurrences(columns[column], label) > 1:
+    if not (says_total or _is_statistic(row)) or occurrences(columns[column], label) > 1:
         return False
     if column in sample.numeric or _agreeing(
         np.sum if says_total else np.mean, row, columns, above
@@ -81,7 +103,3 @@ def _agreeing(
 
 def _words(row: Row) -> Row:
     return {c: cell for c, cell in row.items() if not is_value(cell) and cell not in NUMBER_MARKERS}
-
-
-def _folded(column: pa.Array) -> pa.Array:
-    return pc.utf8_lower(trimmed(column))

@@ -1,0 +1,117 @@
+"""Tell by arithmetic that the last rows sum up the others, whatever they are called."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from logreg.tables.cells.numbers import best_reading
+from logreg.tables.rows.body import Body
+from logreg.tables.rows.sample import Row, Sample, is_value
+
+_MOST_ROWS = 12
+_MOST_COLUMNS = 8
+_LARGE = 5_000
+_Statistic = Callable[..., Any]
+_TELLING: tuple[_Statistic, ...] = (
+    *(np.sum, np.mean, len, np.std),
+    lambda terms: np.std(terms, ddof=1),
+    lambda terms: np.var(terms, ddof=1),
+)
+# Any row of data may equal these, so they prove nothing, but they come with the others.
+_COMMON: tuple[_Statistic, ...] = (np.min, np.max, np.median)
+
+
+def find_summaries(body: Body, sample: Sample) -> list[int]:
+    """The rows at the foot that equal the columns' sums, means, counts or SDs."""
+    foot: dict[int, Row] = {}
+    for index in np.flatnonzero(body.keep)[3:][::-1][:_MOST_ROWS]:
+        row = body.row(index)
+        if sample.has_level(row) or sample.has_identifier(row):
+            break
+        foot[int(index)] = row
+    used = {c for row in foot.values() for c in sample.numeric & row.keys() if is_value(row[c])}
+    positions = sorted(used)[:_MOST_COLUMNS]
+    if not positions or (
+        len(body.keep) > _LARGE and _look_like_data(body, sample, foot, positions)
+    ):
+        return []
+    columns = [best_reading(body.columns[position], None)[0].numbers for position in positions]
+
+    found: list[int] = []
+    block: list[int] = []
+    for start in foot:
+        # Each row of a block sums up the data alone, and not the summaries above it.
+        block.append(start)
+        terms = [column[:start][body.keep[:start]] for column in columns]
+        terms = [column[~np.isnan(column)] for column in terms]
+        proven = False
+        for index in block:
+            chance = _row_chance(terms, [column[index] for column in columns])
+            if chance is None:
+                break
+            proven |= chance < _doubt(sample, foot[index])
+        else:
+            if proven:
+                found += block
+                block = []
+    return found
+
+
+def _doubt(sample: Sample, row: Row) -> float:
+    """How unlikely a coincidence must be. A row with a caption or gaps is suspect already."""
+    _, words, strangers = sample.likeness(row)
+    if words or strangers:
+        return 1e-2
+    return 1e-3 if sample.rows[0].keys() - row.keys() else 1e-5
+
+
+def _row_chance(terms: list[np.ndarray], values: list[float]) -> float | None:
+    """The chance that a row of data would match as well; None if the row does not match."""
+    chances = []
+    misses = 0
+    for column, value in zip(terms, values, strict=True):
+        if not np.isnan(value) and np.count_nonzero(column) > 2:
+            chance = _chance(column, value)
+            misses += chance is None
+            chances.append(10.0 if chance is None else chance)
+            if misses * 3 > len(values):
+                return None
+    return float(np.prod(chances)) if chances and misses * 3 <= len(chances) else None
+
+
+def _chance(terms: np.ndarray, value: float) -> float | None:
+    """Roughly how often a value of this column would equal one of its statistics, as rounded."""
+    decimals = next((places for places in range(7) if round(value, places) == value), 7)
+    # A sum of rounded cells drifts from the rounded sum.
+    tolerance = max(0.5001 * 10.0**-decimals, 1e-4 * abs(value))
+    if not any(abs(statistic(terms) - value) <= tolerance for statistic in _TELLING):
+        is_common = any(abs(statistic(terms) - value) <= tolerance for statistic in _COMMON)
+        return 1.0 if is_common else None
+    if value - terms[-1] == terms[-1] - terms[-2]:
+        return 1.0  # The next row number is also the count of the rows above.
+    chance = 2 * tolerance / max(2 * terms.std(), abs(value - terms.mean()), tolerance)
+    if _is_far_out(terms, value):
+        chance *= chance
+    return min(1.0, 3 * max(chance, float(np.mean(np.abs(terms - value) <= tolerance))))
+
+
+def _is_far_out(terms: np.ndarray, value: float) -> bool:
+    low, high = terms.min(), terms.max()
+    return not 2 * low - high <= value <= 2 * high - low
+
+
+def _look_like_data(body: Body, sample: Sample, foot: dict[int, Row], positions: list[int]) -> bool:
+    """A glance at the last rows, which spares a large clean table the arithmetic."""
+    if any(any(sample.likeness(row)[1:]) for row in foot.values()):
+        return False
+    end = max(foot) + 1
+    start = max(0, end - 1000)
+    for position in positions:
+        numbers = best_reading(body.columns[position][start:end], None)[0].numbers
+        above, last = (part[~np.isnan(part)] for part in np.split(numbers, [min(foot) - start]))
+        if len(above) and any(_is_far_out(above, value) for value in last):
+            return False
+        if (above % 1 == 0).all() and (last % 1).any():
+            return False
+    return True
