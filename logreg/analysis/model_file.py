@@ -1,7 +1,7 @@
 """The saved model as JSON. docs/model-file.md describes the format."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from logreg.design.terms import Bend, Gap, Interaction, Main, Term
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.models.fitting import MAX_COEFFICIENTS
+from logreg.tables.cells.reading import REPLAYED, Reading
 
 FORMAT, VERSION = "logreg-model", 2
 ARRAYS = ("kept", "coefficients", "covariance")
@@ -94,11 +95,26 @@ def _need(holds: Any, complaint: str) -> None:
         raise ValueError(complaint)
 
 
+def _reading(plain: dict[str, Any]) -> Reading:
+    reading = Reading(**plain)
+    reading = replace(reading, rules=tuple(reading.rules), missing=tuple(reading.missing))
+    texts = [reading.separator, reading.unit, *reading.missing, *reading.spellings.values()]
+    numbers = [reading.halve_up_to, reading.one_percent, reading.percent_from or 0]
+    _need(
+        set(reading.rules) <= set(REPLAYED)
+        and all(isinstance(text, str) for text in texts)
+        and np.isfinite(numbers).all(),
+        "a column's reading is invalid",
+    )
+    return reading
+
+
 def _variable(plain: dict[str, Any]) -> Variable:
     given = {key: content for key, content in plain.items() if key != "kind"}
     _need(
         isinstance(plain["column"], str) and plain["decimal"] in (".", ","), "a column is invalid"
     )
+    given["reading"] = _reading(plain.get("reading", {"rules": ["format_from_rows"]}))  # Version 1.
     if plain["kind"] == "number":
         numbers = [plain[key] for key in ("centre", "scale", "low", "high")] + [
             plain.get("fill") or 0

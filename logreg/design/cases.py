@@ -16,6 +16,7 @@ from logreg.design.variables import (
     matching,
     read_labels,
     recoded,
+    with_reading,
     yes_and_no,
 )
 from logreg.errors import DataError
@@ -151,8 +152,10 @@ def select_cases(table: Table, settings: Settings) -> Cases:
         own, fills = read[name], settings.missing == "fill" and name != settings.outcome
         if isinstance(own, Labels):
             labels = Labels(own.codes[chosen], own.levels)
-            return _category(name, table.decimal(name), labels, weights, settings)
-        return Number.learn(name, table.decimal(name), own[chosen], weights, fills), own[chosen]
+            category, codes = _category(name, table.decimal(name), labels, weights, settings)
+            return with_reading(category, table), codes
+        number = Number.learn(name, table.decimal(name), own[chosen], weights, fills)
+        return with_reading(number, table), own[chosen]
 
     learned = dict(zip(read, each(learn, list(read), len(rows)), strict=True))
     outcome, target = learned.pop(settings.outcome)

@@ -12,16 +12,30 @@ from logreg.design.variables import (
     Category,
     Number,
     Variable,
+    banded,
     kept_rows,
     matching,
-    read_labels,
+    merged,
     recoded,
 )
 from logreg.errors import DataError
-from logreg.tables import Table, fold_label
+from logreg.tables import Note, Table, fold_label
 from logreg.wording import named, quoted, value
 
 TOO_FAR = 1e30  # In standard deviations. A spline cubes a number, which must not overflow.
+_REPLACED = {
+    "customary_codes",
+    "labelled_codes",
+    "limits",
+    "many_limits",
+    "percent",
+    "boxes",
+    "stray_marks",
+    "synonyms",
+    "ticks",
+    "merged_labels",
+    "unreadable",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +76,11 @@ def find_columns(wanted: Collection[str], present: Collection[str]) -> dict[str,
     return {name: own for name, own in found.items() if own is not None}
 
 
+def scoring_notes(table: Table) -> list[Note]:
+    """The receipt of new rows, without the decisions about cells that the model's own replace."""
+    return [note for note in table.notes if note.kind not in _REPLACED]
+
+
 def replay(
     rows: Table | pd.DataFrame, variables: Mapping[str, Variable], settings: Settings
 ) -> NewRows:
@@ -90,9 +109,31 @@ def replay(
     return NewRows(values, notes.usable, pd.array(notes.texts, dtype="str").take(notes.codes))
 
 
+def _amounts(
+    table: Table, column: str, variable: Variable, notes: _Notes
+) -> tuple[np.ndarray, np.ndarray]:
+    """A column's numbers, and the rows that have none because they are in the wrong unit."""
+    name, reading = variable.column, variable.reading
+    plausible = variable.is_plausible if isinstance(variable, Number) else None
+    values, units, reread = table.replay_numbers(column, reading, variable.decimal, plausible)
+    foreign = units.codes >= 0
+    wrong = foreign & np.isnan(values)
+    texts = [
+        f"Not scored: {name} is in {x}, but the model needs {reading.unit}." for x in units.levels
+    ]
+    notes.add(wrong & bool(reading.unit), *texts, which=units.codes, fatal=True)
+    texts = [
+        f"{name} is in {x}, which was taken to be the training rows' unit." for x in units.levels
+    ]
+    notes.add(foreign & ~wrong, *texts, which=units.codes)
+    notes.add(reread, f"{name} fits both decimal marks, and was read to suit the training rows.")
+    return values, wrong & bool(reading.unit)
+
+
 def _numbers(table: Table, column: str, variable: Number, notes: _Notes) -> np.ndarray:
-    values, name = table.numbers(column, variable.decimal), variable.column
-    absent, huge = np.isnan(values), np.abs(values - variable.centre) > TOO_FAR * variable.scale
+    (values, refused), name = _amounts(table, column, variable, notes), variable.column
+    absent = np.isnan(values) & ~refused
+    huge = np.abs(values - variable.centre) > TOO_FAR * variable.scale
     if variable.fill is None:
         notes.add(absent, f"Not scored: {name} is missing or not a number.", fatal=True)
     else:
@@ -102,17 +143,24 @@ def _numbers(table: Table, column: str, variable: Number, notes: _Notes) -> np.n
         ((values < variable.low) | (values > variable.high)) & ~huge,
         f"{name} is outside the training range ({value(variable.low)} to {value(variable.high)}).",
     )
-    unusable = huge | absent if variable.fill is None else huge
+    unusable = huge | refused | (absent & (variable.fill is None))
     return np.where(unusable, variable.centre, values) if unusable.any() else values
 
 
 def _codes(table: Table, column: str, variable: Category, notes: _Notes) -> np.ndarray:
     name, levels = variable.column, variable.levels
-    labels = read_labels(table, column, variable.cuts, variable.merge, variable.decimal, levels)
+    refused = np.zeros(len(table), bool)
+    if variable.cuts:
+        values, refused = _amounts(table, column, variable, notes)
+        labels = banded(values, variable.cuts)
+    else:
+        known = dict.fromkeys([*levels, *variable.merge])
+        labels = table.replay_labels(column, variable.reading, variable.decimal, known)
+    labels = merged(labels, variable.merge, levels)
     filler = levels.index(MISSING) if MISSING in levels else -1
     codes = recoded(labels.codes, matching(labels.levels, levels), filler)
     absent = labels.codes < 0
-    notes.add(absent & (filler < 0), f"Not scored: {name} is missing.", fatal=True)
+    notes.add(absent & ~refused & (filler < 0), f"Not scored: {name} is missing.", fatal=True)
     if (unseen := (codes < 0) & ~absent).any():
         texts = [f"Not scored: the model never saw {quoted(x)} in {name}." for x in labels.levels]
         notes.add(unseen, *texts, which=labels.codes, fatal=True)

@@ -1,7 +1,7 @@
 """How one column becomes numbers or level codes: learned on the training rows, then frozen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +10,7 @@ from logreg.design.settings import Keep
 from logreg.errors import DataError
 from logreg.models.extremes import spaced, usual_spread
 from logreg.tables import NO_WORDS, YES_WORDS, Labels, Table, fold_label
+from logreg.tables.cells.reading import Reading
 from logreg.wording import number, quoted, round_step, value
 
 MISSING = "(missing)"
@@ -27,6 +28,7 @@ class Number:
     whole: bool
     two_valued: bool
     fill: float | None = None  # What stands in for a missing value, if anything may.
+    reading: Reading = field(default_factory=Reading)
 
     @classmethod
     def learn(
@@ -60,6 +62,12 @@ class Number:
             return self.high - self.low
         return max(round_step(0.8 * self.scale), 1.0 if self.whole else 0.0)
 
+    def is_plausible(self, values: np.ndarray) -> np.ndarray:
+        """Roughly like the training values: enough to tell 5.2 from 5200."""
+        low = self.low / 3 if self.low > 0 else self.low * 3
+        high = self.high * 3 if self.high > 0 else self.high / 3
+        return (low <= values) & (values <= high) & ((values == values.round()) | (not self.whole))
+
     def rounded(self, amount: float) -> float:
         """To the digits that matter in this column."""
         digits = 1 - int(np.floor(np.log10(self.scale)))
@@ -83,9 +91,18 @@ class Category:
     typical: str
     cuts: tuple[float, ...] = ()
     merge: Mapping[str, str] = field(default_factory=dict)
+    reading: Reading = field(default_factory=Reading)
 
 
 Variable = Number | Category
+
+
+def with_reading(variable: Variable, table: Table) -> Variable:
+    """With what was decided about its cells, for scoring to replay."""
+    reading = table.reading(variable.column)
+    if isinstance(variable, Category) and not variable.cuts:
+        reading = reading.limited_to({*variable.levels, *variable.merge})
+    return replace(variable, reading=reading)
 
 
 def quantiles(
@@ -133,20 +150,18 @@ def _loosely(label: str) -> str | float:
 
 
 def read_labels(
-    table: Table,
-    column: str,
-    cuts: Sequence[float],
-    merge: Mapping[str, str],
-    decimal: str | None = None,
-    known: Sequence[str] = (),
+    table: Table, column: str, cuts: Sequence[float], merge: Mapping[str, str]
 ) -> Labels:
     """A column's labels, after cutting it into bands and merging levels."""
-    if cuts:
-        values = table.numbers(column, decimal)
-        bands = np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right"))
-        labels = Labels(bands, band_names(cuts))
-    else:
-        labels = table.labels(column, (*known, *merge) if known else ())
+    return merged(banded(table.numbers(column), cuts) if cuts else table.labels(column), merge)
+
+
+def banded(values: np.ndarray, cuts: Sequence[float]) -> Labels:
+    bands = np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right"))
+    return Labels(bands, band_names(cuts))
+
+
+def merged(labels: Labels, merge: Mapping[str, str], known: Sequence[str] = ()) -> Labels:
     if not merge:
         return labels
     targets = list(merge.values())

@@ -1,5 +1,6 @@
 """The choices about how a file is read."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
@@ -8,12 +9,27 @@ from logreg.tables.rules import RULES, Rule
 
 Mark = Literal[".", ","]
 
+# The rules about cells, each with what can be chosen in place of its own judgement.
+CELL_RULES = {
+    "codes": ("off",),
+    "limits": ("off", "half", "limit"),
+    "percent": ("off",),
+    "stray_marks": ("off",),
+    "boxes": ("off",),
+    "synonyms": ("off",),
+    "ticks": ("off", "on"),
+    "dates": ("day_first", "month_first"),
+    "weight": ("off", "counts", "survey"),
+}
+_PER_COLUMN = {"missing_codes": 2, "real_values": 2, "same_labels": 3, "cell_rules": 3}
+
 
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. None means: find out.
 
-    A field whose default is a tuple also takes a list, as JSON gives, or a single text.
+    A field whose default is a tuple also takes a list, as JSON gives, or a single text. The last
+    four also take a mapping by column, and there the column None stands for every column.
     """
 
     sheet: str | None = None
@@ -22,13 +38,18 @@ class ReadOptions:
     decimal: Mark | None = None
     keep_spellings: tuple[str, ...] = ()  # columns whose labels are not merged
     rules_off: tuple[Rule, ...] = ()
+    missing_codes: tuple[tuple[str | None, str], ...] = ()  # (column, code), or a bare code
+    real_values: tuple[tuple[str | None, str], ...] = ()  # likewise; they only look like codes
+    same_labels: tuple[tuple[str | None, str, str], ...] = ()  # (column, spelling, its level)
+    cell_rules: tuple[tuple[str | None, str, str], ...] = ()  # (column, rule, choice)
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            if isinstance(field.default, tuple):
-                given = getattr(self, field.name)
-                items = (given,) if isinstance(given, str) else given
-                object.__setattr__(self, field.name, tuple(map(_frozen, items)))
+            given = getattr(self, field.name)
+            if field.name in _PER_COLUMN:
+                object.__setattr__(self, field.name, _entries(field.name, given))
+            elif isinstance(field.default, tuple):
+                object.__setattr__(self, field.name, tuple(_items(given)))
         if self.decimal not in (None, ".", ","):
             raise DataError("The decimal mark must be a point or a comma.")
         if self.header_row is not None and self.header_row < 0:
@@ -36,11 +57,51 @@ class ReadOptions:
         for rule in self.rules_off:
             if rule not in RULES:
                 raise DataError(f"There is no rule “{rule}”; choose among {', '.join(RULES)}.")
+        for _, name, choice in self.cell_rules:
+            if name not in CELL_RULES:
+                raise DataError(f"There is no rule “{name}”; choose among {', '.join(CELL_RULES)}.")
+            if choice not in CELL_RULES[name]:
+                choices = " or ".join(CELL_RULES[name])
+                raise DataError(
+                    f"The rule “{name}” can be set to {choices}, but not to “{choice}”."
+                )
 
     def without(self, rule: Rule) -> "ReadOptions":
         """These options with one more rule switched off."""
         return replace(self, rules_off=(*self.rules_off, rule))
 
+    def named_columns(self) -> list[str]:
+        """The columns that a choice about cells names."""
+        names = (entry[0] for field in _PER_COLUMN for entry in getattr(self, field))
+        return [name for name in dict.fromkeys(names) if name is not None]
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+def _items(given: Any) -> Iterator[Any]:
+    return iter([given] if isinstance(given, str | int | float) else given)
+
+
+def _entries(name: str, given: Any) -> tuple[tuple[Any, ...], ...]:
+    """Each entry once, as a column and then texts."""
+    try:
+        entries = [
+            (None if column is None else str(column), *map(_text, rest))
+            for column, *rest in _flattened(given)
+        ]
+    except (TypeError, ValueError):
+        entries = [()]
+    if any(len(entry) != _PER_COLUMN[name] for entry in entries):
+        raise DataError(f"The option {name} has the wrong form; give a mapping by column.")
+    return tuple(dict.fromkeys(entries))
+
+
+def _flattened(given: Any) -> Iterator[Any]:
+    if not isinstance(given, Mapping):
+        yield from (x if isinstance(x, list | tuple) else (None, x) for x in _items(given))
+        return
+    for column, inner in given.items():
+        rests = inner.items() if isinstance(inner, Mapping) else zip(_items(inner))
+        yield from ((column, *rest) for rest in rests)
+
+
+def _text(code: Any) -> str:
+    return str(int(code) if isinstance(code, float) and code.is_integer() else code).strip()

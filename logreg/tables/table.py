@@ -12,6 +12,8 @@ from logreg.errors import DataError
 from logreg.tables.arrays import SPACES
 from logreg.tables.cells.column import Column
 from logreg.tables.cells.kinds import type_columns
+from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.replay import Plausible, Replayed, replay_labels, replay_numbers
 from logreg.tables.formats.frames import SETTLED, grid_from_frame
 from logreg.tables.options import Mark, ReadOptions
 from logreg.tables.records import Cells, Grid, Kind, Labels, Note, Question, SetAside, listed
@@ -30,16 +32,21 @@ class Table:
     found: ReadOptions  # as used
     sheets: tuple[str, ...]
     source: bytes | str | None  # the file's bytes, or pasted text; None for a DataFrame
-    weight_column: str | None  # the column that the file weights its rows by
+    weight_column: str | None  # the column that the file, or the user, weights its rows by
+    survey_weight: str | None  # the column that the user said is a survey weight
     questions: tuple[Question, ...]
     set_aside: SetAside
     _columns: dict[str, Column]
     _cache: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> "Table":
-        """Type and clean a DataFrame's columns. Every row stays, and the frame is untouched."""
-        return table_from_grid(grid_from_frame(frame), "table", ReadOptions())
+    def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Table":
+        """Type and clean a DataFrame's columns. Every row stays, and the frame is untouched.
+
+        `options` are those of `read_table` that concern cells.
+        """
+        options = {"cell_rules": {None: {"codes": "off"}}} | options
+        return table_from_grid(grid_from_frame(frame), "table", ReadOptions(**options))
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -79,6 +86,48 @@ class Table:
         """Any column as labels. A cell that is one of the `known` levels is read as that level."""
         return self._column(column).labels(known)
 
+    def reading(self, column: str) -> Reading:
+        """What was decided about the column's cells."""
+        return self._column(column).reading
+
+    def replay_numbers(
+        self, column: str, reading: Reading, decimal: str, plausible: Plausible | None = None
+    ) -> Replayed:
+        """The cells as numbers by another table's decisions, and by none of this one's."""
+        marks = cast(Mark, decimal), self.options.decimal
+        return replay_numbers(self._column(column), reading, *marks, plausible)
+
+    def replay_labels(
+        self, column: str, reading: Reading, decimal: str, known: Collection[str]
+    ) -> Labels:
+        """The cells as the `known` levels by another table's decisions, likewise."""
+        marks = cast(Mark, decimal), self.options.decimal
+        return replay_labels(self._column(column), reading, *marks, known)
+
+    def label(self, column: str) -> str:
+        """What to call the column: the file's description, or its name, without the unit."""
+        return self._column(column).label
+
+    def unit(self, column: str) -> str:
+        """The unit of its numbers, or "" if none is known."""
+        return self._column(column).unit
+
+    def code_names(self, column: str) -> Mapping[str, str]:
+        """The file's names for the column's codes, as {"1": "male"}."""
+        return MappingProxyType(self._column(column).code_names)
+
+    def level_coded_one(self, column: str) -> str | None:
+        """Of a category whose two levels are named codes 0 and 1, the level that is 1."""
+        names = self.code_names(column)
+        zero, one = names.get("0", "0"), names.get("1", "1")
+        is_labelled = bool(names) and self.kinds[column] == "category"
+        return one if is_labelled and set(self.labels(column).levels) == {zero, one} else None
+
+    def without_levels(self, column: str, levels: Collection[str], note: Note) -> "Table":
+        """A table in which these labels of a column are missing, with a note that says why."""
+        changed = self._columns | {column: self._column(column).without(levels)}
+        return replace(self, notes=(*self.notes, note), _columns=changed, _cache={})
+
     def is_ordered(self, column: str) -> bool:
         """Whether the source declares that the levels have an order."""
         return self._column(column).ordered
@@ -98,28 +147,34 @@ def table_from_grid(
     grid: Grid, name: str, options: ReadOptions, source: bytes | str | None = None
 ) -> Table:
     names, name_notes = _column_names(grid.header)
-    columns, column_notes, mark = type_columns(grid, names, options)
+    typed = type_columns(grid, names, options)
+    unused = [
+        Note("unused_choice", f"A choice was made for “{column}”, but there is no such column.")
+        for column in options.named_columns()
+        if column not in names
+    ]
     grid.row_numbers.flags.writeable = False
     return Table(
         name=name,
         header=tuple(grid.header),
         columns=tuple(names),
         row_numbers=grid.row_numbers,
-        notes=(*grid.notes, *name_notes, *column_notes),
+        notes=(*grid.notes, *name_notes, *unused, *typed.notes),
         options=options,
         found=replace(
             options,
             sheet=grid.found.sheet,
             encoding=grid.found.encoding,
             header_row=grid.found.header_row,
-            decimal=mark,
+            decimal=typed.mark,
         ),
         sheets=grid.sheets,
         source=source,
-        weight_column=None if grid.weight is None else names[grid.weight],
-        questions=tuple(grid.questions),
+        weight_column=typed.weights.get("counts") if grid.weight is None else names[grid.weight],
+        survey_weight=typed.weights.get("survey"),
+        questions=(*grid.questions, *typed.questions),
         set_aside=grid.set_aside,
-        _columns=dict(zip(names, columns, strict=True)),
+        _columns=dict(zip(names, typed.columns, strict=True)),
     )
 
 

@@ -23,6 +23,24 @@ NO_WORDS = _folded(
     "لا|לא|नहीं|ไม่ใช่"
 )
 
+MALE_WORDS = _folded(
+    "male|males|m|man|men|masculine|männlich|mann|homme|masculin|hombre|masculino|varón|homem|uomo|"
+    "maschio|mężczyzna|erkek|мужской|мужчина|муж|м|男|男性|남|남성|남자"
+)
+FEMALE_WORDS = _folded(
+    "female|females|f|w|woman|women|feminine|weiblich|frau|femme|féminin|mujer|femenino|feminino|"
+    "mulher|donna|femmina|vrouw|kobieta|kadın|женский|женщина|жен|ж|女|女性|여|여성|여자"
+)
+TICKS = _folded("x|×|✓|✔|✔️|☑|☑️|✅|☒|✗|✘|√|○|●|х|checked|ticked|selected")
+# In an outcome with two classes, these say that the class is not known.
+NON_ANSWERS = _folded(
+    "unknown|unk|not known|don't know|don’t know|dont know|do not know|dk|unsure|not sure|refused|"
+    "declined|prefer not to say|prefer not to answer|no answer|no response|not answered|not stated|"
+    "not recorded|not reported|not available|not applicable|no data|missing|pending|tbd|tbc|"
+    "lost to follow-up|lost to follow up|unbekannt|weiß nicht|keine angabe|inconnu|ne sait pas|nsp|"
+    "desconocido|no sabe|ns/nc|desconhecido|sconosciuto|onbekend|неизвестно|未知|不详|不明|不知道"
+)
+
 _SPREADSHEET_ERRORS = _folded(
     "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!|#SPILL!|#CALC!|#ERROR!|#NV|#WERT!|#BEZUG!|"
     "#ZAHL!|#VALEUR!|#NOM?|#NOMBRE!|#N/D|#¡DIV/0!|#¡VALOR!|#¡REF!|#VALOR!|#VALORE!|#N/B|"

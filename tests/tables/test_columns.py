@@ -65,8 +65,8 @@ def test_labels_that_resemble_numbers_or_markers_stay_as_written(cells):
 
 def test_a_few_slips_leave_a_column_of_numbers():
     table = column([*(f"{n}.5" for n in range(20)), "about 7", "3,5"])
-    assert values(table, "x")[-3:] == [19.5, None, None]
-    assert "rows 22, 23" in notes(table, "unreadable")[0].message
+    assert values(table, "x")[-3:] == [19.5, None, 3.5]
+    assert "row 22" in notes(table, "unreadable")[0].message
     assert values(column([*range(10, 60), "05"]), "x")[-1] == 5
 
 

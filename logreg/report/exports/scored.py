@@ -16,6 +16,7 @@ from logreg.tables.arrays import as_text, is_text, matches, spell, spell_numbers
 from logreg.tables.records import Cells
 from logreg.wording import counted, quoted
 
+ROW = "row"  # The column that gives a choice of rows their numbers in the file.
 MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's limits.
 MAX_CELLS = 25_000_000  # More would pass the 2 GB that a plain zip file holds.
 _FORMULA, _LONE_SIGN = r"^[=+\-@\t\r\n]", r"^[+-] *$"
@@ -27,6 +28,7 @@ def scored_csv(table: Table, scored: pd.DataFrame) -> bytes:
 
     A table with decimal commas goes out with them, and with semicolons, as its Excel expects.
     """
+    _check_table(table)
     commas = table.found.decimal == ","
     columns = [_csv_text(cells, commas) for cells in _columns(table, scored)]
     names = _csv_text(header(table, scored), commas).to_pylist()
@@ -39,6 +41,7 @@ def scored_csv(table: Table, scored: pd.DataFrame) -> bytes:
 
 def scored_workbook(table: Table, scored: pd.DataFrame) -> bytes:
     """`scored` is `model.predict(table)`, or any choice of its rows in any order."""
+    _check_table(table)
     if obstacle := workbook_obstacle(table, scored):
         raise DataError(obstacle)
     columns = list(map(Column, header(table, scored), _columns(table, scored)))
@@ -53,9 +56,10 @@ def scored_workbook(table: Table, scored: pd.DataFrame) -> bytes:
 
 def workbook_obstacle(table: Table, scored: pd.DataFrame) -> str | None:
     """Why Excel could not hold these rows whole, if it could not."""
-    if len(scored) >= MAX_ROWS:
-        return f"A workbook holds at most {MAX_ROWS - 1:,} rows. Use CSV for these {len(scored):,}."
-    if len(scored) * (len(table.columns) + scored.shape[1]) > MAX_CELLS:
+    rows = rows_written(table, scored)
+    if rows >= MAX_ROWS:
+        return f"A workbook holds at most {MAX_ROWS - 1:,} rows. Use CSV for these {rows:,}."
+    if rows * (len(table.columns) + scored.shape[1]) > MAX_CELLS:
         return f"These rows have over {MAX_CELLS:,} cells, too many for a workbook. Use CSV."
     for name, cells in zip(header(table, scored), _columns(table, scored), strict=True):
         if _longest(cells) > MAX_CHARACTERS or _longest([name]) > MAX_CHARACTERS:
@@ -64,6 +68,16 @@ def workbook_obstacle(table: Table, scored: pd.DataFrame) -> str | None:
                 "that a workbook holds. Use CSV."
             )
     return None
+
+
+def rows_written(table: Table, scored: pd.DataFrame) -> int:
+    return len(scored) + len(table.set_aside) * _restores_rows(table, scored)
+
+
+def unscored_reasons(table: Table, scored: pd.DataFrame) -> pd.Series:
+    """The note of each row of the file that has no prediction, the rows set aside included."""
+    aside = pd.Series(table.set_aside.reasons, dtype="str")
+    return pd.concat([scored["note"][scored["predicted"].isna()], aside], ignore_index=True)
 
 
 def guarded_cells(table: Table, scored: pd.DataFrame) -> int:
@@ -97,11 +111,39 @@ def source_cells(table: Table, name: str, rows: pd.Index) -> Cells:
     return [cells[at] for at in rows] if isinstance(cells, list) else cells.take(rows.to_numpy())
 
 
-def _columns(table: Table, scored: pd.DataFrame) -> list[Cells]:
+def _check_table(table: Table) -> None:
     if not isinstance(table, Table):
         raise DataError("Pass the Table that was scored; Table.from_frame makes one.")
-    added = [pa.array(own, from_pandas=True) for _, own in scored.items()]
-    return [*(source_cells(table, name, scored.index) for name in table.columns), *added]
+
+
+def _columns(table: Table, scored: pd.DataFrame) -> list[Cells]:
+    given = [source_cells(table, name, scored.index) for name in table.columns]
+    added = [pa.array(column, from_pandas=True) for _, column in scored.items()]
+    if not _restores_rows(table, scored):
+        return [*given, *added]
+    aside = table.set_aside
+    order = np.argsort(np.concatenate([table.row_numbers, aside.row_numbers]), kind="stable")
+    extra = [pa.array(aside.reasons) if name == "note" else pa.nulls(len(aside)) for name in scored]
+    return [
+        _joined(cells, more, order)
+        for cells, more in zip([*given, *added], [*aside.columns, *extra], strict=True)
+    ]
+
+
+def _restores_rows(table: Table, scored: pd.DataFrame) -> bool:
+    """The whole table gets back the rows that the reader set aside; a choice of rows does not."""
+    is_whole = scored.index.equals(pd.RangeIndex(len(table))) and ROW not in scored
+    return is_whole and len(table.set_aside) > 0
+
+
+def _joined(cells: Cells, more: pa.Array, order: np.ndarray) -> Cells:
+    if not isinstance(cells, list) and (is_text(cells.type) or more.null_count == len(more)):
+        return pa.concat_arrays([whole(cells), whole(more).cast(cells.type)]).take(order)
+    # Beside a sheet's typed cells, a total is a number too.
+    texts = more.to_pylist()
+    typed = [float(x) if plain else x for x, plain in zip(texts, plain_numbers(more), strict=True)]
+    every = [*(cells if isinstance(cells, list) else cells.to_pylist()), *typed]
+    return [every[at] for at in order]
 
 
 def _csv_text(cells: Cells, commas: bool) -> pa.Array:
@@ -150,4 +192,5 @@ def _spells_numbers(table: Table, name: str, cells: Cells, rows: pd.Index) -> bo
     is_open = any(own.kind == "ambiguous_number" and own.column == name for own in table.notes)
     if (is_open or table.decimal(name) == ",") and matches(text, r"\.").any():
         return False  # Its points may group thousands.
-    return np.array_equal(plain_numbers(text), ~np.isnan(table.numbers(name)[rows]))
+    is_plain = plain_numbers(as_text(source_cells(table, name, rows)))
+    return bool((is_plain | np.isnan(table.numbers(name)[rows])).all())

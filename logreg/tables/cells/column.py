@@ -1,7 +1,7 @@
 """One typed column, which can also be read as numbers or labels whatever its kind."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.tables.arrays import as_text, factorize, spell, spell_number, spell_numbers, whole
+from logreg.tables.cells.amounts import Amounts, stored_under, with_stored
 from logreg.tables.cells.labels import respell, to_labels
 from logreg.tables.cells.numbers import best_reading, read_numbers
+from logreg.tables.cells.reading import Reading
 from logreg.tables.cells.spellings import Spellings
 from logreg.tables.options import Mark
 from logreg.tables.records import Cells, Kind, Labels
@@ -23,13 +25,20 @@ class Column:
     # By kind: floats (also if empty), Labels, an Arrow array of text, or datetime64.
     values: Any
     spellings: Spellings | None = None  # None if the source stored typed values
-    stored: np.ndarray | None = None  # numbers that the source stored as such, among text
+    stored: np.ndarray | None = None  # numbers that the source stored as such, before any rule
     mark: Mark = "."
     ambiguous: bool = False  # nothing in the file says which mark is right
     declared: bool = False  # the levels are in the source's own order
     ordered: bool = False
+    reading: Reading = field(default_factory=Reading)
+    is_plain: bool = False  # every cell is a bare number or a gap, and no rule changed one
+    absent: np.ndarray | None = None  # the rows with a code that the user declared missing
+    label: str = ""
+    unit: str = ""  # of the values
+    stated_unit: str = ""  # by the header or the file
+    code_names: Mapping[str, str] = field(default_factory=dict)
     # Two threads may both fill an entry; they compute the same value.
-    _cache: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
+    _cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         _freeze(self.values)
@@ -60,15 +69,30 @@ class Column:
             self._cache[key] = _freeze(self._known_labels(key) if key else self._own_labels())
         return self._cache[key]
 
+    def without(self, levels: Collection[str]) -> "Column":
+        """With these labels missing."""
+        codes, names = self.labels(())
+        if self.kind == "number":
+            gone = np.array([*(name in levels for name in names), False])[codes]
+            values: Any = np.where(gone, np.nan, self.values)
+        else:
+            values = to_labels(codes, [None if x in levels else x for x in names], sort=False)
+        aliases = [old for old, level in self.reading.spellings.items() if level in levels]
+        reading = self.reading.with_missing([*levels, *aliases])
+        return replace(self, values=values, reading=reading, is_plain=False)
+
     def _read_numbers(self, mark: Mark) -> np.ndarray:
         if self.spellings is None:
             if self.stored is not None:
-                return self.stored
+                return stored_under(self.stored, self.reading)
             codes, levels = self.labels(())
             reading, _ = best_reading(pa.array([*levels, ""]), None)
             return reading.numbers[codes]
-        numbers = self.spellings.by_row(read_numbers(self.spellings.text, mark).numbers)
-        return with_stored(numbers, self.stored)
+        text = self.spellings.text
+        plain = read_numbers(text, mark, self.reading.unit or None)
+        numbers = self.spellings.by_row(Amounts.of(text, plain).under(self.reading))
+        stored = None if self.stored is None else stored_under(self.stored, self.reading)
+        return with_stored(numbers, stored)
 
     def _own_labels(self) -> Labels:
         if self.kind == "category":
@@ -100,10 +124,6 @@ class Column:
             rows = spellings.by_row(extra)
             codes, names = np.where(rows >= 0, rows, codes), [*names, *found]
         return to_labels(codes, names, sort=not self.declared)
-
-
-def with_stored(numbers: np.ndarray, stored: np.ndarray | None) -> np.ndarray:
-    return numbers if stored is None else np.where(np.isnan(stored), numbers, stored)
 
 
 def _by_number(levels: Collection[str], mark: Mark) -> dict[str, str]:

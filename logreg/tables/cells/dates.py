@@ -34,11 +34,15 @@ _BEFORE_TIME = r"^[^:]*[ T,](\d\d?:)|^[^:]*$"
 
 class Dates(NamedTuple):
     values: np.ndarray  # NaT where a cell is not a date
-    ambiguous: bool  # read as day first, though month first fits as well
+    month_first: bool = False
+    open_at: int | None = None  # if day and month fit in either order, a cell where that matters
 
 
-def read_dates(text: pa.Array) -> Dates | None:
-    """Read cells as dates, or give None if they do not look like dates."""
+def read_dates(text: pa.Array, month_first: bool = False) -> Dates | None:
+    """Read cells as dates, or give None if they do not look like dates.
+
+    `month_first` decides where both orders fit.
+    """
     sample = [cell for cell in trimmed(spread(text, 100)).to_pylist() if re.search(r"\d", cell)]
     dated = [cell for cell in sample if re.match(DATE, cell)]
     if len(dated) * 2 <= len(sample):
@@ -46,22 +50,41 @@ def read_dates(text: pa.Array) -> Dates | None:
     text = trimmed(text)
     try:
         iso = pc.if_else(pc.equal(text, ""), None, text).cast(pa.timestamp("us"))
-        return Dates(whole(iso).to_numpy(zero_copy_only=False), False)
+        return Dates(whole(iso).to_numpy(zero_copy_only=False))
     except pa.ArrowInvalid:
         pass
     if sum(cell[4] == "-" and cell[:4].isdigit() for cell in dated) * 2 > len(dated):
-        return Dates(_parse(text, ["ISO8601"]), False)
-    # Days and times each repeat far more than their pairs do.
+        return Dates(_parse(text, ["ISO8601"]))
+    days, clock = _split_times(text)
+    examples = pa.array([re.sub(_TIME, "", cell) for cell in dated])
+    forms = [form for form in _forms(month_first) if _count(_parse(examples, [form]))] or _DAYS[:1]
+    read = {form: _parse(days, [form]) for form in forms}
+    form = max(forms, key=lambda form: _count(read[form]))
+    best = read[form]
+    rivals = [other for other in read.values() if _count(other) == _count(best)]
+    differing = np.flatnonzero(np.any([x != best for x in rivals], axis=0) & ~np.isnat(best))
+    return Dates(best + clock, form.startswith("%m"), int(differing[0]) if len(differing) else None)
+
+
+def read_each_date(text: pa.Array, month_first: bool) -> np.ndarray:
+    """Each cell in whichever form fits it, whatever the others have."""
+    text = trimmed(text)
+    days, clock = _split_times(text)
+    iso = _parse(pc.if_else(matches(text, r"^\d{4}-\d\d?-"), text, ""), ["ISO8601"])
+    return np.where(np.isnat(iso), _parse(days, _forms(month_first)) + clock, iso)
+
+
+def _forms(month_first: bool) -> list[str]:
+    return sorted(_DAYS, key=lambda form: form.startswith("%m") != month_first)
+
+
+def _split_times(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Days and times each repeat far more than their pairs do, so they are read apart."""
     times = _parse(pc.replace_substring_regex(text, _BEFORE_TIME, r"\1"), _TIMES)
     clock = np.where(
         matches(text, ":"), times - np.datetime64("1900-01-01"), np.timedelta64(0, "s")
     )
-    days = pc.replace_substring_regex(text, _TIME, "")
-    examples = pa.array([re.sub(_TIME, "", cell) for cell in dated])
-    forms = [form for form in _DAYS if _count(_parse(examples, [form]))] or _DAYS[:1]
-    best, *others = sorted((_parse(days, [form]) for form in forms), key=_count, reverse=True)
-    rivals = [other for other in others if _count(other) == _count(best)]
-    return Dates(best + clock, any(not np.array_equal(rival, best, True) for rival in rivals))
+    return pc.replace_substring_regex(text, _TIME, ""), clock
 
 
 def _count(dates: np.ndarray) -> int:

@@ -1,38 +1,38 @@
 """Decide what each column of a grid is, and write down what that did to its cells."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import compress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from logreg.tables.arrays import (
-    EXACT_WHOLE,
-    SPACES,
-    in_threads,
-    mask,
-    release_memory,
-    trimmed,
-    whole,
-)
-from logreg.tables.cells import receipt
+from logreg.tables.arrays import in_threads, matches, release_memory, spell
+from logreg.tables.cells import units
 from logreg.tables.cells.column import Column
-from logreg.tables.cells.dates import read_dates
-from logreg.tables.cells.labels import fold, markers_among, merge_spellings, to_labels
-from logreg.tables.cells.spellings import Spellings
-from logreg.tables.cells.survey import UNREADABLE_SHARE, Gaps, Survey, is_among, survey
-from logreg.tables.cells.value_labels import apply_value_labels
+from logreg.tables.cells.label_columns import date_column, declared_column, label_column
+from logreg.tables.cells.number_columns import decide_labelled, stored_numbers, written_numbers
+from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.rules import boxes, declared, stray_marks, weights
+from logreg.tables.cells.rules.context import Context
+from logreg.tables.cells.stored import stored_column
+from logreg.tables.cells.survey import Survey, compacted, survey
+from logreg.tables.cells.value_labels import labelled_category, level_names
 from logreg.tables.options import Mark, ReadOptions
-from logreg.tables.records import Cells, Grid, Note
+from logreg.tables.records import Grid, Note, Question
 
-# Up to this many labels are categories even if no two rows share one.
-_FEW_LABELS = 20
 _LARGE_ROWS = 50_000
 
 
-@dataclass
+class Typed(NamedTuple):
+    columns: list[Column]
+    notes: list[Note]
+    questions: list[Question]
+    mark: Mark | None  # the file's decimal mark
+    weights: dict[str, str]  # "counts" or "survey" to the column that was said to be that
+
+
+@dataclass(frozen=True)
 class _File:
     """What the file as a whole says about its columns."""
 
@@ -41,48 +41,90 @@ class _File:
     mark_is_proven: bool
     separator: str | None
     na_is_missing: bool
-    keep_spellings: tuple[str, ...]
-    rows: np.ndarray
-    notes: list[Note] = field(default_factory=list)
 
 
-def type_columns(
-    grid: Grid, names: Sequence[str], options: ReadOptions
-) -> tuple[list[Column], list[Note], Mark | None]:
-    """The typed columns, their receipt and the file's decimal mark. Empties `grid.columns`."""
-    notes = [note for at in grid.value_labels for note in apply_value_labels(grid, at, names[at])]
+def type_columns(grid: Grid, names: Sequence[str], options: ReadOptions) -> Typed:
+    """Empties `grid.columns`."""
+    contexts = [Context(name, grid.row_numbers, options) for name in names]
     is_large = len(grid.row_numbers) >= _LARGE_ROWS
 
-    def first_look(position: int) -> Column | Survey:
-        # Taking the cells out of the grid frees each column as soon as it is compacted.
-        values, grid.columns[position] = grid.columns[position], []
-        cells = grid.shown.get(position, values)
+    def first_look(position: int) -> tuple[Column, Survey | None]:
         if is_large:
             release_memory()
-        if declared := grid.declared.get(position):
-            labels, ordered, codes = declared
-            if labels.levels:
-                return Column(
-                    "category", cells, labels, stored=codes, declared=True, ordered=ordered
-                )
-            return Column("empty", cells, np.full(len(cells), np.nan))
-        look = _stored_column(values) or survey(values, grid.truth)
-        return look if values is cells else replace(look, cells=cells)
+        return _first_look(grid, position, contexts[position])
 
     positions = range(len(names))
     looks = in_threads(first_look, positions) if is_large else list(map(first_look, positions))
-    surveys = [look for look in looks if isinstance(look, Survey)]
+    surveys = [found for _, found in looks if found]
     file = _judge_file(surveys, grid, options)
-    columns = [
-        _settle(name, look, file) if isinstance(look, Survey) else _finite(name, look, file)
-        for name, look in zip(names, looks, strict=True)
-    ]
-    has_mark = grid.separator is not None or any(found.gaps for found in surveys)
-    return columns, notes + file.notes, file.mark if has_mark else None
+
+    def settle(position: int) -> Column:
+        column, found = looks[position]
+        if found:
+            return _settle(contexts[position], column, found, file)
+        column = replace(column, mark=file.mark)
+        return stored_numbers(contexts[position], column) if column.kind == "number" else column
+
+    columns = in_threads(settle, positions) if is_large else list(map(settle, positions))
+    roles = {
+        role: context.name
+        for position, (context, column) in enumerate(zip(contexts, columns, strict=True))
+        if position != grid.weight and (role := weights.decide(context, column, columns))
+    }
+    has_mark = grid.separator is not None or any(found.amounts for found in surveys)
+    return Typed(
+        columns,
+        [note for context in contexts for note in context.notes],
+        [question for context in contexts for question in context.questions],
+        file.mark if has_mark else None,
+        roles,
+    )
+
+
+def _first_look(grid: Grid, position: int, context: Context) -> tuple[Column, Survey | None]:
+    """The column, or a blank one and the survey of its text."""
+    # Taking the cells out of the grid frees each column as soon as it is compacted.
+    values, grid.columns[position] = grid.columns[position], []
+    cells = grid.shown.get(position, values)
+    value_labels = grid.value_labels.get(position)
+    labels = value_labels.names if value_labels else {}
+    label, unit = units.split_name(grid.labels.get(position, context.name))
+    unit = units.usual(grid.units.get(position, "")) or unit or units.split_name(context.name)[1]
+    reading = Reading(separator=grid.separator or "", unit=unit)
+    reading = reading.with_missing([*_hidden_codes(values, cells), *context.missing_codes])
+    if (absent := declared.find(context, values, labels)) is not None:
+        values = declared.emptied(values, absent)
+
+    column, found = None, None
+    if position in grid.declared:
+        column = declared_column(cells, grid.declared[position], absent, reading)
+    elif value_labels and not isinstance(values, list):
+        reading = decide_labelled(context, values, labels, reading)
+        column = labelled_category(context, values, cells, value_labels, reading)
+    if (column := column or stored_column(values, cells, reading)) is None:
+        found = survey(values, grid.truth, context.choice("limits") != "off")
+        cells = compacted(cells, found) if values is cells else cells
+        column = Column("empty", cells, None, found.spellings, found.stored, reading=reading)
+    names = level_names(labels)
+    return replace(
+        column, label=label, unit=unit, stated_unit=unit, code_names=names, absent=absent
+    ), found
+
+
+def _hidden_codes(values: object, shown: object) -> list[str]:
+    """The codes that the file declares missing, which its reader has taken out."""
+    if values is shown or isinstance(values, list) or isinstance(shown, list):
+        return []
+    assert isinstance(values, pa.Array | pa.ChunkedArray)
+    assert isinstance(shown, pa.Array | pa.ChunkedArray)
+    if shown.type != values.type or not values.null_count:
+        return []
+    hidden = shown.filter(values.is_null()).drop_null().unique().to_pylist()
+    return sorted(filter(None, map(spell, hidden)))
 
 
 def _judge_file(surveys: list[Survey], grid: Grid, options: ReadOptions) -> _File:
-    votes = [s.reading.mark for s in surveys if s.reading and s.gaps and s.proven]
+    votes = [found.plain.mark for found in surveys if found.plain and _has_a_vote(found)]
     lead = votes.count(",") - votes.count(".")
     # Spreadsheets separate with semicolons where the comma is taken for decimals.
     likely: Mark = "," if lead > 0 or (lead == 0 and grid.separator == ";") else "."
@@ -92,115 +134,67 @@ def _judge_file(surveys: list[Survey], grid: Grid, options: ReadOptions) -> _Fil
         mark_is_proven=len(set(votes)) == 1,
         separator=grid.separator,
         na_is_missing=any(found.uses_na() for found in surveys),
-        keep_spellings=options.keep_spellings,
-        rows=grid.row_numbers,
     )
 
 
-def _stored_column(cells: Cells) -> Column | None:
-    """The column, if the source stored all of it as numbers or as dates."""
-    if isinstance(cells, list):
-        return None
-    kind = cells.type
-    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        local = pc.local_timestamp(cells) if getattr(kind, "tz", None) else cells
-        dates = whole(local.cast(pa.timestamp("us"), safe=False))
-        return Column("date", cells, dates.to_numpy(zero_copy_only=False))
-    if pa.types.is_integer(kind):
-        if any(abs(end or 0) > EXACT_WHOLE for end in pc.min_max(cells).as_py().values()):
-            return None
-    elif not (pa.types.is_floating(kind) or pa.types.is_decimal(kind)):
-        return None
-    # Through text, a decimal becomes the float nearest to it.
-    exact = cells.cast(pa.string()) if pa.types.is_decimal(kind) else cells
-    numbers = whole(exact.cast(pa.float64(), safe=False))
-    return Column("number", cells, numbers.to_numpy(zero_copy_only=False))
-
-
-def _finite(name: str, column: Column, file: _File) -> Column:
-    if column.kind == "number" and (infinite := np.isinf(column.values)).any():
-        file.notes.append(receipt.infinite(name, file.rows[infinite]))
-        column = replace(column, values=np.where(infinite, np.nan, column.values))
-    if column.kind in ("number", "date") and np.isnan(column.values).all():
-        return Column("empty", column.cells, np.full(len(file.rows), np.nan))
-    return replace(column, mark=file.mark)
-
-
-def _settle(name: str, found: Survey, file: _File) -> Column:
-    if not found.proven:
-        found = found.under(file.mark)
-    elif file.mark_is_chosen and (chosen := found.under(file.mark)).gaps:
-        found = chosen
-    mark = found.reading.mark if found.reading else file.mark
-    open_question = found.proven is False and not file.mark_is_chosen
-    if open_question and file.separator == "," and mark == ".":
-        # Between commas, 1.286 is never a thousand.
-        open_question = bool(mask(pc.match_substring(found.spellings.text, ",")).any())
-    blank = Column(
-        "empty",
-        found.cells,
-        None,
-        found.spellings,
-        found.stored,
-        mark,
-        ambiguous=open_question and not file.mark_is_proven,
+def _has_a_vote(found: Survey) -> bool:
+    if not (found.amounts and found.evidence.proves) or found.boxes:
+        return False
+    proving = found.evidence.proving
+    return proving > stray_marks.FEW or not stray_marks.are_slips(
+        proving, found.spellings.count(~np.isnan(found.amounts.numbers)) - proving
     )
-    if not (found.reading and found.gaps):
-        return _as_dates(name, blank, found.spellings, file) or _as_labels(name, blank, file)
-    file.notes += receipt.number_format(name, found, open_question)
-    file.notes += receipt.gaps(name, "number", found.spellings, found.gaps, file.rows)
-    return replace(blank, kind="number", values=found.numbers())
 
 
-def _as_dates(name: str, blank: Column, spellings: Spellings, file: _File) -> Column | None:
-    dates = read_dates(spellings.text)
-    if dates is None:
-        return None
-    failed = np.isnat(dates.values)
-    gaps = Gaps.among(spellings.text, failed)
-    if spellings.count(gaps.unreadable) > UNREADABLE_SHARE * spellings.count(~failed):
-        return None
-    file.notes.append(receipt.dates(name, dates.ambiguous))
-    file.notes += receipt.gaps(name, "date", spellings, gaps, file.rows)
-    return replace(blank, kind="date", values=spellings.by_row(dates.values))
+def _settle(context: Context, blank: Column, found: Survey, file: _File) -> Column:
+    if _is_boxes(found, file) and context.choice("boxes") != "off":
+        boxes.note(context)
+        blank = replace(blank, mark=file.mark, reading=blank.reading.with_rule("boxes"))
+        return label_column(context, blank, file.na_is_missing)
+    found, is_open = _choose_mark(found, file)
+    blank = replace(
+        blank,
+        mark=found.plain.mark if found.plain else file.mark,
+        ambiguous=is_open and not file.mark_is_proven,
+    )
+    if found.amounts:
+        return written_numbers(context, blank, found, is_open)
+    if found.plain and found.plain.unit:
+        blank = replace(blank, reading=replace(blank.reading, unit=found.plain.unit))
+    return date_column(context, blank) or label_column(context, blank, file.na_is_missing)
 
 
-def _as_labels(name: str, blank: Column, file: _File) -> Column:
-    spellings = blank.spellings
-    assert spellings is not None
-    if spellings.hardly_repeat():
-        return _as_text(name, blank, spellings, file)
-    spellings = spellings.distinct()
-    assert spellings.codes is not None and spellings.counts is not None
-    filled = spellings.count(mask(pc.not_equal(spellings.text, "")))
-    if len(spellings.text) > max(_FEW_LABELS, filled / 2) + 1:
-        return _as_text(name, blank, spellings, file)
-
-    written = spellings.text.to_pylist()
-    markers = markers_among(written, file.na_is_missing)
-    is_marker = np.array([fold(spelling) in markers for spelling in written], bool)
-    entries = compress(zip(written, spellings.counts.tolist(), strict=True), ~is_marker)
-    counts = {spelling: count for spelling, count in entries if spelling.strip(SPACES)}
-    file.notes += receipt.markers(name, spellings, is_marker, file.rows)
-    if not counts:
-        return replace(blank, values=np.full(len(file.rows), np.nan))
-    kept = name in file.keep_spellings
-    levels = {spelling: spelling for spelling in counts} if kept else merge_spellings(counts)
-    file.notes += receipt.merges(name, levels, counts)
-    labels = to_labels(spellings.codes, [levels.get(spelling) for spelling in written])
-    return replace(blank, kind="category", values=labels, spellings=spellings)
+def _is_boxes(found: Survey, file: _File) -> bool:
+    if found.boxes in (None, "certain") or file.mark == ",":
+        return found.boxes == "certain"
+    return found.boxes == "likely" or file.mark_is_proven or file.mark_is_chosen
 
 
-def _as_text(name: str, blank: Column, spellings: Spellings, file: _File) -> Column:
-    """Identifiers and free text: trimmed but never merged, since "aB1" and "Ab1" are two."""
-    text = trimmed(spellings.text)
-    if name in file.keep_spellings or text.equals(spellings.text):
-        text = spellings.text
-    else:
-        file.notes.append(receipt.trimmed_text(name))
-    is_marker = is_among(pc.ascii_lower(text), markers_among((), file.na_is_missing))
-    file.notes += receipt.markers(name, spellings, is_marker, file.rows)
-    if (missing := is_marker | mask(pc.equal(text, ""))).any():
-        text = pc.if_else(missing, None, text)
-    values = text if spellings.codes is None else text.take(spellings.codes)
-    return replace(blank, kind="text", values=values)
+def _choose_mark(found: Survey, file: _File) -> tuple[Survey, bool]:
+    """The survey under the column's mark, and whether its cells leave that open."""
+    if found.plain is None:
+        return found, False
+    evidence, mark = found.evidence, found.plain.mark
+    if file.mark_is_chosen:
+        chosen = found.under(file.mark)
+        fits = chosen.amounts and 2 * found.spellings.count(chosen.amounts.stray) <= evidence.total
+        return chosen if fits or not evidence.proves else found, False
+    # Between commas, 1.286 is never a thousand.
+    has_points = file.separator == "," and evidence.either > 0 and not _has_open(found, ",")
+    is_outvoted = has_points and evidence.either >= stray_marks.MANY_TIMES * evidence.proving
+    if evidence.proves and not is_outvoted:
+        return found, False
+    if has_points and (evidence.proving or file.mark == "."):
+        return found.under("."), False
+    if evidence.proving and mark == file.mark:
+        return found, False
+    # Where the file gives no other hint, 0,5 does not disagree with 1,286, but explains it.
+    is_hinted = file.mark_is_proven or file.separator in (",", ";")
+    if evidence.proving > evidence.opposing and not is_hinted and _has_open(found, mark):
+        return found, True
+    return found.under(file.mark), evidence.either > 0
+
+
+def _has_open(found: Survey, mark: Mark) -> bool:
+    """Whether a cell has this mark before three digits."""
+    return bool(matches(found.written(), rf"\d[{mark}]\d{{3}}(?:\D|$)").any())

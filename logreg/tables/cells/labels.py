@@ -20,7 +20,7 @@ def fold(spelling: str) -> str:
     return text.lower() if text.isascii() else fold_label(text.translate(_LOOKALIKES))
 
 
-def _label(spelling: str) -> str:
+def fold_spelling(spelling: str) -> str:
     """The same for all spellings of one label. A word's closing full stop is a slip of habit."""
     folded = fold(spelling)
     return folded[:-1] if folded.endswith(".") and folded[-3:-1].isalpha() else folded
@@ -39,12 +39,12 @@ def merge_spellings(counts: dict[str, int]) -> dict[str, str]:
     """Each spelling's level: the commonest spelling of the same label."""
     groups: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for spelling, count in counts.items():
-        groups[_label(spelling)][spelling.strip(SPACES)] += count
+        groups[fold_spelling(spelling)][spelling.strip(SPACES)] += count
     if len(groups) in (1, len(counts)):
         # If case is all that tells the rows apart, it is meant: "a" and "A".
         return {spelling: spelling.strip(SPACES) for spelling in counts}
     names = {key: max(sorted(group), key=group.__getitem__) for key, group in groups.items()}
-    return {spelling: names[_label(spelling)] for spelling in counts}
+    return {spelling: names[fold_spelling(spelling)] for spelling in counts}
 
 
 def to_labels(codes: np.ndarray, names: Sequence[str | None], *, sort: bool = True) -> Labels:
@@ -69,13 +69,13 @@ def respell(
     exact = set(known)
     by_fold = defaultdict(list)
     for level in exact:
-        by_fold[_label(level)].append(level)
+        by_fold[fold_spelling(level)].append(level)
 
     def level_of(spelling: str, name: str | None) -> str | None:
         for form in (spelling, spelling.strip(SPACES)):
             if form in exact:
                 return form
-        alike = by_fold.get(_label(spelling), [])
+        alike = by_fold.get(fold_spelling(spelling), [])
         return alike[0] if len(alike) == 1 else name
 
     return [level_of(spelling, name) for spelling, name in zip(spellings, names, strict=True)]

@@ -1,30 +1,17 @@
 """Text to numbers, in one format for a whole column."""
 
-import re
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables.arrays import mask, matches, pieces, spread, trimmed, whole
+from logreg.tables.arrays import mask, matches, pieces, trimmed, whole
+from logreg.tables.cells import units
+from logreg.tables.cells.rules import stray_marks
 from logreg.tables.options import Mark
 from logreg.tables.words import NUMBER_MARKERS
 
-_CURRENCY = (
-    r"(?:US|CA|AU|NZ|HK|NT|MX|[ACRS])?\$|[€£¥₹₽₩₺₪₫฿₴₦₱]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|"
-    r"SEK|NOK|DKK|PLN|CZK|BRL|MXN|RUB|ZAR|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?|Rp|руб\.?|元|円|원"
-)
-_MEASURE = (
-    r"[mk]?g|lbs?|oz|[mck]m|m[23]?|ft|mi|m[lL]|mmHg|bpm|mg/d[lL]|mmol/[lL]|kg/m2|km/h|mph|kWh|"
-    r"kcal|°[CF]?|years?|yrs?|months?|weeks?|days?|hours?|hrs?|h|min|sec|ms|Jahre|ans|años|岁|歳"
-)
-# A one-letter measure needs its space: "3g" and "5m" may be anything.
-_UNIT = re.compile(
-    rf"[-+(\s]*({_CURRENCY})[-+(\s\d.,].*|[^a-zA-Z]*?[\d)\s-]({_CURRENCY})[\s)]*|"
-    rf"[-+]?[\d.,\s]*\d(?:\s|(?![a-z]$))({_MEASURE})"
-)
 _GROUPING = {".": ",' ", ",": ".' "}
 _ACCOUNTING_ZERO = r"^\s+[-–—]\s{2,}$"
 _PLAINLY_A_POINT = r"\.(\d\d?|\d{4,})$|^-?0\."
@@ -32,55 +19,83 @@ _SAMPLE = 300
 _GAPS = pa.array(["", " ", *NUMBER_MARKERS, *map(str.upper, NUMBER_MARKERS)])
 
 
-class Reading(NamedTuple):
+class Numbers(NamedTuple):
     """A column of text read with one decimal mark."""
 
     numbers: np.ndarray  # NaN where a cell is not a number
     mark: Mark
-    formats: tuple[str, ...]  # what was taken off or converted, in words for the receipt
+    percent: np.ndarray  # where a cell has a percent sign
+    formats: tuple[str, ...] = ()  # what was taken off or converted, in words for the receipt
+    unit: str = ""
+    with_unit: int = 0  # how many cells have it
+
+
+class Evidence(NamedTuple):
+    """What a column's cells say about its decimal mark, in rows."""
+
+    proving: int = 0  # are numbers only with that mark
+    opposing: int = 0  # only with the other
+    either: int = 0  # fit both marks but change their value, as 1,286 does
+
+    @property
+    def proves(self) -> bool:
+        return self.proving > self.opposing and not stray_marks.are_slips(self.proving, self.either)
+
+    @property
+    def total(self) -> int:
+        return sum(self)
 
 
 def other_mark(mark: Mark) -> Mark:
     return "," if mark == "." else "."
 
 
-def read_numbers(text: pa.Array, mark: Mark) -> Reading:
-    """Read every cell that is a number under `mark`. Patterns run only if a plain cast fails."""
+def read_numbers(text: pa.Array, mark: Mark, unit: str | None = None) -> Numbers:
+    """Read every cell that is a number under `mark`. Patterns run only if a plain cast fails.
+
+    A cell in another unit than `unit`, or else the commonest, is not comparable, so not read.
+    """
+    percent = np.zeros(len(text), bool)
     if (numbers := _cast(text, mark)) is not None:
-        return Reading(numbers, mark, ())
+        return Numbers(numbers, mark, percent, (), unit or "")
     numbers = np.full(len(text), np.nan)
     formats: list[str] = []
     bare = matches(text, rf"^[-+]?{_digits(mark)}(?:[eE][-+]?\d+)?$")
     numbers[bare] = _ungrouped(text.filter(bare), mark, formats).cast(pa.float64()).to_numpy()
+    found = Numbers(numbers, mark, percent, (), unit or "")
     if not bare.all():
-        numbers[~bare] = _read_formatted(text.filter(~bare), mark, formats)
+        found = _read_formatted(text.filter(~bare), mark, unit)
+        numbers[~bare], percent[~bare] = found.numbers, found.percent
     numbers[np.isinf(numbers)] = np.nan
-    return Reading(numbers, mark, tuple(dict.fromkeys(formats)))
+    every_format = tuple(dict.fromkeys([*formats, *found.formats]))
+    return found._replace(numbers=numbers, percent=percent, formats=every_format)
 
 
-def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Reading, bool | None]:
-    """The reading under which most cells are numbers, and whether the cells prove its mark.
+def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Numbers, Evidence]:
+    """The reading under which most cells are numbers, and the evidence for its mark.
 
-    The proof is False if both marks fit but disagree (1,286), and None if the mark is of no
-    consequence. `counts` says how many rows each cell stands for.
+    `counts` says how many rows each cell stands for. Ample evidence is not counted to the end.
     """
     if len(text) > _SAMPLE:
-        guess, proven = best_reading(text[:_SAMPLE], None)
+        guess, evidence = best_reading(text[:_SAMPLE], None)
         first = read_numbers(text, guess.mark)
     else:
         first = read_numbers(text, ".")
-        proven = (matches(text, _PLAINLY_A_POINT) & ~np.isnan(first.numbers)).any()
-    if proven and not _reads_more(text, first):
-        return first, True
+        evidence = Evidence(int((matches(text, _PLAINLY_A_POINT) & ~np.isnan(first.numbers)).sum()))
+    is_ample = evidence.proving > stray_marks.FEW
+    if is_ample and not _reads_more(text, first):
+        return first, evidence
     if not any(_holds(text, mark) for mark in ".,"):
-        return first, None
+        return first, Evidence()
     second = read_numbers(text, other_mark(first.mark))
-    lead = np.average(
-        np.isnan(second.numbers).astype(np.int8) - np.isnan(first.numbers), weights=counts
+    one, other = (~np.isnan(found.numbers) for found in (first, second))
+    proving, opposing, either = (
+        int(cells.sum() if counts is None else counts[cells].sum())
+        for cells in (one & ~other, other & ~one, one & other & (first.numbers != second.numbers))
     )
-    if lead:
-        return (first if lead > 0 else second), True
-    return first, (None if np.array_equal(first.numbers, second.numbers, True) else False)
+    if opposing > proving:
+        return second, Evidence(opposing, proving, either)
+    return first, Evidence(proving, opposing, either)
 
 
 def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
@@ -94,7 +109,7 @@ def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
     return bool(padded or matches(cells, r"^\s*(0\d{2,}|\d{16,})\s*$").any())
 
 
-def _reads_more(text: pa.Array, reading: Reading) -> bool:
+def _reads_more(text: pa.Array, reading: Numbers) -> bool:
     """Whether the other mark reads any cell that this one could not."""
     failed = np.isnan(reading.numbers)
     if not failed.any():
@@ -161,16 +176,17 @@ def _ungrouped(text: pa.Array, mark: Mark, formats: list[str]) -> pa.Array:
     return _with_points(whole(text)) if mark == "," else text
 
 
-def _read_formatted(cells: pa.Array, mark: Mark, formats: list[str]) -> np.ndarray:
+def _read_formatted(cells: pa.Array, mark: Mark, unit: str | None) -> Numbers:
     """Read cells with padding, a unit, a percent sign, brackets or a trailing minus."""
-    text = trimmed(_plain_characters(cells))
-    zero = matches(cells, _ACCOUNTING_ZERO)
-    if unit := _commonest_unit(text):
-        sign = re.escape(unit)
+    text = trimmed(plain_characters(cells))
+    zero, has_unit = matches(cells, _ACCOUNTING_ZERO), np.zeros(len(cells), bool)
+    formats: list[str] = []
+    if unit := units.commonest(text) if unit is None else unit:
+        sign = units.pattern(unit)
         zero |= matches(text, rf"^(?:{sign} *-[ ?]*|-[ ?]*{sign})$")
-        outside = pc.match_substring_regex(text, rf"^[-+( ]*{sign}|{sign}[-) ]*$")
-        text = trimmed(pc.if_else(outside, pc.replace_substring(text, unit, ""), text))
-        formats.append("a currency sign" if re.fullmatch(_CURRENCY, unit) else "a unit")
+        has_unit = matches(text, rf"^[-+( ]*{sign}|{sign}[-) ]*$")
+        text = trimmed(pc.if_else(has_unit, pc.replace_substring_regex(text, sign, ""), text))
+        formats.append("a currency sign" if units.is_currency(unit) else "a unit")
     amount = rf"{_digits(mark)}(?:[eE][-+]?\d+| *%)?"
     valid = matches(text, rf"^(?:[-+]? *{amount}|\( *{amount} *\)|{amount} *-)$")
     text = text.filter(valid)
@@ -192,10 +208,12 @@ def _read_formatted(cells: pa.Array, mark: Mark, formats: list[str]) -> np.ndarr
     ):
         if used:
             formats.append(words)
-    return numbers
+    signed = np.zeros(len(cells), bool)
+    signed[valid] = mask(percent)
+    return Numbers(numbers, mark, signed, tuple(formats), unit or "", int((has_unit & valid).sum()))
 
 
-def _plain_characters(text: pa.Array) -> pa.Array:
+def plain_characters(text: pa.Array) -> pa.Array:
     """Full-width digits, typographic minus signs and special spaces as their ASCII forms."""
     if pc.all(pc.string_is_ascii(text)).as_py() is not False:
         return text
@@ -203,11 +221,3 @@ def _plain_characters(text: pa.Array) -> pa.Array:
     text = pc.if_else(pc.match_substring_regex(text, r"\d[¹²³⁰⁴-⁹]"), "", text)
     text = pc.utf8_normalize(text, "NFKC")
     return pc.replace_substring(pc.replace_substring_regex(text, "[−–—]", "-"), "’", "'")
-
-
-def _commonest_unit(text: pa.Array) -> str | None:
-    """The column's currency or measure. A cell in any other is not comparable, so not read."""
-    cells = spread(text.filter(matches(text, r"[^-+\d.,%() ]")), _SAMPLE).to_pylist()
-    found = (_UNIT.fullmatch(cell) for cell in cells if len(cell) < 40)
-    units = Counter(match[match.lastindex or 0] for match in found if match)
-    return max(sorted(units), key=units.__getitem__, default=None)

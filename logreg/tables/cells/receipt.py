@@ -1,21 +1,25 @@
 """The notes about single columns. A message never quotes the data; its detail may."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from logreg.tables.arrays import SPACES, spell_number
+from logreg.tables.cells.amounts import Gaps
+from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import Spellings
-from logreg.tables.cells.survey import Gaps, Survey
-from logreg.tables.records import LISTED, Note, listed, named_rows, quoted
+from logreg.tables.cells.survey import Survey
+from logreg.tables.records import LISTED, Answer, Note, listed, named_rows, quoted
 from logreg.wording import counted
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
 def number_format(name: str, found: Survey, ambiguous: bool) -> list[Note]:
-    assert found.reading is not None
-    numbers, mark, formats = found.reading
+    assert found.plain is not None
+    numbers, mark, formats = found.plain.numbers, found.plain.mark, found.plain.formats
     notes = []
-    if mark == "," and found.proven is not None:
+    if mark == "," and any(found.evidence):
         formats = ("a decimal comma", *formats)
     if formats:
         message = f"“{name}” was read as numbers with {', '.join(formats)}."
@@ -36,16 +40,6 @@ def number_format(name: str, found: Survey, ambiguous: bool) -> list[Note]:
         )
         notes.append(Note("ambiguous_number", message, name, next(examples, "")))
     return notes
-
-
-def dates(name: str, ambiguous: bool) -> Note:
-    if not ambiguous:
-        return Note("dates", f"“{name}” was read as dates.", name)
-    message = (
-        f"The dates in “{name}” were read with the day first, though the month could be first; "
-        "write them as year-month-day to be sure."
-    )
-    return Note("ambiguous_date", message, name)
 
 
 def gaps(name: str, kind: str, spellings: Spellings, found: Gaps, rows: np.ndarray) -> list[Note]:
@@ -82,16 +76,18 @@ def infinite(name: str, rows: np.ndarray) -> Note:
     return Note("unreadable", message, name)
 
 
-def merges(name: str, levels: dict[str, str], counts: dict[str, int]) -> list[Note]:
+def merges(context: Context, levels: dict[str, str], counts: dict[str, int]) -> None:
+    name, options = context.name, context.options
     changed = sorted((level, old) for old, level in levels.items() if old != level)
     if not changed:
-        return []
+        return
     message = (
         f"In “{name}”, labels that differ only in case, spaces or a full stop were made the same "
         f"({counted(sum(counts[old] for _, old in changed), 'cell')})."
     )
     each = (f"{quoted(old)} → {quoted(level)} ({counts[old]:,})" for level, old in changed)
-    return [Note("merged_labels", message, name, "; ".join(each) + ".")]
+    apart = replace(options, keep_spellings=(*options.keep_spellings, name))
+    context.note("merged_labels", message, "; ".join(each) + ".", Answer("Undo this merge", apart))
 
 
 def trimmed_text(name: str) -> Note:

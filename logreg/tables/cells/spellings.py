@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables.arrays import code_type, spread, whole
+from logreg.tables.arrays import code_type, mask, spread, whole
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ class Spellings:
         if self.codes is None:
             return self.text
         return pa.DictionaryArray.from_arrays(self.codes, self.text, safe=False)
+
+
+def is_among(text: pa.Array, words: frozenset[str]) -> np.ndarray:
+    return mask(pc.is_in(text, pa.array(list(words), text.type)))
 
 
 def _repeats(sample: pa.Array) -> int:

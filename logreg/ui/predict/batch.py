@@ -12,7 +12,14 @@ from logreg.design.settings import Settings
 from logreg.design.variables import kept_rows
 from logreg.errors import DataError
 from logreg.report.blocks import Block, Cell, Details, Grid, Notice, Num, Text
-from logreg.report.exports.scored import guarded_cells, header, source_cells, workbook_obstacle
+from logreg.report.exports.scored import (
+    ROW,
+    guarded_cells,
+    header,
+    source_cells,
+    unscored_reasons,
+    workbook_obstacle,
+)
 from logreg.report.topics import case, performance
 from logreg.tables import Table
 from logreg.tables.arrays import as_text
@@ -35,13 +42,15 @@ class Batch:
     @once
     def summary(self) -> list[Block]:
         predicted, notes = self.scored["predicted"], self.scored["note"]
-        done = predicted.notna()
-        text = f"{done.sum():,} of its {counted(len(done), 'row')} got a prediction."
+        done, reasons = predicted.notna(), unscored_reasons(self.table, self.scored)
+        text = (
+            f"{done.sum():,} of its {counted(done.sum() + len(reasons), 'row')} got a prediction."
+        )
         blocks: list[Block] = [Text(f"{text} {self._tally(predicted[done])}", self.table.name)]
-        if not done.all():
-            title = f"{counted((~done).sum(), 'row')} could not be scored."
+        if len(reasons):
+            title = f"{counted(len(reasons), 'row')} could not be scored."
             text = "The full download keeps every row, with the reason in its note."
-            blocks += [Notice("warning", text, title), _reasons(notes[~done])]
+            blocks += [Notice("warning", text, title), _reasons(reasons)]
         if (noted := done & (notes != "")).any():
             grid = _reasons(notes[noted])
             blocks.append(
@@ -119,7 +128,7 @@ class Batch:
 
     def listed(self, rows: np.ndarray) -> pd.DataFrame:
         """These rows' predictions, with the numbers that find them in the file again."""
-        return self.scored.iloc[rows].assign(row=self.table.row_numbers[rows])
+        return self.scored.iloc[rows].assign(**{ROW: self.table.row_numbers[rows]})
 
     def preview(self, chosen: pd.DataFrame, line: int | None) -> pd.DataFrame:
         """The predictions first, where they are seen without scrolling."""

@@ -10,7 +10,12 @@ from logreg.analysis import Model
 from logreg.errors import DataError
 from logreg.report.blocks import Block, Details, Text
 from logreg.report.exports import scored_csv, scored_workbook
-from logreg.report.exports.scored import guard_notice, guarded_cells, workbook_obstacle
+from logreg.report.exports.scored import (
+    guard_notice,
+    guarded_cells,
+    rows_written,
+    workbook_obstacle,
+)
 from logreg.tables import Table
 from logreg.ui.escaping import markdown
 from logreg.ui.predict import new_rows, source
@@ -65,7 +70,10 @@ def _shortlist(batch: Batch) -> tuple[pd.DataFrame, int, list[str]]:
 def _downloads(batch: Batch, chosen: pd.DataFrame, suffix: str) -> None:
     table = batch.table
     obstacle = batch.obstacle() and workbook_obstacle(table, chosen)
-    name, rows = f"{PurePath(table.name).stem} {suffix}", counted(len(chosen), "row")
+    name, rows = (
+        f"{PurePath(table.name).stem} {suffix}",
+        counted(rows_written(table, chosen), "row"),
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         wants_workbook = st.button(
             f"Download {rows} as a workbook",
@@ -97,7 +105,8 @@ def _preview(batch: Batch, chosen: pd.DataFrame, line: int | None) -> None:
         placeholder="",
     )
     if len(chosen) > MOST_SHOWN:
-        st.caption(f"The first {MOST_SHOWN} rows. The download has all {len(chosen):,}.")
+        total = rows_written(batch.table, chosen)
+        st.caption(f"The first {MOST_SHOWN} rows. The download has all {total:,}.")
 
 
 def _offer_to_fill(batch: Batch) -> None:

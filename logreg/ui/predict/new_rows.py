@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from logreg.design.replay import scoring_notes
 from logreg.errors import DataError
 from logreg.tables import FILE_TYPES, ReadOptions, Table
 from logreg.ui.escaping import markdown
@@ -51,12 +52,12 @@ def _table(source: bytes | str, name: str) -> Table:
             st.button("Back to automatic", on_click=use, args=(ReadOptions(),), type="tertiary")
         raise
     with st.expander("How it was read"):
-        for note in table.notes[:MOST_NOTES]:
+        notes = scoring_notes(table)
+        for note in notes[:MOST_NOTES]:
             st.markdown(f"- {markdown(str(note))}")
         if table.found.header_row is not None:
             overrides(options, table.found, use, "new", table.found.encoding is not None)
-        elif not table.notes:
-            st.markdown("Just as it is.")
+        st.caption("Codes, limits, ticks, spellings and units are read as in the training rows.")
     sheet_picker(table, use, "new_sheet")
     return table
 

@@ -1,0 +1,60 @@
+"""A forgotten percent sign: 10 among 11% and 12% is 10%."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.rules.context import Context
+from logreg.tables.records import Answer
+
+_SAMPLE = 200
+_LARGEST_FRACTION = 1.5  # Numbers that are typically larger are percentage points.
+
+
+def apply(numbers: np.ndarray, signed: np.ndarray, reading: Reading) -> np.ndarray:
+    """`numbers` has the cells with a sign as fractions, and the others as written."""
+    if reading.percent_from is not None:
+        return np.where(_forgotten(numbers, signed, reading.percent_from), numbers / 100, numbers)
+    if reading.one_percent == 1 and signed.any():
+        return np.where(signed, (100 * numbers).round(10), numbers)
+    return numbers
+
+
+def _forgotten(numbers: np.ndarray, signed: np.ndarray, least: float) -> np.ndarray:
+    return ~signed & (np.abs(numbers) >= least)
+
+
+def decide(context: Context, numbers: np.ndarray, signed: np.ndarray, reading: Reading) -> Reading:
+    """`numbers` and `signed` are by row. The column keeps the scale that most cells have."""
+    if context.choice("percent") == "off":
+        return reading
+    undo = Answer("Read each cell as written", context.choosing("percent", "off"))
+    if signed.any() and 2 * signed.sum() >= np.count_nonzero(~np.isnan(numbers)):
+        least = _least_percentage(np.abs(numbers[signed]))
+        if (rows := _forgotten(numbers, signed, least)).any():
+            message = (
+                f"In “{context.name}”, the percent sign was taken to be forgotten in "
+                f"{context.cells(rows)}."
+            )
+            context.note("percent", message, "", undo)
+        return replace(reading, percent_from=least)
+    step = len(numbers) // _SAMPLE + 1
+    sizes = np.abs(numbers[::step][~signed[::step]])
+    if not (sizes > _LARGEST_FRACTION).sum() * 2 > (sizes > 0).sum():
+        return reading
+    if signed.any():
+        message = (
+            f"In “{context.name}”, most cells have no percent sign, so it was dropped from "
+            f"{context.cells(signed)}."
+        )
+        context.note("percent", message, "", undo)
+    return replace(reading, one_percent=1.0)
+
+
+def _least_percentage(fractions: np.ndarray) -> float:
+    """A bare number that fits among the fractions is one, as where a spreadsheet stored it."""
+    top = float(fractions.max())
+    if top > 1:
+        return 2 * top
+    return max(float(np.nextafter(top, 2)), min(10 * float(np.median(fractions)), 1.0))

@@ -1,0 +1,28 @@
+"""A cell typed with the other decimal mark: 3,25 among 5.068 and 7.622."""
+
+import numpy as np
+
+from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.rules.context import Context
+from logreg.tables.records import Answer
+
+FEW = 2  # So few cells may be slips, and prove nothing about many others.
+MANY_TIMES = 5
+
+
+def are_slips(cells: int, others: int) -> bool:
+    return cells <= FEW and others >= MANY_TIMES * cells
+
+
+def decide(context: Context, stray: np.ndarray, reading: Reading) -> Reading:
+    """`stray` is by row."""
+    if context.choice("stray_marks") == "off":
+        return reading
+    if stray.any():
+        context.note(
+            "stray_marks",
+            f"In “{context.name}”, the other decimal mark was accepted in {context.cells(stray)}.",
+            "",
+            Answer("Read them as missing", context.choosing("stray_marks", "off")),
+        )
+    return reading.with_rule("stray_marks")
