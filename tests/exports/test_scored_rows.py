@@ -7,6 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 import xlsxwriter
+from tables.table_files import saved, workbook
 
 import logreg
 from logreg.report.exports import bulk_sheet
@@ -164,3 +165,34 @@ def test_the_guard_covers_tabs_and_returns_but_no_lone_sign(model):
     written = [row[1] for row in csv_rows(logreg.scored_csv(table, scored))]
     assert written == ["'=remark", *(f"'{cell}" for cell in risky), *safe]
     assert guarded_cells(table, scored) == 5
+
+
+def test_rows_that_the_reader_set_aside_go_back_in_their_place(model):
+    ages = [[f"p{age}", age] for age in range(30, 42)]
+    rows = [["who", "age"], *ages[:5], ["who", "age"], *ages[5:], ["Total", 426]]
+    for table in (as_table(rows), logreg.read_table(saved(workbook(Data=rows)))):
+        scored = model.predict(table)
+        assert len(scored) == 12
+        _, *written = csv_rows(logreg.scored_csv(table, scored))
+        _, *cells = sheet_of(logreg.scored_workbook(table, scored)).values
+        assert [row[:2] for row in written] == [[who, str(age)] for who, age in rows[1:]]
+        assert [list(row[:2]) for row in cells] == rows[1:]
+        for back in (written, cells):
+            assert [at for at, row in enumerate(back) if not row[2]] == [5, 13]
+            assert "header" in back[5][-1] and "total" in back[13][-1]
+            assert float(back[6][4]) == scored["probability_yes"][5]
+        batch = Batch.of(model, table)
+        assert "12 of its 14 rows got a prediction" in batch.summary()[0].text
+        listed = batch.listed(np.arange(12))
+        assert len(csv_rows(logreg.scored_csv(table, listed))) == 13
+
+
+def test_formatted_cells_go_back_as_they_were_shown(model):
+    book = workbook(Data=[["zip", "age", "discount"], [2134, 30, 0.15], [1, 40, 0.07]])
+    for row in book["Data"][2:3]:
+        row[0].number_format, row[2].number_format = "00000", "0%"
+    table = logreg.read_table(saved(book))
+    scored = model.predict(table)
+    assert csv_rows(logreg.scored_csv(table, scored))[1][:3] == ["02134", "30", "15%"]
+    code, _, share, *_ = sheet_of(logreg.scored_workbook(table, scored))[2]
+    assert (code.value, share.value, share.number_format) == ("02134", 0.15, "0%")

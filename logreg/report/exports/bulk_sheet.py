@@ -27,13 +27,15 @@ MAX_DIGITS = 15  # Excel rounds a number with more.
 PERCENT = "0.0%"
 DECIMALS = [f"{0:.{places}f}" for places in range(MAX_DIGITS)]
 DAY, MOMENT, TIME, SPAN = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
-PATTERNS = ["General", PERCENT, DAY, MOMENT, TIME, SPAN, *DECIMALS]
+PERCENTS = [f"{pattern}%" for pattern in DECIMALS[:5]]
+PATTERNS = ["General", DAY, MOMENT, TIME, SPAN, *DECIMALS, *PERCENTS]
 
 _SHEET, _BLOCK_CELLS = "xl/worksheets/sheet1.xml", 400_000
 _DAY_ZERO, _A_DAY = dt.datetime(1899, 12, 30), dt.timedelta(days=1)
 _TEXT = ('" t="inlineStr"><is><t xml:space="preserve">', "</t></is></c>")
 # What XML reserves or cannot hold, and the start of what Excel would read as an escape.
 _RESERVED, _ESCAPE = "[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]", "x[0-9A-Fa-f]{4}_"
+_PERCENTAGE = r"^-?(0|[1-9]\d{0,9})(\.\d{1,4})?%$"
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 Styles = Mapping[str, str]  # From a pattern to its number in the workbook.
@@ -44,6 +46,7 @@ class Column(NamedTuple):
     cells: Cells
     pattern: str = "General"  # For its floats.
     spells_numbers: bool = False  # Its text goes in as numbers, wherever `plain_numbers` holds.
+    spells_percents: bool = False  # Text such as 15% goes in as a number, and is shown so.
 
 
 def plain_numbers(text: pa.Array) -> np.ndarray:
@@ -123,7 +126,7 @@ def _rests(column: Column, styles: Styles) -> pa.Array:
     cells = column.cells if isinstance(column.cells, list) else whole(column.cells)
     if not isinstance(cells, list):
         if is_text(cells.type):
-            return _texts(as_text(cells), column.spells_numbers, styles)
+            return _texts(as_text(cells), column, styles)
         if pa.types.is_float64(cells.type) and pc.all(pc.is_finite(cells), min_count=0).as_py():
             return _joined(
                 f'" s="{styles[column.pattern]}"><v>', cells.cast(pa.string()), "</v></c>"
@@ -132,18 +135,29 @@ def _rests(column: Column, styles: Styles) -> pa.Array:
     return pa.array([_rest(cell, styles) for cell in cells], pa.string())
 
 
-def _texts(text: pa.Array, spells_numbers: bool, styles: Styles) -> pa.Array:
+def _texts(text: pa.Array, column: Column, styles: Styles) -> pa.Array:
     safe = text
     if (reserved := matches(text, f"{_RESERVED}|_{_ESCAPE}")).any():
         escaped = pa.array(map(_escaped, text.filter(reserved).to_pylist()), pa.string())
         safe = pc.replace_with_mask(text, reserved, escaped)
     rests = pc.if_else(pc.equal(text, ""), None, _joined(_TEXT[0], safe, _TEXT[1]))
-    if not spells_numbers:
-        return rests
-    plain, point = plain_numbers(text), pc.find_substring(text, ".").to_numpy()
-    places = np.where(plain & (point > 0), pc.binary_length(text).to_numpy() - point - 1, 0)
-    style = pa.array([styles[pattern] for pattern in DECIMALS]).take(places)
-    return pc.if_else(plain, _joined('" s="', style, '"><v>', text, "</v></c>"), rests)
+    if column.spells_numbers:
+        rests = _numbers(text, plain_numbers(text), "", [styles[x] for x in DECIMALS], rests)
+    if column.spells_percents and (signed := matches(text, _PERCENTAGE)).any():
+        rests = _numbers(
+            pc.utf8_rtrim(text, "%"), signed, "e-2", [styles[x] for x in PERCENTS], rests
+        )
+    return rests
+
+
+def _numbers(
+    digits: pa.Array, chosen: np.ndarray, exponent: str, by_places: list[str], rests: pa.Array
+) -> pa.Array:
+    """`rests`, with the chosen cells as numbers in the style for their decimal places."""
+    point = pc.find_substring(digits, ".").to_numpy()
+    places = np.where(chosen & (point > 0), pc.binary_length(digits).to_numpy() - point - 1, 0)
+    style = pa.array(by_places).take(places)
+    return pc.if_else(chosen, _joined('" s="', style, '"><v>', digits, exponent, "</v></c>"), rests)
 
 
 def _escaped(text: str) -> str:

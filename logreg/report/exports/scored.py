@@ -48,7 +48,8 @@ def scored_workbook(table: Table, scored: pd.DataFrame) -> bytes:
     for at, name in enumerate([*table.columns, *scored.columns]):
         if at < len(table.columns):
             spells = _spells_numbers(table, name, columns[at].cells, scored.index)
-            columns[at] = columns[at]._replace(spells_numbers=spells)
+            has_points = table.kinds[name] == "number" and table.decimal(name) == "."
+            columns[at] = columns[at]._replace(spells_numbers=spells, spells_percents=has_points)
         elif name.startswith("probability_"):
             columns[at] = columns[at]._replace(pattern=PERCENT)
     return workbook("Scored rows", columns)
