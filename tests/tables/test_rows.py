@@ -110,6 +110,19 @@ def test_rows_of_small_numbers_are_no_summaries(rows):
         assert len(read(frame.to_csv(index_label="id"))) == rows
 
 
+@pytest.mark.parametrize(
+    "foot",
+    [
+        lambda frame: "\n" + frame.describe().round(2).to_csv(),
+        lambda frame: "\n" + frame.groupby("group").mean().add_prefix("mean ").to_csv(),
+        lambda frame: f"Anteil,,,{frame['ill'].mean():.1%}\n",
+    ],
+)
+def test_statistics_pasted_under_the_table(foot):
+    frame = measurements(60)
+    assert values(read(frame.to_csv(index=False) + foot(frame)), "ill") == frame["ill"].tolist()
+
+
 def test_a_case_filled_with_means_is_no_summary():
     frame = measurements(40)
     age, crp = frame["age"].mean(), frame["crp"].mean()
@@ -193,6 +206,15 @@ def test_two_stray_quotes_swallow_no_rows(first, last, between, end):
     assert len(undone(table, note)) == 7 - between
 
 
+def test_stray_quotes_hide_neither_the_separator_nor_a_long_row():
+    rows = [f"{row},fine" for row in ROWS]
+    rows[0], rows[5] = rows[0].replace("fine", '"fine'), rows[5] + '"'
+    text = lines(HEAD + ",comment", *rows)
+    assert values(read(text.replace(",", ";").replace(".", ",")), "crp") == CRP
+    with pytest.raises(DataError, match="Line 3 has 8 values"):
+        read(text.replace("no,fine", "no,fine, thanks"))
+
+
 @pytest.mark.parametrize("address", ["Flat 2\n12, High St, Leeds", "1 Mill Rd,2\nLeeds,LS1,UK"])
 def test_an_address_of_several_lines_is_one_cell(address):
     table = read(lines("id,n,address", "1,5,Hull", f'2,6,"{address}"', "3,7,York"))
@@ -206,6 +228,10 @@ def test_rows_in_quotes_are_split(separator, tail):
     assert values(table, "age") == AGES
     assert values(table, "name")[1] == "Chan,Bo"
     assert undone(table, notes(table, "rows_in_quotes")[0]).columns == (rows[0],)
+
+
+def test_rows_in_quotes_under_a_title():
+    assert values(read(lines("Report", *(f'"{row}"' for row in (HEAD, *ROWS)))), "age") == AGES
 
 
 def test_only_the_rows_that_held_quotes_may_be_in_quotes():

@@ -196,12 +196,15 @@ def test_parquet_types_that_are_stored_as_integers():
             "clinic": pd.Categorical([205, 101, None]),
             "month": pd.PeriodIndex(["2020-01", None, "2021-12"], freq="M"),
             "stay": pd.to_timedelta(["25h", "30min", None]),
+            "start": [datetime.time(8, 15), None, datetime.time(0)],
         }
     )
     table = read_table(frame.to_parquet())
     assert (table.kinds["clinic"], values(table, "clinic")) == ("category", ["205", "101", None])
     assert values(table, "month") == ["2020-01", None, "2021-12"]
     assert values(table, "stay") == [25, 0.5, None]
+    assert values(table, "start") == [8.25, None, 0]
+    assert values(Table.from_frame(frame), "stay") == [25, 0.5, None]
 
 
 def test_parquet_int96_times():

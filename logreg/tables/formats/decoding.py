@@ -131,7 +131,7 @@ def _questions(sample: bytes, names: list[str], options: ReadOptions) -> list[Qu
     """A guess from a few words can be wrong, so show them as each likely encoding spells them."""
     if len(sample) > _SAMPLE_CELLS or names[0].lower().startswith("utf"):
         return []
-    words = list(dict.fromkeys(word for word in sample.split() if not word.isascii()))
+    words = list(dict.fromkeys(word for word in re.split(rb"[\s<>]", sample) if not word.isascii()))
     letters = sum(byte > 127 for word in words for byte in word)
     if not 0 < len(words) <= _FEW_WORDS or letters > 8 * _FEW_WORDS:
         return []

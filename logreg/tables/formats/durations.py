@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from logreg.tables.records import Grid, Note
 
+_TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 UNIT = "hours"
 NOTE = Note("durations", "Durations and times of day were read as numbers of hours.")
 
@@ -15,6 +16,14 @@ def seconds_of(cell: object) -> float | None:
     if isinstance(cell, datetime.time):
         return cell.hour * 3600 + cell.minute * 60 + cell.second + cell.microsecond / 1e6
     return cell.total_seconds() if isinstance(cell, datetime.timedelta) else None
+
+
+def seconds_in(cells: pa.Array) -> np.ndarray | None:
+    """The seconds in an array of durations or times; None for any other array."""
+    if not (pa.types.is_duration(cells.type) or pa.types.is_time(cells.type)):
+        return None
+    ticks = cells.cast(pa.int32() if cells.type.bit_width == 32 else pa.int64())
+    return np.asarray(ticks, float) / _TICKS_PER_SECOND[cells.type.unit]
 
 
 def clock(seconds: float) -> str:

@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from logreg.tables.arrays import from_objects, spell
 from logreg.tables.cells.labels import to_labels
+from logreg.tables.formats import durations
 from logreg.tables.records import Cells, Declared, Grid
 
 # In `DataFrame.attrs`: the columns of a Table's own frame whose levels are already settled.
@@ -19,7 +20,9 @@ def grid_from_frame(frame: pd.DataFrame) -> Grid:
     settled = frame.attrs.get(SETTLED, ())
     for position, (_, series) in enumerate(frame.items()):
         if not isinstance(series.dtype, pd.CategoricalDtype):
-            grid.columns.append(cells_from_series(series))
+            grid.columns.append(cells := _cells_from_series(series))
+            if not isinstance(cells, list) and (seconds := durations.seconds_in(cells)) is not None:
+                durations.set_hours(grid, position, seconds)
             continue
         codes = series.cat.codes.to_numpy(copy=True)
         names = [spell(level, _TRUTH) for level in series.cat.categories]
@@ -42,11 +45,11 @@ def _name(label: object) -> str:
     return " ".join(filter(None, (spell(part, _TRUTH) for part in parts)))
 
 
-def cells_from_series(series: pd.Series) -> Cells:
+def _cells_from_series(series: pd.Series) -> Cells:
     dtype = series.dtype
     if isinstance(dtype, pd.SparseDtype):
-        return cells_from_series(series.sparse.to_dense())
-    if isinstance(dtype, pd.StringDtype | pd.ArrowDtype) or dtype.kind in "biufM":
+        return _cells_from_series(series.sparse.to_dense())
+    if isinstance(dtype, pd.StringDtype | pd.ArrowDtype) or dtype.kind in "biufMm":
         # A copy, since Arrow would share memory that the caller may later write to.
         native = dtype.newbyteorder("=") if isinstance(dtype, np.dtype) else dtype
         return pa.array(series.astype(native).copy(), from_pandas=True)

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.formats import durations
 from logreg.tables.formats.frames import grid_from_frame, without_float32_noise
 from logreg.tables.records import Grid
 
@@ -41,12 +39,7 @@ def read_parquet(data: bytes) -> Grid:
         for name, cells in zip(table.column_names, table.columns, strict=True)
     ]
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
-    grid = grid_from_frame(frame.set_axis(table.column_names, axis="columns"))
-    for position, series in enumerate(columns):
-        if series.dtype.kind == "m":
-            seconds = series.dt.total_seconds().to_numpy(float, na_value=np.nan)
-            durations.set_hours(grid, position, seconds)
-    return grid
+    return grid_from_frame(frame.set_axis(table.column_names, axis="columns"))
 
 
 def _series(cells: pa.ChunkedArray, stored: dict[str, Any]) -> pd.Series:

@@ -30,27 +30,28 @@ def unwrap_rows(data: bytes, options: ReadOptions, notes: list[Note]) -> bytes:
 
 def _has_wrapped_rows(data: bytes, options: ReadOptions) -> bool:
     lines = [line for line in first_lines(data, options.header_row or 1) if line.strip()]
-    found = [re.match(_WRAPPED, line) for line in lines]
-    wrapped = [row[1].replace('""', '"') for row in found if row]
+    wrapped = {line: row for line in lines if (row := re.match(_WRAPPED, line))}
     if not wrapped:
         return False
-    bare = [
-        row[1].replace('""', '"') if row else line for row, line in zip(found, lines, strict=True)
-    ]
+    bare = [wrapped[line][1].replace('""', '"') if line in wrapped else line for line in lines]
     dialect = find_dialect(bare, None)
-    if dialect.separator in (NO_SEPARATOR, " "):
+    # With the table's own separator after it, the quoted text is just a row's first cell.
+    if dialect.separator in (NO_SEPARATOR, " ") or any(
+        row[0].endswith(dialect.separator) for row in wrapped.values()
+    ):
         return False
     rows = [_cells(line, dialect) for line in bare]
     width = usual_width(rows)
-    inner = [_cells(line, dialect) for line in wrapped]
-    # In a column of "Smith, Jo" or "red,blue", the name is one cell or a space follows the comma.
-    whole = [row for row in inner if len(row) == width and not _is_spaced(row)]
-    if len(wrapped) == len(lines):
-        return len(whole) > 1 and len(rows[0]) > 1 and sum(map(_is_spaced, inner)) * 2 < len(inner)
-    plain = [row for row, match in zip(rows, found, strict=True) if not match]
-    # Separators after the quote are empty cells of an ordinary row if the table uses the same.
-    alone = all(not row[0].endswith(dialect.separator) for row in found if row)
-    return alone and len(whole) * 2 > len(inner) and any(len(row) == width for row in plain)
+    inner = [row for row, line in zip(rows, lines, strict=True) if line in wrapped]
+    outer = [row for row, line in zip(rows, lines, strict=True) if line not in wrapped]
+    # One quoted column of "Smith, Jo" or "red,blue" has a name that does not split.
+    if any(len(row) == width for row in outer):
+        whole = [row for row in inner if len(row) == width and not _is_spaced(row)]
+        return len(whole) * 2 > len(inner)
+    split = [row for row in inner if len(row) > 1]
+    with_numbers = [any(is_value(fold(cell)) for cell in row) for row in split]
+    has_header = not any(with_numbers[:1]) and sum(with_numbers) * 2 >= len(split)
+    return len(split) > 1 and (len(rows[0]) > 1 or (has_header and width > 2))
 
 
 def mend_stray(
@@ -145,10 +146,13 @@ class _RowShape:
         lines = [line for line in text.decode(errors="ignore").splitlines() if line.strip()]
         # With two columns, a few lines of an address can pass for rows.
         enough = len(lines) > (1 if self.width > 2 else 3)
-        return enough and sum(map(self._is_row, lines)) >= 0.8 * len(lines)
+        return enough and sum(map(self._is_row, lines)) >= 0.6 * len(lines)
 
     def _is_row(self, line: str) -> bool:
         cells = _cells(line, self.dialect)
+        # Numbers in their places show a row even if it has a separator too many.
+        if len(cells) > self.width and self.numeric:
+            cells = cells[: self.width]
         if len(cells) not in self.widths:
             return False
         numbers = [fold(cells[column]) for column in self.numeric if column < len(cells)]

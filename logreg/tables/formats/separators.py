@@ -81,7 +81,9 @@ def _score(lines: list[str], dialect: Dialect) -> float:
     rival = re.compile(f'[{_SEPARATORS}"]')
     cells = [cell for row in agreeing[:30] for cell in row[:100]]
     clean = sum(not rival.search(cell) or is_value(cell) for cell in cells)
-    return len(agreeing) * (1 + clean / len(cells))
+    # Lines vote, so that a quote which swallows many of them does not lose the vote.
+    votes = sum(1 + "".join(row).count("\n") for row in agreeing)
+    return votes * (1 + clean / len(cells))
 
 
 def _is_one_column(rows: list[list[str]], dialect: Dialect) -> bool:

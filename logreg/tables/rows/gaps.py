@@ -85,6 +85,8 @@ def _fit(sample: Sample, rows: Sequence[Row]) -> bool:
         cells = [row[column] for row in rows if column in row]
         said = [cell for cell in cells if cell not in NUMBER_MARKERS]
         clashes = sum(is_value(cell) != (column in sample.numeric) for cell in said)
+        if all(cell in ("0", "1") for cell in sample.cells_of(column)):
+            clashes = sum(cell not in ("0", "1") for cell in said)  # as shares or counts do
         fitting.append(bool(cells) and clashes * 2 <= len(said))
     # Sorted rows bring new levels after a gap, but not in several columns at once.
     all_new = len(sample.repeating) > 1 and not any(map(sample.has_level, rows))

@@ -24,7 +24,10 @@ def skip_header_copies(body: Body) -> None:
     # If the name also turns up in other rows, it is a level, and so may the others be.
     if all(body.row(index) == names for index in suspects):
         body.skip(suspects, _HEADER)
-    body.skip([i for i in body.after_gaps()[:CLOSE_LOOK] if body.row(i) == names], _HEADER)
+    for index in body.after_gaps()[:CLOSE_LOOK]:
+        row = body.row(index)
+        if len(row) * 2 > len(names) and row.items() <= names.items():
+            body.skip([index], _HEADER)
 
 
 def skip_comments(body: Body, sample: Sample) -> None:

@@ -1,6 +1,7 @@
 """Tell by arithmetic that the last rows sum up the others, whatever they are called."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ _TELLING: tuple[_Statistic, ...] = (
     lambda terms: np.var(terms, ddof=1),
 )
 # Any row of data may equal these, so they prove nothing, but they come with the others.
-_COMMON: tuple[_Statistic, ...] = (np.min, np.max, np.median)
+_COMMON: tuple[_Statistic, ...] = tuple(partial(np.percentile, q=q) for q in range(0, 101, 25))
 
 
 def find_summaries(body: Body, sample: Sample) -> list[int]:
@@ -91,14 +92,16 @@ def _chance(terms: np.ndarray, value: float) -> float | None:
     if value - terms[-1] == terms[-1] - terms[-2]:
         return 1.0  # The next row number is also the count of the rows above.
     chance = 2 * tolerance / max(2 * terms.std(), abs(value - terms.mean()), tolerance)
-    if _is_far_out(terms, value):
+    if _is_unlike(terms, value):
         chance *= chance
     return min(1.0, 3 * max(chance, float(np.mean(np.abs(terms - value) <= tolerance))))
 
 
-def _is_far_out(terms: np.ndarray, value: float) -> bool:
+def _is_unlike(terms: np.ndarray, value: float) -> bool:
+    """Whether a value is far outside a column's range, or a fraction among whole numbers."""
     low, high = terms.min(), terms.max()
-    return not 2 * low - high <= value <= 2 * high - low
+    is_inside = 2 * low - high <= value <= 2 * high - low
+    return not is_inside or bool(value % 1 and not (terms % 1).any())
 
 
 def _look_like_data(body: Body, sample: Sample, foot: dict[int, Row], positions: list[int]) -> bool:
@@ -110,8 +113,6 @@ def _look_like_data(body: Body, sample: Sample, foot: dict[int, Row], positions:
     for position in positions:
         numbers = best_reading(body.columns[position][start:end], None)[0].numbers
         above, last = (part[~np.isnan(part)] for part in np.split(numbers, [min(foot) - start]))
-        if len(above) and any(_is_far_out(above, value) for value in last):
-            return False
-        if (above % 1 == 0).all() and (last % 1).any():
+        if len(above) and any(_is_unlike(above, value) for value in last):
             return False
     return True
