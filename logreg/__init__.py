@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from logreg.models import LinearRegression as LinearRegression
     from logreg.models import LogisticRegression as LogisticRegression
     from logreg.models.descent import Descent as Descent
+    from logreg.project import Project as Project
+    from logreg.project import load_project as load_project
     from logreg.report.exports import excel_report as excel_report
     from logreg.report.exports import html_report as html_report
     from logreg.report.exports import python_script as python_script
@@ -38,6 +40,7 @@ _HOMES = {
     "errors": ("ConvergenceWarning", "DataError", "SeparationWarning"),
     "models": ("LinearRegression", "LogisticRegression"),
     "models.descent": ("Descent",),
+    "project": ("Project", "load_project"),
     "report.exports": (
         "excel_report",
         "html_report",

@@ -1,16 +1,53 @@
-"""Writing a file so that it is never left half written."""
+"""Reading a file of bounded size, and writing one so that it is never left half written."""
 
+import errno
 import os
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from logreg.errors import DataError
 
 
+def read_whole(path: str | os.PathLike[str], limit: int) -> bytes:
+    """A file's bytes, or a pipe's, which can be read only once."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            if os.fstat(file.fileno()).st_size <= limit:
+                content = bytearray()
+                while len(content) <= limit and (block := file.read(64 << 20)):
+                    content += block
+                if len(content) <= limit:
+                    return bytes(content)
+    except FileNotFoundError:
+        raise DataError(f"There is no file “{path}”; check its name and folder.") from None
+    except OSError as error:
+        raise DataError(f"“{path}” cannot be opened: {error.strerror or error}.") from None
+    raise DataError(f"“{path}” is larger than the limit of {limit >> 20:,} MB.")
+
+
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
-    """Write beside the file, then swap it in: it holds either the old content or the new."""
-    target = Path(path).resolve()
+    """Write beside the file, then swap it in: it holds either the old content or the new.
+
+    A pipe or a device has no content to keep, and is written to as it is.
+    """
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():
+            target.write_bytes(content)
+        else:
+            _replace(Path(os.path.realpath(target)), content)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise DataError(f"{path} cannot be written: {error.strerror or error}.") from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    # Swapping needs only the folder's permission, so the file's own is checked here.
+    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+        raise PermissionError(errno.EACCES, "it is read-only")
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         with draft.open("xb") as file:
@@ -20,8 +57,6 @@ def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    except OSError as error:
-        raise DataError(f"{path} cannot be written: {error.strerror or error}.") from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()

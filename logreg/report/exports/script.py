@@ -1,22 +1,34 @@
 """A Python script that repeats an analysis."""
 
 from dataclasses import asdict
+from importlib.resources import files
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
 from logreg.analysis import Analysis
-from logreg.tables import ReadOptions
+from logreg.project import SUFFIX
+from logreg.tables import ReadOptions, Table
 
-SCRIPT = '''"""Repeats an analysis made in logreg. Run it as: python THIS_SCRIPT [DATA_FILE]"""
+SCRIPT = '''"""Repeats an analysis made in logreg. Run it as: python THIS_SCRIPT [DATA_FILE]
+
+DATA_FILE is the table, or a logreg project that holds it.
+"""
 
 import sys
+from pathlib import Path
 
 import logreg
 
-table = logreg.read_table(
-    sys.argv[1] if len(sys.argv) > 1 else {name!r},
-{reading})
+path = Path(sys.argv[1] if len(sys.argv) > 1 else {default})
+if not path.exists():
+    sys.exit(f"There is no file {{path}}. " + {advice!r})
+if path.suffix == {suffix!r}:
+    table = logreg.load_project(path).table
+else:
+    table = logreg.read_table(path{reading})
+
 analysis = logreg.analyze(
     table,
 {settings})
@@ -31,12 +43,31 @@ for finding in analysis.findings:
 def python_script(analysis: Analysis) -> str:
     analysis.model.check_shareable()
     table, defaults = analysis.table, asdict(ReadOptions())
-    reading = {name: own for name, own in asdict(table.options).items() if own != defaults[name]}
+    reading = {name: x for name, x in asdict(table.options).items() if x != defaults[name]}
+    default, advice = _whereabouts(table)
     return SCRIPT.format(
-        name=table.name,
-        reading=_arguments(reading),
+        default=default,
+        advice=advice,
+        suffix=SUFFIX,
+        reading="".join(f", {name}={_plain(x)!r}" for name, x in reading.items()),
         settings=_arguments(analysis.settings.changes()),
     )
+
+
+def project_name(table: Table) -> str:
+    """The name under which a table's project is offered, and under which its script looks."""
+    return PurePath(table.name).stem + SUFFIX
+
+
+def _whereabouts(table: Table) -> tuple[str, str]:
+    """Code for the table's path, and what to do if nothing is there. The script holds no rows."""
+    advice = "Give the table's path after the script's name."
+    if not isinstance(table.source, bytes):
+        return repr(project_name(table)), f"{advice} Or save the project here, under that name."
+    for sample in (files("logreg") / "samples").iterdir():
+        if sample.name == table.name and sample.read_bytes() == table.source:
+            return f'Path(logreg.__file__).parent / "samples" / {table.name!r}', advice
+    return repr(table.name), advice
 
 
 def _arguments(given: dict[str, Any]) -> str:

@@ -1,0 +1,153 @@
+"""The project as a ZIP archive. docs/project-file.md describes the format."""
+
+import hashlib
+import io
+import json
+import os
+import zipfile
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from logreg import __version__
+from logreg.design.roles import check_names
+from logreg.design.settings import Settings
+from logreg.errors import DataError
+from logreg.files import read_whole, write_whole
+from logreg.project import frames
+from logreg.project.plain import UnknownFieldError, from_plain, to_plain
+from logreg.tables import MAX_BYTES, ReadOptions, Table, read_pasted, read_table
+
+FORMAT, VERSION, SUFFIX = "logreg-project", 1, ".logreg"
+MANIFEST, DATA = "logreg-project.json", "data"
+MAX_MANIFEST_BYTES = 16 << 20
+MAX_PROJECT_BYTES = MAX_BYTES + MAX_MANIFEST_BYTES
+NOTICE = "This file contains the data: every row of the table. Share it as you would the table."
+NOT_A_PROJECT = "This file is not a logreg project. Choose one that logreg saved."
+# What zipfile, json and Parquet raise on bytes that they cannot follow.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, pa.ArrowException),
+    *(ValueError, TypeError, LookupError, OverflowError),
+)
+
+
+@dataclass(frozen=True)
+class Project:
+    """A table with its source and how it was read, and the settings of its analysis."""
+
+    table: Table
+    settings: Settings
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.table, Table):
+            object.__setattr__(self, "table", Table.from_frame(self.table))
+        check_names(self.table, self.settings.columns())
+
+    def to_bytes(self) -> bytes:
+        kind, data = _source(self.table)
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            "notice": NOTICE,
+            "saved_by": f"logreg {__version__}",
+            "name": self.table.name,
+            "source": kind,
+            "sha256": hashlib.sha256(data).hexdigest(),
+            "reading": to_plain(self.table.options),
+            "settings": to_plain(self.settings),
+        }
+        members = {MANIFEST: json.dumps(manifest, indent=1).encode(), DATA: data}
+        _check_sizes({name: len(content) for name, content in members.items()})
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, content in members.items():
+                # A ZipInfo has a fixed date, so that the same project gives the same bytes.
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+        return file.getvalue()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(Path(path).expanduser(), self.to_bytes())
+
+
+def is_project(content: bytes) -> bool:
+    """Whether a file starts as a project does, with the manifest as the archive's first member."""
+    return content.startswith(b"PK\x03\x04") and content.startswith(MANIFEST.encode(), 30)
+
+
+def load_project(source: str | os.PathLike[str] | bytes) -> Project:
+    """Open a project from a path, or from the file's bytes."""
+    content = source if isinstance(source, bytes) else read_whole(source, MAX_PROJECT_BYTES)
+    if not content.startswith(b"PK"):
+        raise DataError(NOT_A_PROJECT)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return _open(archive)
+    except UnknownFieldError as error:
+        raise DataError(
+            f"This project was saved by a newer logreg, which has the choice “{error}”. "
+            "Update logreg to open it."
+        ) from None
+    except DataError:
+        raise
+    except _DAMAGE:
+        raise DataError(
+            "This project file is damaged or cut off. Copy or download it again."
+        ) from None
+
+
+def _source(table: Table) -> tuple[str, bytes]:
+    if table.source is None:
+        return "frame", frames.to_parquet(table)
+    if isinstance(table.source, str):
+        return "pasted", table.source.encode(errors="replace")
+    return "file", table.source
+
+
+def _check_sizes(sizes: dict[str, int]) -> None:
+    for name, limit, what in ((DATA, MAX_BYTES, "data"), (MANIFEST, MAX_MANIFEST_BYTES, "choices")):
+        if sizes.get(name, 0) > limit:
+            raise DataError(
+                f"The project's {what} take more than the limit of {limit >> 20:,} MB. "
+                "Save one with fewer rows or columns."
+            )
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more is unpacked than the archive declares, whatever it really holds."""
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)
+
+
+def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+    if MANIFEST not in archive.namelist():
+        raise DataError(NOT_A_PROJECT)
+    _check_sizes({member.filename: member.file_size for member in archive.infolist()})
+    manifest = json.loads(_member(archive, MANIFEST))
+    if manifest["format"] != FORMAT:
+        raise DataError(NOT_A_PROJECT)
+    if from_plain(int, manifest["version"]) > VERSION:
+        raise DataError(
+            f"This project was saved by a newer logreg (format version {manifest['version']}; "
+            f"this one reads up to {VERSION}). Update logreg to open it."
+        )
+    return manifest
+
+
+def _open(archive: zipfile.ZipFile) -> Project:
+    manifest, data = _manifest(archive), _member(archive, DATA)
+    if hashlib.sha256(data).hexdigest() != manifest["sha256"]:
+        raise zipfile.BadZipFile
+    settings, name = from_plain(Settings, manifest["settings"]), from_plain(str, manifest["name"])
+    options = vars(from_plain(ReadOptions, manifest["reading"]))
+    readers = {
+        "file": lambda: read_table(data, name=name, **options),
+        "pasted": lambda: read_pasted(data.decode(), name=name, **options),
+        "frame": lambda: replace(frames.from_parquet(data), name=name),
+    }
+    return Project(readers[manifest["source"]](), settings)
