@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from logreg.ui.data import columns, loading, preparing
+from logreg.ui.data import columns, loading, preparing, receipt, versions
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import page
+from logreg.ui.samples import credit
 from logreg.ui.widgets import bound, explain, show_refusal, tab
 from logreg.ui.workspace import workspace
 
@@ -13,7 +14,7 @@ st.title("Start with a table", anchor=False)
 loading.sources()
 show_refusal()
 with st.container():
-    loading.second_try()
+    loading.refusal()
 if space.table is None:
     st.caption(
         "logreg finds what goes with an outcome, such as who leaves or who falls ill, says how far "
@@ -23,9 +24,12 @@ if space.table is None:
 
 table, settings = space.loaded()
 with st.container(border=True):
-    loading.summary()
+    with st.container():
+        receipt.summary()
+        versions.offer()
+        versions.dropped()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        loading.sheets()
+        receipt.sheets()
         bound(
             st.selectbox,
             "Outcome: the column to explain or predict",
@@ -46,8 +50,8 @@ views = {
     "Columns": columns.editor,
     "Explore": columns.explore,
     "Prepare": preparing.prepare,
-    "How it was read": loading.receipt,
+    "How it was read": receipt.details,
 }
 views[tab(list(views), "data_tab")]()
-if space.credit:
-    st.caption(markdown(f"Source: {space.credit}"))
+if source := credit(table):
+    st.caption(markdown(f"Source: {source}"))

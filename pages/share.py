@@ -7,23 +7,40 @@ from pathlib import PurePath
 import streamlit as st
 
 from logreg.errors import DataError
+from logreg.project import Project
 from logreg.report.exports import excel_report, html_report, python_script
+from logreg.report.exports.script import project_name
 from logreg.report.topics import methods, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
 from logreg.ui.render import show
+from logreg.ui.workspace import workspace
 from logreg.wording import quoted
 
 require_table("Share the result")
 st.title("Share the result", anchor=False)
-analysis = require_analysis()
-try:
-    analysis.model.check_shareable()
-except DataError as error:
-    st.error(markdown(str(error)), icon=":material/error:")
-    link("data", "Change the columns on Data")
-    st.stop()
+first, project = st.container(), Project(*workspace().loaded())
+with st.container(border=True):  # Drawn first: work can be saved even while it gives no model.
+    st.download_button(
+        "Download the project",
+        project.to_bytes,
+        project_name(project.table),
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    st.markdown(
+        "Your table and every choice in one file, to carry on another day: upload it on the Data "
+        "page. **It contains the data,** so send it only to people who may see every row."
+    )
+with first:
+    analysis = require_analysis()
+    try:
+        analysis.model.check_shareable()
+    except DataError as error:
+        st.error(markdown(str(error)), icon=":material/error:")
+        link("data", "Change the columns on Data")
+        st.stop()
 
 
 def offer(what: str, ending: str, build: Callable[[], str | bytes], about: str) -> None:
@@ -39,10 +56,10 @@ def offer(what: str, ending: str, build: Callable[[], str | bytes], about: str) 
 
 
 outcome, table = quoted(analysis.settings.outcome), quoted(analysis.table.name)
-st.markdown(markdown(f"These files describe the model of {outcome} fitted here on {table}."))
-with st.container():
+first.markdown(markdown(f"These files describe the model of {outcome} fitted here on {table}."))
+with first.container():
     show(summary.verdict(analysis), "verdict")
-with st.container(border=True):
+with first.container(border=True):
     offer(
         "report",
         "html",
@@ -60,10 +77,13 @@ with model:
     offer("model", "json", analysis.model.to_json, about)
 with script:
     about = "Python code that repeats this analysis, for a colleague who has the same table."
+    if isinstance(analysis.table.source, str):
+        about = "Python code that repeats this analysis. It reads the cells from the project file."
     offer("script", "py", partial(python_script, analysis), about)
 st.caption(
-    "**What they hold:** the names of the file, its columns and their levels; your settings; the "
-    "model; and summaries, such as counts, averages and each number's lowest and highest value. "
+    "**What the report, workbook, model and script hold:** the names of the file, its columns and "
+    "their levels; your settings; the model; "
+    "and summaries, such as counts, averages and each number's lowest and highest value. "
     "They hold no row of the data, and no value from an identifier or subject column. A count of "
     "one or two can still point to a person, so merge rare levels before you publish."
 )

@@ -18,20 +18,35 @@ CHROMIUM = os.environ.get("LOGREG_CHROMIUM") or next(
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE = 60_000
+ROOT = Path(__file__).parents[1]
 
 expect.set_options(timeout=PATIENCE)
 
 
-@contextlib.contextmanager
-def served():
-    """The installed `logreg` command, run outside the checkout. Yields its URL and process."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = shutil.which("logreg", path=Path(sys.executable).parent)
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def served(port=None, streamlit=None):
+    """The installed `logreg` command, run outside the checkout. Yields its URL and process.
+
+    With the path of a `streamlit` command, that runs the checkout instead.
+    """
+    port = port or free_port()
+    if streamlit:
+        command = [streamlit, "run", "streamlit_app.py", "--server.headless=true", "--server.port"]
+    else:
+        command = [
+            shutil.which("logreg", path=Path(sys.executable).parent),
+            "--no-browser",
+            "--port",
+        ]
     with tempfile.TemporaryDirectory() as folder:
         server = subprocess.Popen(
-            [command, "--port", str(port), "--no-browser"], cwd=folder, stdout=subprocess.DEVNULL
+            [*command, str(port)], cwd=ROOT if streamlit else folder, stdout=subprocess.DEVNULL
         )
         try:
             url = f"http://127.0.0.1:{port}"
@@ -58,15 +73,26 @@ def chromium():
 class Visitor:
     """One browser tab. Requests to other hosts are blocked, and kept in `outside`."""
 
-    def __init__(self, browser, url, path="", width=1280, height=900, scheme="light"):
+    def __init__(self, browser, url, path="", width=1280, height=900, scheme="light", beside=None):
+        """`beside` is a visitor in whose browser this is another tab."""
         self.url, self.outside = url, []
         size = {"width": width, "height": height}
-        self.page = browser.new_context(viewport=size, color_scheme=scheme).new_page()
+        if beside:
+            self.page = beside.page.context.new_page()
+        else:
+            self.page = browser.new_context(viewport=size, color_scheme=scheme).new_page()
         self.page.set_default_timeout(PATIENCE)
         self.page.route(lambda to: not to.startswith((url, "blob:", "data:")), self._refuse)
         self.page.goto(f"{url}/{path}")
+        self.arrive()
+
+    def arrive(self):
         self.page.locator("h1").first.wait_for()
-        self.settle()
+        return self.settle()
+
+    def reload(self):
+        self.page.reload()
+        return self.arrive()
 
     def _refuse(self, route):
         self.outside.append(route.request.url)

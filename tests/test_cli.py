@@ -1,4 +1,6 @@
+import errno
 import io
+import json
 import os
 import re
 import shlex
@@ -74,6 +76,10 @@ def test_predict_scores_with_a_saved_model(titanic, capsys):
         ([*FIT, "--model", "same", "--report", "./same"], "two outputs"),
         (["predict", "titanic.csv", "titanic.csv"], "not a logreg model"),
         (["predict", "model.json", "titanic.csv", "-o", "out.pdf"], ".xlsx or .csv"),
+        ([*FIT, "--model", "."], "cannot be written"),
+        ([*FIT, "--model", "x" * 300 + "/model.json"], "cannot be written"),
+        (["fit", "absent.logreg"], "no file"),
+        (["fit", "a.logreg", "--sheet", "Two"], "reading options"),
         (["--port", "70000"], "65535"),
     ],
 )
@@ -99,6 +105,63 @@ def test_no_command_overwrites_its_input(link, capsys):
         assert main([*words, str(target)]) == 2
         assert "never overwritten" in capsys.readouterr().err
         assert Path(source).read_bytes() == before
+
+
+def test_a_project_is_saved_fitted_again_and_scores(capsys):
+    assert main([*FIT, "--event", "no", "--predictors", "sex", "--project", "a.logreg"]) == 0
+    first, err = capsys.readouterr()
+    assert "contains the data" in err
+    Path("titanic.csv").rename("rows.csv")
+    assert main(["fit", "a.logreg"]) == 0
+    assert capsys.readouterr().out == first
+
+    assert main(["predict", "a.logreg", "rows.csv"]) == 0
+    scored = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    rates = (scored["survived"] == "no").groupby(scored["sex"]).transform("mean")
+    np.testing.assert_allclose(scored["probability_no"], rates, atol=1e-7)
+
+    assert main(["fit", "a.logreg", "--predictors", "age"]) == 0
+    out, err = capsys.readouterr()
+    assert ("age" in out, "sex" in out, "is “no”" in err) == (True, False, True)
+
+
+def test_a_read_only_file_is_left_alone(capsys):
+    (target := Path("model.json")).write_text("mine")
+    target.chmod(0o444)
+    assert main([*FIT, "--model", "model.json"]) == 2
+    assert "read-only" in capsys.readouterr().err
+    assert target.read_text() == "mine"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs named pipes")
+def test_a_named_pipe_is_written_to_and_stays_a_pipe():
+    os.mkfifo("pipe")
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        assert main([*FIT, "--model", "pipe"]) == 0
+        assert json.loads(reader.read())["format"] == "logreg-model"
+    assert Path("pipe").is_fifo()
+
+
+@pytest.mark.parametrize("number", [errno.ENOSPC, errno.EACCES])
+def test_a_failed_write_keeps_the_old_file_and_leaves_no_draft(number, monkeypatch, capsys):
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    Path("model.json").write_text("mine")
+    monkeypatch.setattr(os, "fsync", fail)
+    assert main([*FIT, "--model", "model.json"]) == 2
+    assert os.strerror(number) in capsys.readouterr().err
+    assert {path.name for path in Path().iterdir()} == {"model.json", "titanic.csv"}
+    assert Path("model.json").read_text() == "mine"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_under_standard_output_is_one_line():
+    code = f"import sys, logreg.cli; sys.exit(logreg.cli.main({FIT}))"
+    with Path("/dev/full").open("wb") as full:
+        run = subprocess.run([sys.executable, "-c", code], stdout=full, stderr=subprocess.PIPE)
+    assert run.returncode == 2
+    assert run.stderr.splitlines()[-1].startswith(b"logreg: The output cannot be written: No space")
 
 
 def test_column_names_may_be_typed_in_any_case(capsys):

@@ -23,6 +23,16 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()
         return 141
+    except OSError as error:  # Files give a DataError, so this is nearly always standard output.
+        _abandon_output()
+        what = error.filename or "The output"
+        tell(f"logreg: {what} cannot be written: {error.strerror or error}.")
+        return 2
     return 0
+
+
+def _abandon_output() -> None:
+    """Or Python would try once more to write what is buffered, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

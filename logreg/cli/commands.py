@@ -33,6 +33,7 @@ EXPORTS: dict[str, Callable[["logreg.Analysis"], bytes]] = {
     "workbook": lambda analysis: logreg.excel_report(analysis),
     "model": lambda analysis: analysis.model.to_json().encode(),
     "script": lambda analysis: logreg.python_script(analysis).encode(),
+    "project": lambda analysis: logreg.Project(analysis.table, analysis.settings).to_bytes(),
 }
 
 
@@ -52,18 +53,20 @@ def fit(options: Namespace) -> None:
     targets = _given(options, EXPORTS)
     _check_targets(targets.values(), [options.file])
     choices = _given(options, (own.name for own in fields(logreg.Settings)))
-    table = logreg.read_table(options.file, **_given(options, READING))
+    table, saved = _open(options)
     for name in NAMING_COLUMNS & set(choices):
         choices[name] = _as_spelled(choices[name], table)
-    choices["reference"] = {
-        _as_spelled(x, table): level for x, level in choices.get("reference", ())
-    }
-    analysis = logreg.analyze(table, **choices)
-    if targets:
+    if "reference" in choices:
+        given = {_as_spelled(name, table): level for name, level in choices["reference"]}
+        choices["reference"] = {**(saved.reference if saved else {}), **given}
+    analysis = logreg.analyze(table, _settings(table, saved, choices))
+    if targets.keys() - {"project"}:  # A project holds the table itself, and says so.
         analysis.model.check_shareable()
     findings = analysis.findings
     for kind, path in targets.items():
         write_whole(Path(path).expanduser(), EXPORTS[kind](analysis))
+    if "project" in targets:
+        tell(f"{quoted(targets['project'])} contains the data: every row of the table.")
 
     for note in table.notes:
         tell(str(note))
@@ -79,8 +82,7 @@ def predict(options: Namespace) -> None:
         _check_targets([options.output], [options.model, options.file])
         if target.suffix.lower() not in (".xlsx", ".csv"):
             raise DataError(f"The name of {quoted(options.output)} must end in .xlsx or .csv.")
-    model = logreg.load_model(Path(options.model).expanduser())
-    table = logreg.read_table(options.file, **_given(options, READING))
+    model, table = _model(options.model), _open(options)[0]
     scored = model.predict(table)
     if target is not None:
         export = logreg.scored_csv if target.suffix.lower() == ".csv" else logreg.scored_workbook
@@ -97,6 +99,44 @@ def predict(options: Namespace) -> None:
     tell(f"Scored {len(scored) - len(reasons):,} of {counted(len(scored), 'row')}.")
     for reason, count in reasons.value_counts().head(10).items():
         tell(f"{counted(count, 'row')}: {reason}")
+
+
+def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Settings | None"]:
+    """The table, and its settings if the file is a project."""
+    from logreg.project import SUFFIX
+
+    reading = _given(options, READING)
+    if not options.file.lower().endswith(SUFFIX):
+        return logreg.read_table(options.file, **reading), None
+    if reading:
+        raise DataError("A project says how its table is read, so leave out the reading options.")
+    project = logreg.load_project(options.file)
+    return project.table, project.settings
+
+
+def _settings(
+    table: "logreg.Table", saved: "logreg.Settings | None", choices: dict[str, Any]
+) -> "logreg.Settings":
+    """What was typed, over a project's settings."""
+    from logreg.design.editing import with_outcome
+
+    if saved is None:
+        if "outcome" not in choices:
+            raise DataError("Say which column to predict, with --outcome COLUMN.")
+        return logreg.Settings(**choices)
+    saved = with_outcome(table, saved, choices.get("outcome", saved.outcome))
+    if "predictors" in choices:
+        saved = saved.with_predictors(choices["predictors"])
+    return saved.but(**choices)
+
+
+def _model(path: str) -> "logreg.Model":
+    from logreg.project import SUFFIX
+
+    if not path.lower().endswith(SUFFIX):
+        return logreg.load_model(Path(path).expanduser())
+    project = logreg.load_project(path)
+    return logreg.analyze(project.table, project.settings).model
 
 
 def _given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:

@@ -29,7 +29,11 @@ def parser() -> Parser:
     fit = commands.add_parser(
         "fit", help="fit a model and print its coefficients", argument_default=SUPPRESS
     )
-    fit.add_argument("file", metavar="FILE", help="CSV, Excel, OpenDocument, SPSS, Stata, Parquet")
+    fit.add_argument(
+        "file",
+        metavar="FILE",
+        help="CSV, Excel, OpenDocument, SPSS, Stata, Parquet, or a .logreg project",
+    )
     _add_settings(fit)
     _add_reading(fit)
     add = fit.add_argument_group("files to write").add_argument
@@ -37,11 +41,12 @@ def parser() -> Parser:
     add("--workbook", metavar="OUT.xlsx", help="the report's tables")
     add("--model", metavar="OUT.json", help="the model, for “logreg predict”")
     add("--script", metavar="OUT.py", help="a Python script that repeats the analysis")
+    add("--project", metavar="OUT.logreg", help="the data and every choice, to carry on later")
 
     predict = commands.add_parser(
         "predict", help="score rows with a saved model", argument_default=SUPPRESS
     )
-    predict.add_argument("model", metavar="MODEL", help="a model that logreg saved")
+    predict.add_argument("model", metavar="MODEL", help="a saved model, or a .logreg project")
     predict.add_argument("file", metavar="FILE", help="the rows to score")
     predict.add_argument(
         "-o", "--output", metavar="OUT", help="an .xlsx or .csv file; default: print CSV"
@@ -52,7 +57,7 @@ def parser() -> Parser:
 
 def _add_settings(command: ArgumentParser) -> None:
     add = command.add_argument_group("the model").add_argument
-    add("--outcome", required=True, metavar="COLUMN", help="what to predict")
+    add("--outcome", metavar="COLUMN", help="what to predict; a project already says")
     add("--predictors", **COLUMNS, help="default: every usable column")
     add("--event", metavar="LABEL", help="the outcome's value whose chance is modelled")
     add("--categorical", **COLUMNS, help="number columns to treat as categories")

@@ -7,6 +7,7 @@ from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import link
+from logreg.ui.toolbar import undo
 from logreg.ui.widgets import show_refusal
 from logreg.ui.workspace import workspace
 
@@ -30,7 +31,9 @@ def require_analysis() -> Analysis:
     except DataError as error:
         st.error(markdown(str(error)), icon=":material/error:")
         with st.container(horizontal=True, vertical_alignment="center"):
-            if space.can_undo:
-                st.button("Undo the last change", on_click=space.undo, icon=":material/undo:")
+            if space.history.past:
+                st.button(
+                    "Undo the last change", "undo-last", on_click=undo, icon=":material/undo:"
+                )
             link("data", "Change the columns on Data")
         st.stop()

@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from logreg.report.markup import grid_css
+from logreg.ui import tab, toolbar
 from logreg.ui.location import page_script
 from logreg.ui.progress import progress
 
@@ -22,6 +23,8 @@ STYLE = """
 .stMainBlockContainer h1 { font-size: 1.75rem; padding: 0.5rem 0; overflow-wrap: anywhere; }
 .stMainBlockContainer h2 { font-size: 1.25rem; padding: 0.5rem 0; }
 [data-testid="stCaptionContainer"] { opacity: 0.78; }
+div:has(> .st-key-tab), div:has(> .st-key-expired:empty) { display: none; }
+div:has(> .st-key-toolbar) { margin: -0.75rem 0 -1.5rem; z-index: 1; }
 .st-key-prose :is(pre, code) { font: inherit; }
 """
 
@@ -36,6 +39,8 @@ def run() -> None:
     st.set_page_config(page_icon=str(Path(__file__).with_name("icon.svg")), layout="wide")
     current = st.navigation([page(name) for name in PAGES], position="top")
     st.html(f"<style>{STYLE}{grid_css()}</style>")
+    tab.attach()
+    toolbar.draw()
     with progress():
         current.run()
 

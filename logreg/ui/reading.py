@@ -1,12 +1,14 @@
 """Reading a file or pasted cells, and the widgets that correct how."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from logreg.tables import ENCODINGS, ReadOptions, Table, read_pasted, read_table
+from logreg.tables import ENCODINGS, ReadOptions, Table
+from logreg.ui.history import Reading
 from logreg.ui.widgets import bound
 
 AUTOMATIC = "Automatic"
@@ -14,10 +16,14 @@ DECIMALS = {AUTOMATIC: AUTOMATIC, ".": "1,234.56 (decimal point)", ",": "1.234,5
 MOST_NOTES = 60
 
 
+def reading_spinner() -> AbstractContextManager[object]:
+    """A newer run can stop this one as the spinner ends, so change the workspace inside it."""
+    return st.spinner("Reading the table…", show_time=True)
+
+
 def read(source: bytes | str, name: str, options: ReadOptions) -> Table:
-    reader: Any = read_pasted if isinstance(source, str) else read_table
-    with st.spinner("Reading the table…", show_time=True):
-        return reader(source, name=name, **asdict(options))
+    with reading_spinner():
+        return Reading(source, name, options).read()
 
 
 def overrides(

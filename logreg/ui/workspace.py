@@ -1,64 +1,145 @@
-"""What one visitor has loaded and chosen. Widgets show and change this, and hold nothing else."""
+"""What one tab has loaded and chosen. Widgets show and change this, and hold nothing else."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from logreg.analysis import Analysis, Model, analyze
+from logreg.design.carrying import setting_name
 from logreg.design.editing import with_outcome
 from logreg.design.roles import Column, assign_roles, guess_outcome
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.tables import Table
-from logreg.ui.memory import on_leaving
+from logreg.ui.history import History, Reading, State
+from logreg.ui.store import Store, new_token
+from logreg.wording import listed, quoted
 
 Result = TypeVar("Result")
 
+TOKEN = "workspace"  # In the session's state: the name of its workspace in the store.
+_KEPT = "kept "
 
-@dataclass
+
 class Workspace:
-    source: bytes | str | None = None  # The file, or pasted text, to read again another way.
-    table: Table | None = None
-    settings: Settings | None = None
-    credit: str = ""
-    saved_model: Model | None = None  # One opened from a file, which needs no table.
-    view: dict[str, Any] = field(default_factory=dict)  # Choices that change no analysis.
-    _analyses: dict[str, Analysis] = field(default_factory=dict)
-    _previous: Settings | None = None
+    """Every change is a step of `history`. Tables and results follow from it, and can be freed."""
 
-    def load(self, table: Table, source: bytes | str, settings: Settings | None = None) -> None:
-        """Replace the table, and forget whatever was chosen or computed for the last one."""
-        settings = settings or Settings(guess_outcome(table))
-        self.source, self.table, self.settings = source, table, settings
-        self.credit, self.view, self._analyses, self._previous = "", {}, {}, None
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.history = History()
+        self.view: dict[str, Any] = {}  # Choices that change no analysis.
+        self._read: tuple[Reading, Table] | None = None
+        self._analyses: dict[str, Analysis] = {}
+
+    def rest(self) -> None:
+        """Free whatever can be computed again."""
+        self._read, self._analyses = None, {}
+        self.view = {key: x for key, x in self.view.copy().items() if not key.startswith(_KEPT)}
+
+    def copy(self) -> "Workspace":
+        other, history = Workspace(), self.history
+        other.history = History(history.past.copy(), history.now, history.future.copy())
+        other.view = self.view
+        other.rest()
+        other._read = self._read
+        return other
+
+    def contents(self) -> list[object]:
+        """What may be large."""
+        states = [*self.history.past, self.state, *self.history.future]
+        return [self._read, self.view, *(state.source for state in states)]
+
+    @property
+    def empty(self) -> bool:
+        return not self.history
+
+    @property
+    def state(self) -> State:
+        return self.history.now
+
+    @property
+    def table(self) -> Table | None:
+        reading, read = self.state.reading, self._read
+        if reading is None:
+            return None
+        if read is None or read[0] is not reading:
+            read = self._read = (reading, reading.read())
+        return read[1]
+
+    @property
+    def source(self) -> bytes | str | Table | None:
+        return self.state.source
+
+    @property
+    def settings(self) -> Settings | None:
+        return self.state.settings
+
+    @property
+    def saved_model(self) -> Model | None:
+        return self.state.saved_model
 
     def loaded(self) -> tuple[Table, Settings]:
-        if self.table is None or self.settings is None:
+        table, settings = self.table, self.settings
+        if table is None or settings is None:
             raise DataError("No table is loaded.")
-        return self.table, self.settings
+        return table, settings
+
+    def record(self, step: str, **changes: Any) -> None:
+        """Change the state, as one step that can be undone."""
+        state = replace(self.state, step=step, **{"dropped": (), **changes})
+        self._move(lambda: self.history.add(state))
+
+    def load(
+        self, table: Table, settings: Settings | None = None, step: str = "", **changes: Any
+    ) -> None:
+        reading = Reading.of(table)
+        self.record(
+            step or f"loading {quoted(table.name)}",
+            reading=reading,
+            settings=settings or Settings(guess_outcome(table)),
+            **{"chosen": False, "uses_saved": False, **changes},
+        )
+        self._read = (reading, table)
 
     def use(self, settings: Settings) -> None:
         if settings != self.settings:
-            self._previous, self.settings = self.settings, settings
+            step = _describe(self.loaded()[1], settings)
+            self.record(step, settings=settings, chosen=True, uses_saved=False)
 
     def change(self, **changes: Any) -> None:
         self.use(self.loaded()[1].but(**changes))
 
-    def choose_outcome(self, name: str) -> None:
-        self.use(with_outcome(self.loaded()[1], name))
+    def with_outcome(self, settings: Settings, name: str) -> Settings:
+        """An outcome that was modelled before comes back with its choices."""
+        past = (x.settings for x in reversed(self.history.past) if x.source is self.source)
+        earlier = next((x for x in past if x and x.outcome == name), None)
+        return with_outcome(self.loaded()[0], settings, name, earlier)
 
-    @property
-    def can_undo(self) -> bool:
-        return self._previous is not None
+    def choose_outcome(self, name: str) -> None:
+        self.use(self.with_outcome(self.loaded()[1], name))
 
     def undo(self) -> None:
-        self.settings, self._previous = self._previous or self.settings, None
+        self._move(self.history.undo)
+
+    def redo(self) -> None:
+        self._move(self.history.redo)
+
+    def _move(self, move: Callable[[], None]) -> None:
+        """Results belong to one reading, and the view to one source."""
+        before = self.state
+        move()
+        if self.state.reading is not before.reading:
+            self.rest()
+        if self.source is not before.source:
+            self.view = {}
 
     def kept(self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
         """The last result under this name, for as long as the table and `inputs` are the same."""
-        view, key = self.view, f"kept {name}"
+        view, key = self.view, _KEPT + name
         if key not in view or view[key][0] != inputs:
             view[key] = (inputs, compute())
         return view[key][1]
@@ -81,12 +162,16 @@ class Workspace:
         return known.at_threshold(settings.threshold)
 
 
-@st.cache_resource(scope="session", show_spinner=False, on_release=lambda visit: visit[1]())
-def _visit() -> tuple[Workspace, Callable[[], None]]:
-    """A workspace, and what to do as soon as its visitor leaves."""
-    space = Workspace()
-    return space, on_leaving(lambda: vars(space).update(vars(Workspace())))
+def _describe(old: Settings, new: Settings) -> str:
+    changed = [x.name for x in fields(new) if getattr(old, x.name) != getattr(new, x.name)]
+    words = ["outcome"] if "outcome" in changed else dict.fromkeys(map(setting_name, changed))
+    return f"the change to the {listed(words, 3)}"
+
+
+STORE = Store(Workspace)
 
 
 def workspace() -> Workspace:
-    return _visit()[0]
+    if TOKEN not in st.session_state:  # There is no browser, so no tab to ask.
+        st.session_state[TOKEN] = new_token()
+    return STORE.get(st.session_state[TOKEN])

@@ -56,7 +56,9 @@ def _edit(key: str) -> None:
         elif "Kind" in edits:
             settings = editing.with_role(table, settings, name, "left_out")
         for role, label in ROLES.items():
-            if edits.get("Role") == label:
+            if edits.get("Role") == label == "outcome":
+                settings = space.with_outcome(settings, name)
+            elif edits.get("Role") == label:
                 settings = editing.with_role(table, settings, name, role)
     space.use(settings)
 

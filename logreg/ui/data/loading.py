@@ -1,65 +1,96 @@
-"""Getting a table in, and reading it another way."""
+"""Getting a table in: a file, a project, a sample or pasted cells."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import streamlit as st
 
+from logreg.design.cases import select_cases
+from logreg.design.roles import guess_outcome
 from logreg.design.settings import Settings
 from logreg.errors import DataError
-from logreg.report.topics.columns import receipt_line
-from logreg.tables import FILE_TYPES, ReadOptions
+from logreg.project import SUFFIX, is_project, load_project
+from logreg.tables import ReadOptions, Table
+from logreg.ui import tab
 from logreg.ui.escaping import markdown
-from logreg.ui.reading import DECIMALS, MOST_NOTES, overrides, read, sheet_picker
+from logreg.ui.history import Reading, State
+from logreg.ui.reading import overrides, reading_spinner
 from logreg.ui.samples import SAMPLES, Sample
-from logreg.ui.widgets import attempt
+from logreg.ui.uploads import uploader
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
 
 
-def _open(source: bytes | str, name: str, options: ReadOptions | None = None) -> None:
+class Refusal(NamedTuple):
+    """In the view, where no interrupted run can lose it. It is shown until the work changes."""
+
+    state: State
+    message: str
+    reading: Reading | None  # To try another way.
+    readable: bool = False
+
+
+def _refuse(name: str, cause: object, reading: Reading | None, readable: bool = False) -> None:
     space = workspace()
+    still = f" {quoted(space.table.name)} is still loaded." if space.table else ""
+    message = f"{quoted(name)} was not loaded. {cause}{still}"
+    space.view["refused"] = Refusal(space.state, message, reading, readable)
+
+
+def _obstacle(table: Table) -> str:
+    """Why the table gives no model as it stands, if it gives none."""
+    if len(table.columns) == 1:
+        return "It has only one column, and a model needs an outcome and at least one predictor."
     try:
-        space.load(read(source, name, options or ReadOptions()), source)
+        select_cases(table, Settings(guess_outcome(table)))
     except DataError as error:
-        space.view["refused"] = (source, name, options or ReadOptions())
-        still = f" {quoted(space.table.name)} is still loaded." if space.table else ""
-        raise DataError(f"{quoted(name)} was not loaded. {error}{still}") from None
+        return f"It gives no model as it stands. {error}"
+    return ""
 
 
-def _empty_uploader() -> None:
-    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+def _open(reading: Reading, anyway: bool = False) -> None:
+    space = workspace()
+    with reading_spinner():
+        try:
+            table = reading.read()
+        except DataError as error:
+            return _refuse(reading.name, error, reading)
+        if not anyway and space.settings and (obstacle := _obstacle(table)):
+            return _refuse(reading.name, obstacle, reading, readable=True)
+        return space.load(table)
 
 
-def _open_upload(key: str) -> None:
-    if upload := st.session_state[key]:
-        _open(upload.getvalue(), upload.name)
-    else:
-        workspace().view.pop("refused", None)
+def _open_upload(content: bytes, name: str) -> None:
+    if not (is_project(content) or name.lower().endswith(SUFFIX)):
+        return _open(Reading(content, name))
+    space = workspace()
+    with reading_spinner():
+        try:
+            project = load_project(content)
+        except DataError as error:
+            return _refuse(name, error, None)
+        return space.load(project.table, project.settings, f"opening {quoted(name)}", chosen=True)
 
 
 def _open_sample(sample: Sample) -> None:
-    source = sample.content()
-    workspace().load(read(source, sample.file, ReadOptions()), source, Settings(sample.outcome))
-    workspace().credit = sample.credit
-    _empty_uploader()
+    workspace().load(Reading(sample.content(), sample.file).read(), Settings(sample.outcome))
 
 
 def _open_pasted() -> None:
-    _open(st.session_state["pasted"], "Pasted cells")
-    st.session_state["pasted"] = ""
-    _empty_uploader()
+    space = workspace()
+    before = space.state
+    _open(Reading(st.session_state["pasted"], "Pasted cells"))
+    if space.state is not before:
+        st.session_state["pasted"] = ""
 
 
 def sources() -> None:
-    key = f"upload-{st.session_state.get('uploads', 0)}"
-    st.file_uploader(
-        "Upload a table: CSV, Excel, OpenDocument, SPSS, Stata or Parquet",
-        FILE_TYPES,
-        key=key,
-        on_change=attempt,
-        args=(_open_upload, key),
+    uploader(
+        "Upload a table (CSV, Excel, OpenDocument, SPSS, Stata or Parquet) or a logreg project",
+        "upload",
+        _open_upload,
         help="One row for each case and one column for each thing known about it. The file stays "
-        "in this app's memory until you close the tab, and no copy is kept on disk.",
+        "in this app's memory, for this tab alone, and no copy is written to disk.",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Or try a sample:", width="content")
@@ -72,79 +103,39 @@ def sources() -> None:
             st.text_area(
                 "Cells copied from a spreadsheet, with their header row", key="pasted", width=420
             )
-            st.form_submit_button("Use these cells", on_click=attempt, args=(_open_pasted,))
+            st.form_submit_button("Use these cells", on_click=_open_pasted)
+        if not workspace().empty:
+            st.space("stretch")
+            _forgetting()
 
 
-def _read_again(options: ReadOptions) -> None:
-    """The choices stay if the columns do."""
-    space = workspace()
-    (old, settings), source, credit = space.loaded(), space.source or b"", space.credit
-    table = read(source, old.name, options)
-    same = table.columns == old.columns and table.found.sheet == old.found.sheet
-    view = {key: own for key, own in space.view.items() if key == "data_tab"}
-    space.load(table, source, settings.but(event=None, reference={}) if same else None)
-    space.credit, space.view = credit, view
+def _forgetting() -> None:
+    with st.popover("Forget my table", icon=":material/delete:", type="tertiary"):
+        st.markdown(
+            "This removes the table and every choice from the app's memory, and cannot be undone. "
+            "To carry on another day, first save the project on the Share page.",
+            width=320,
+        )
+        st.button("Yes, forget it", type="primary", on_click=tab.forget)
 
 
-def second_try() -> None:
+def refusal() -> None:
     """A file that was refused may only need to be read another way."""
-    if refused := workspace().view.get("refused"):
-        source, name, options = refused
-        with st.expander(f"Try reading {markdown(name)} another way"):
-            overrides(
-                options,
-                ReadOptions(),
-                lambda new: _open(source, name, new),
-                "retry",
-                isinstance(source, bytes),
-            )
-
-
-def summary() -> None:
     space = workspace()
-    table = space.loaded()[0]
-    st.markdown(f"**{markdown(table.name)}:** {markdown(receipt_line(table))}")
-    for note in [own for own in table.notes if own.kind == "ambiguous_number"][:1]:
-        st.warning(markdown(str(note)), icon=":material/warning:")
-        other = replace(
-            table.options,
-            decimal="," if table.decimal(note.column or table.columns[0]) == "." else ".",
+    refused: Refusal | None = space.view.get("refused")
+    if refused is None or refused.state is not space.state:
+        space.view.pop("refused", None)
+        return
+    st.error(markdown(refused.message), icon=":material/error:")
+    if (reading := refused.reading) is None:
+        return
+    if refused.readable:
+        st.button("Load it anyway", on_click=_open, args=(reading, True))
+    with st.expander(f"Try reading {markdown(reading.name)} another way"):
+        overrides(
+            reading.options,
+            ReadOptions(),
+            lambda new: _open(replace(reading, options=new)),
+            "retry",
+            isinstance(reading.source, bytes),
         )
-        st.button(
-            f"Read numbers as {DECIMALS[str(other.decimal)]}",
-            on_click=attempt,
-            args=(_read_again, other),
-        )
-
-
-def sheets() -> None:
-    sheet_picker(workspace().loaded()[0], _read_again, "sheet")
-
-
-def receipt() -> None:
-    table = workspace().loaded()[0]
-    options = table.options
-    if not table.notes:
-        st.markdown("Nothing was skipped, converted, merged or assumed.")
-    for at, note in enumerate(table.notes[:MOST_NOTES]):
-        st.markdown(f"- {markdown(str(note))}")
-        if note.kind == "merged_labels" and note.column:
-            apart = replace(options, keep_spellings=(*options.keep_spellings, note.column))
-            st.button(
-                "Undo this merge",
-                key=f"unmerge-{at}",
-                type="tertiary",
-                icon=":material/undo:",
-                on_click=attempt,
-                args=(_read_again, apart),
-            )
-    if rest := table.notes[MOST_NOTES:]:
-        st.expander(f"{len(rest):,} more").text("\n".join(map(str, rest)))
-    if options.keep_spellings:
-        st.button(
-            "Merge spellings again",
-            on_click=attempt,
-            args=(_read_again, replace(options, keep_spellings=())),
-        )
-    if table.found.header_row is not None:
-        overrides(options, table.found, _read_again, "read", table.found.encoding is not None)

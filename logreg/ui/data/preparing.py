@@ -26,6 +26,8 @@ def _submit(label: str, changed: Callable[[Settings], Settings]) -> None:
 
 def _keep(column: Column) -> None:
     name, state, profile = column.name, st.session_state, column.profile
+    table, settings = workspace().loaded()
+    earlier = settings.keep.get(name)
     by_range = profile.kind == "number" and (column.kind == "number" or not _has_levels(column))
     if by_range:
         with st.container(horizontal=True):
@@ -34,9 +36,8 @@ def _keep(column: Column) -> None:
                     label, value=None, format="%g", placeholder=value(end), key=f"{label}-{name}"
                 )
     else:
-        st.multiselect(
-            "Levels to keep", workspace().loaded()[0].labels(name).levels, key=f"levels-{name}"
-        )
+        levels = (earlier and earlier.levels) or table.labels(name).levels
+        st.multiselect("Levels to keep", levels, key=f"levels-{name}")
 
     def changed(settings: Settings) -> Settings:
         rule = (
@@ -46,7 +47,7 @@ def _keep(column: Column) -> None:
         )
         if rule == Keep():
             raise DataError("Say which rows to keep first.")
-        return editing.relevelled(settings, name, keep={**settings.keep, name: rule})
+        return editing.with_keep(settings, name, rule)
 
     _submit("Keep these rows", changed)
 
@@ -122,7 +123,7 @@ def _in_force(settings: Settings) -> list[tuple[str, Settings]]:
     for name, merge in settings.merge.items():
         for label in dict.fromkeys(merge.values()):
             rest = {old: new for old, new in merge.items() if new != label}
-            undone = editing.relevelled(settings, name, merge={**settings.merge, name: rest})
+            undone = editing.without_merge(settings, name, label)
             steps.append(
                 (
                     f"In {quoted(name)}, {quoted(label)} stands for "
@@ -137,12 +138,12 @@ def prepare() -> None:
     space = workspace()
     settings = space.loaded()[1]
     steps = st.container()
-    for at, (text, undone) in enumerate(_in_force(settings)):
+    for text, undone in _in_force(settings):
         with steps.container(horizontal=True, vertical_alignment="center"):
             st.markdown(markdown(text), width="content")
             st.button(
                 "Undo",
-                key=f"undo-{at}",
+                key=f"undo-step-{text}",  # By its place, a late click would hit the next step.
                 type="tertiary",
                 icon=":material/undo:",
                 on_click=space.use,

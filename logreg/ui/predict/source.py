@@ -1,17 +1,19 @@
 """Which model is in use: the one fitted here, or one opened from a file."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from logreg.analysis import Model, load_model
-from logreg.design.roles import check_names
+from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.report.topics import case, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
 from logreg.ui.navigation import link
 from logreg.ui.render import show
+from logreg.ui.uploads import uploader, uploads_taken
 from logreg.ui.widgets import attempt, bound, show_refusal
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
@@ -20,51 +22,67 @@ from logreg.wording import quoted
 def uses_saved() -> bool:
     """Until another table or setting is chosen, which shows a wish for the fitted model."""
     space = workspace()
-    return space.saved_model is not None and space.view.get("saved_under") == space.settings
+    return space.saved_model is not None and (space.state.uses_saved or space.settings is None)
 
 
 def _choose(saved: bool) -> None:
-    space = workspace()
-    space.view["saved_under"] = space.settings if saved else None
+    workspace().record("the choice of model", uses_saved=saved)
 
 
-def _restore(model: Model) -> str:
-    """Give the loaded table the model's settings, if they suit it. Returns what to say."""
+def _settings_of(model: Model) -> Settings | None:
+    """For the loaded table, if they suit it. The rows that the visitor chose stay chosen."""
+    table, settings = workspace().table, workspace().settings
+    if table is None or settings is None:
+        return None
+    if not {*model.settings.columns(), *model.variables} <= set(table.columns):
+        return None
+    return model.settings.but(keep={**model.settings.keep, **settings.keep})
+
+
+def _open(content: bytes, name: str) -> None:
+    """The table takes the model's settings at once only if that overwrites no choice."""
     space = workspace()
-    if space.table is None:
-        return ""
     try:
-        check_names(space.table, [*model.settings.columns(), *model.variables])
+        model = load_model(content)
     except DataError as error:
-        return f"The model's settings were not applied to {quoted(space.table.name)}. {error}"
-    space.use(model.settings)
-    return f"The model's settings now apply to {quoted(space.table.name)} on the other pages too."
-
-
-def _open(key: str) -> None:
-    if upload := st.session_state[key]:
-        st.session_state["models"] = st.session_state.get("models", 0) + 1  # Empties the uploader.
-        try:
-            model = load_model(upload.getvalue())
-        except DataError as error:
-            raise DataError(f"{quoted(upload.name)} was not opened. {error}") from None
-        workspace().saved_model, st.session_state["model_name"] = model, upload.name
-        st.session_state["restored"] = _restore(model)
-        _choose(saved=True)
+        raise DataError(f"{quoted(name)} was not opened. {error}") from None
+    settings = None if space.state.chosen else _settings_of(model)
+    space.record(
+        f"opening {quoted(name)}",
+        saved_model=model,
+        model_name=name,
+        uses_saved=True,
+        **({"settings": settings, "chosen": True} if settings else {}),
+    )
+    if settings:
+        table = quoted(space.loaded()[0].name)
+        space.view["restored"] = (
+            f"The model's settings now apply to {table} on the other pages too."
+        )
 
 
 def _uploader() -> None:
-    key = f"model-{st.session_state.get('models', 0)}"
-    st.file_uploader(
-        "A model saved from the Share page", "json", key=key, on_change=attempt, args=(_open, key)
-    )
+    uploader("A model saved from the Share page", "model", partial(attempt, _open))
+
+
+def _offer_settings(model: Model) -> None:
+    space = workspace()
+    if (settings := _settings_of(model)) and settings != space.settings:
+        st.button(
+            markdown(f"Refit {quoted(space.loaded()[0].name)} with this model's settings"),
+            on_click=space.use,
+            args=(settings,),
+            type="tertiary",
+            icon=":material/build:",
+        )
 
 
 def _move_threshold(in_percent: float) -> None:
     space = workspace()
     if space.saved_model is not None and uses_saved():
         settings = space.saved_model.settings.but(threshold=in_percent / 100)
-        space.saved_model = replace(space.saved_model, settings=settings)
+        model = replace(space.saved_model, settings=settings)
+        space.record("the change to the threshold", saved_model=model)
     else:
         space.change(threshold=in_percent / 100)
 
@@ -86,7 +104,7 @@ def _threshold(model: Model) -> None:
 
 def _name(saved: bool) -> str:
     if saved:
-        return markdown(f"saved as {quoted(st.session_state.get('model_name', 'a file'))}")
+        return markdown(f"saved as {quoted(workspace().state.model_name)}")
     return markdown(f"fitted here on {quoted(workspace().loaded()[0].name)}")
 
 
@@ -104,17 +122,19 @@ def require_model(title: str) -> Model:
     head.title(title, anchor=False)
     if space.table is None and space.saved_model is None:
         _stop_without_model()
-    closing = f"opener-{st.session_state.get('models', 0)}"  # A new key closes it after an upload.
+    closing = f"opener-{uploads_taken('model')}"  # A new key closes it after an upload.
     opener = head.popover("Open a model", icon=":material/folder_open:", key=closing)
     with opener, st.container(width=320):
         _uploader()
     with st.container():
-        if said := st.session_state.pop("restored", ""):
+        if said := space.view.pop("restored", ""):
             st.info(markdown(said), icon=":material/info:")
         if space.table is not None and space.saved_model is not None:
             names = {saved: _name(saved) for saved in (False, True)}
             options = {"options": names, "format_func": names.get, "horizontal": True}
             bound(st.radio, "Use the model", "which_model", uses_saved(), _choose, **options)
+            if uses_saved():
+                _offer_settings(space.saved_model)
     if space.saved_model is not None and uses_saved():
         show_refusal()
         model, problems = space.saved_model, []

@@ -1,0 +1,40 @@
+// Keeps the name of this tab's workspace in sessionStorage, which outlasts a reload, belongs to one
+// tab, and is no part of the address.
+const KEY = "logreg-workspace";
+
+function held() {
+  try {
+    window.logregTab ??= JSON.parse(sessionStorage.getItem(KEY));
+  } catch {
+    // Storage is switched off: the workspace then outlasts a dropped connection, but no reload.
+  }
+  const digits = crypto.getRandomValues(new Uint8Array(16));
+  const token = Array.from(digits, (x) => x.toString(16).padStart(2, "0")).join("");
+  return (window.logregTab ??= { token });
+}
+
+function hold(tab) {
+  window.logregTab = tab;
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify(tab));
+  } catch {
+    // As above.
+  }
+}
+
+// The second click of a double click would undo a second step.
+function once(click) {
+  if (click.detail === 2 && click.target.closest('[class*="st-key-undo"]')) click.stopPropagation();
+}
+
+export default function ({ data, setStateValue, setTriggerValue }) {
+  const before = held();
+  if (!data) {
+    setStateValue("token", before.token);
+    return;
+  }
+  hold(data);
+  if (data.token !== before.token) setStateValue("token", data.token);
+  if (before.state === "working" && data.state === "empty") setTriggerValue("expired", true);
+  window.addEventListener("click", (window.logregOnce ??= once), true);
+}

@@ -1,0 +1,65 @@
+"""How long workspaces are kept, and within how much memory."""
+
+import weakref
+
+import pytest
+
+import logreg
+from logreg.ui.store import Store
+from logreg.ui.workspace import Workspace
+
+HOUR, FILE_BYTES = 3600, 12_000
+
+
+class Clock:
+    now = 0
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+def work(store, token, clock):
+    """Returns a weak reference to the table."""
+    clock.now += 1
+    table = logreg.read_table(b"xxxx,y\n" + b"1,a\n2,b\n1,b\n" * (FILE_BYTES // 12))
+    store.get(token).load(table, logreg.Settings("y", threshold=0.3))
+    return weakref.ref(table)
+
+
+def test_idleness_frees_the_table_but_not_the_work(clock):
+    store = Store(Workspace, keep_for=24 * HOUR, clock=clock)
+    table = work(store, "a", clock)
+    clock.now += 23 * HOUR
+    store.tidy()
+    assert table() is None
+    table, settings = store.get("a").loaded()
+    assert (len(table), settings.threshold) == (3000, 0.3)
+
+
+def test_a_workspace_expires_only_after_its_tab_has_left(clock):
+    store = Store(Workspace, keep_for=24 * HOUR, clock=clock)
+    work(store, "a", clock)
+    store.connect("a")
+    clock.now += 100 * HOUR
+    store.tidy()
+    store.disconnect("a")
+    space = store.get("a")
+    for hours, empty in ((23, False), (2, True)):
+        clock.now += hours * HOUR
+        store.tidy()
+        assert space.empty == empty
+
+
+@pytest.mark.parametrize(("files", "left"), [(3.5, "abcd"), (2.5, "acd"), (0.5, "d")])
+def test_over_the_budget_results_go_first_then_closed_tabs(clock, files, left):
+    store = Store(Workspace, budget=files * FILE_BYTES, clock=clock)
+    store.connect("a")
+    tables = [work(store, token, clock) for token in "abcd"]
+    store.tidy()
+    assert [table() is not None for table in tables] == [False, False, False, True]
+    assert "".join(token for token in "abcd" if not store.get(token).empty) == left

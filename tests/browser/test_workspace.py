@@ -1,0 +1,103 @@
+"""The work lasts, and stays with its tab."""
+
+from driver import Visitor, free_port, served
+from playwright.sync_api import expect
+from relay import Relay
+
+import logreg
+from logreg.ui.samples import SAMPLES
+
+NOTHING = "No table is loaded yet"
+
+
+def with_choices(visitor):
+    return visitor.click("Titanic").go("Train").click("Model “no” instead")
+
+
+def has_choices(visitor):
+    return visitor.sees("Model “yes” instead")
+
+
+def offline(visitor):
+    expect(visitor.page.get_by_role("button", name="Undo").first).to_be_disabled()
+
+
+def test_the_work_survives_a_dropped_connection(browser, url, tmp_path):
+    with Relay(url) as network:
+        visitor = with_choices(Visitor(browser, network.url)).go("Share")
+        with network.cut():
+            offline(visitor)
+        expect(visitor.page.get_by_role("button", name="Undo").first).to_be_enabled()
+        saved = logreg.load_project(visitor.settle().download("Download the project", tmp_path))
+        assert saved.settings.event == "no"
+
+        has_choices(visitor.go("Train"))
+        with network.cut():
+            offline(visitor)
+        expect(visitor.page.get_by_role("button", name="Undo").first).to_be_enabled()
+        visitor.settle().click("Model “yes” instead").sees("Model “no” instead")
+        visitor.close()
+
+
+def test_a_reload_keeps_the_work_and_its_address_shows_none_of_it(visit):
+    visitor = has_choices(with_choices(visit()).reload())
+    address = visitor.page.url.removeprefix(f"{visitor.url}/")
+    assert "expired" not in visit(address).sees(NOTHING).text
+    visit(address, beside=visitor).sees(NOTHING).go("Data").click("Penguins")
+
+    # A window that a page opens starts with a copy of its storage, as a duplicated tab does.
+    with visitor.page.context.expect_page() as opening:
+        visitor.page.evaluate("window.open(location.href)")
+    twin = opening.value
+    twin.get_by_role("button", name="Model “yes” instead").click()
+    expect(twin.get_by_role("button", name="Model “no” instead")).to_be_visible()
+    twin.reload()
+    expect(twin.get_by_role("button", name="Model “no” instead")).to_be_visible()
+    has_choices(visitor.reload())
+
+    visitor.go("Data").click("Forget my table").click("Yes, forget it")
+    assert "titanic" not in visitor.text
+    assert "expired" not in visitor.reload().go("Train").sees(NOTHING).text
+
+
+def test_a_project_opens_in_another_browser_to_the_same_results(visit, tmp_path):
+    visitor = has_choices(with_choices(visit()))
+    results = visitor.text
+    path = visitor.go("Share").sees("It contains the data").download("the project", tmp_path)
+    assert path.name == "titanic.logreg"
+    assert visit().upload(path).sees("Philip Hind").go("Train").text == results
+
+
+def test_a_workspace_that_is_gone_is_said_to_have_expired(browser):
+    port = free_port()
+    with served(port) as (url, _):
+        visitor = Visitor(browser, url).click("Titanic").go("Train")
+    with served(port):
+        visitor.sees("workspace has expired").sees(NOTHING)
+        assert "expired" not in visitor.go("Data").click("Penguins").text
+        visitor.close()
+
+
+def test_a_double_click_undoes_one_step(visit, tmp_path):
+    keep = {"sex": logreg.Keep(["male"]), "class": logreg.Keep(["1st"]), "age": logreg.Keep(low=9)}
+    table = logreg.read_table(SAMPLES[0].content())
+    logreg.Project(table, logreg.Settings("survived", keep=keep)).save(tmp_path / "a.logreg")
+    visitor = visit().upload(tmp_path / "a.logreg").click("Prepare", "tab")
+    for button, steps in ((1, 2), (0, 3)):  # The first step's own, then the toolbar's.
+        visitor.page.get_by_role("button", name="Undo").nth(button).hover()
+        for count in (1, 2):  # Slowly enough for the page to be drawn again in between.
+            visitor.page.mouse.down(click_count=count)
+            visitor.page.mouse.up(click_count=count)
+            visitor.settle()
+        assert visitor.text.count("Keeping rows where") == steps
+
+
+def test_a_corrected_file_replaces_its_refusal(visit, tmp_path):
+    visitor, path = visit(), tmp_path / "table.csv"
+    (pdf := tmp_path / "table.pdf").write_bytes(b"%PDF-1.7\n")
+    visitor.upload(pdf).sees("This file is a PDF, not a table")
+    path.write_bytes(b"a,b\n1,2\n3,4\n5,6,7,8\n9,1\n")
+    visitor.upload(path).sees("“table.csv” was not loaded")
+    path.write_bytes(SAMPLES[0].content())
+    visitor.upload(path).sees("1,309 rows")
+    expect(visitor.page.get_by_test_id("stMain")).not_to_contain_text("was not loaded")
