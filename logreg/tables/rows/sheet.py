@@ -88,10 +88,12 @@ def _skip_asides(body: Body, lengths: np.ndarray | None) -> None:
     if len(body.columns) > 1:
         notes.skip_comments(body, sample)
     # Notes and totals can alternate at the foot.
-    rows = None
-    while rows != (rows := body.keep.sum()):
+    for _ in range(3):
+        before = body.keep.sum()
         notes.skip_footnotes(body, sample, lengths)
         totals.skip_totals(body, sample)
+        if body.keep.sum() == before:
+            break
 
 
 def _need_rows(body: Body) -> None:
