@@ -144,10 +144,10 @@ def _open(archive: zipfile.ZipFile) -> Project:
     if hashlib.sha256(data).hexdigest() != manifest["sha256"]:
         raise zipfile.BadZipFile
     settings, name = from_plain(Settings, manifest["settings"]), from_plain(str, manifest["name"])
-    options = vars(from_plain(ReadOptions, manifest["reading"]))
+    options = from_plain(ReadOptions, manifest["reading"])
     readers = {
-        "file": lambda: read_table(data, name=name, **options),
-        "pasted": lambda: read_pasted(data.decode(), name=name, **options),
-        "frame": lambda: replace(frames.from_parquet(data), name=name),
+        "file": lambda: read_table(data, name=name, **vars(options)),
+        "pasted": lambda: read_pasted(data.decode(), name=name, **vars(options)),
+        "frame": lambda: replace(frames.from_parquet(data, options), name=name),
     }
     return Project(readers[manifest["source"]](), settings)

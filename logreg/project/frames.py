@@ -1,10 +1,12 @@
 """A table that came from a DataFrame has no file, so a project stores its columns as Parquet.
 
-Each field's metadata has the column's header, and says how its values stand for cells.
+Each field's metadata has the column's header, and says how its values stand for cells. The
+schema's has the receipt.
 """
 
 import io
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from logreg.errors import DataError
-from logreg.tables import Table, limits
+from logreg.project.plain import from_plain, to_plain
+from logreg.tables import Note, ReadOptions, Table, limits
 from logreg.tables.arrays import is_number, spell
 from logreg.tables.formats.frames import SETTLED
 
@@ -21,23 +24,23 @@ Stored = tuple[Any, dict[str, Any]]  # A column's values, and its metadata.
 
 
 def to_parquet(table: Table) -> bytes:
-    """The cells as they came, so that they are cleaned as before and give the same receipt.
+    """The cells as they came, so that they are cleaned as before, and go back out as they came.
 
     Where the DataFrame's own type decided, as a Categorical's order does, the cells alone give
     another column, and the typed one is stored instead.
     """
     columns = {name: _cells(table, name) for name in table.columns}
     content = _write(table, columns)
-    if typed := _differences(table, from_parquet(content)):
+    if typed := _differences(table, from_parquet(content, table.options)):
         content = _write(table, columns | {name: _typed(table, name) for name in typed})
-        if lost := _differences(table, from_parquet(content)):
+        if lost := _differences(table, from_parquet(content, table.options)):
             raise DataError(
                 f"The column “{lost[0]}” cannot be stored exactly. Convert it to numbers or text."
             )
     return content
 
 
-def from_parquet(content: bytes) -> Table:
+def from_parquet(content: bytes, options: ReadOptions) -> Table:
     file = pq.ParquetFile(pa.BufferReader(content))
     limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
     batches, size = [], 0
@@ -49,7 +52,8 @@ def from_parquet(content: bytes) -> Table:
     frame = pd.DataFrame(dict(enumerate(map(_series, stored.columns, about))))
     frame.columns = pd.Index([column["header"] for column in about])
     frame.attrs[SETTLED] = [column["header"] for column in about if "levels" in column]
-    return Table.from_frame(frame)
+    notes = from_plain(tuple[Note, ...], json.loads(stored.schema.metadata[b"logreg"]))
+    return replace(Table.from_frame(frame, **vars(options)), notes=notes)
 
 
 def _cells(table: Table, name: str) -> Stored:
@@ -87,6 +91,7 @@ def _write(table: Table, columns: dict[str, Stored]) -> bytes:
         pa.field(name, values.type, metadata={"logreg": json.dumps({"header": header, **about})})
         for header, (name, (values, about)) in zip(table.header, columns.items(), strict=True)
     )
+    schema = schema.with_metadata({"logreg": json.dumps(to_plain(table.notes))})
     file = io.BytesIO()
     pq.write_table(pa.table([values for values, _ in columns.values()], schema=schema), file)
     return file.getvalue()

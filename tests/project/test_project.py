@@ -50,7 +50,13 @@ def edited(change):
 
 def test_a_file_with_its_reading_and_choices_comes_back(tmp_path):
     text = SAMPLES[0].content().decode().replace(",", ";").replace(".", ",").replace("sex", "пол")
-    options = {"encoding": "cp1251", "decimal": ",", "header_row": 2, "keep_spellings": ["пол"]}
+    options = {
+        "encoding": "cp1251",
+        "decimal": ",",
+        "header_row": 2,
+        "keep_spellings": ["пол"],
+        "missing_codes": {"age": 29, None: -9},
+    }
     table = logreg.read_table(f"a;b;c;d\n{text}".encode("cp1251"), name="корабль.csv", **options)
     settings = logreg.Settings(
         "survived",
@@ -99,10 +105,9 @@ def test_a_dataframe_comes_back_whatever_its_types():
             7: draw.normal(size=200),
         }
     ).rename(columns={7: " twice"})
-    assert_same(logreg.Table.from_frame(frame), logreg.Settings("ill"))
-    assert_same(
-        logreg.Table.from_frame(logreg.Table.from_frame(frame).frame), logreg.Settings("ill")
-    )
+    table = logreg.Table.from_frame(frame, missing_codes={"gappy": 7})
+    assert_same(table, logreg.Settings("ill"))
+    assert_same(logreg.Table.from_frame(table.frame), logreg.Settings("ill"))
 
 
 def test_every_field_is_written_and_the_file_says_that_it_holds_the_data():
