@@ -65,7 +65,7 @@ def replay_numbers(
     plausible = None if chosen else plausible
     if column.spellings is None and column.stored is not None:
         found = Replayed(stored_under(column.stored, reading), no_units, nowhere)
-    elif column.is_plain and mark == column.mark and _is_settled(column, plausible):
+    elif column.is_plain and mark == column.mark and _is_settled(column, reading, plausible):
         found = Replayed(stored_under(column.values, reading), no_units, nowhere)
     else:
         found = _written_numbers(column, reading, mark, plausible)
@@ -85,11 +85,12 @@ def _expected_mark(column: Column, reading: Reading, decimal: Mark) -> Mark:
     return decimal if separator == reading.separator else _USUAL_MARKS.get(separator, decimal)
 
 
-def _is_settled(column: Column, plausible: Plausible | None) -> bool:
+def _is_settled(column: Column, reading: Reading, plausible: Plausible | None) -> bool:
     """Whether no cell of a plain column could be taken the other way."""
     if plausible is None or (column.reading.separator == "," and column.mark == "."):
         return True
-    return bool((plausible(column.values) | np.isnan(column.values)).all())
+    numbers = stored_under(column.values, reading)
+    return bool((plausible(numbers) | np.isnan(numbers)).all())
 
 
 def _written_numbers(

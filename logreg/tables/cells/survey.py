@@ -44,7 +44,8 @@ class Survey:
         """The column read with this mark, and in this unit."""
         if self.plain is None or (self.plain.mark == mark and unit is None):
             return self
-        if unit is None and not any(self.evidence):
+        has_odd_cells = self.amounts is not None and self.amounts.gaps.unreadable.any()
+        if unit is None and not (any(self.evidence) or has_odd_cells):
             return replace(self, plain=self.plain._replace(mark=mark))
         return _judged(self, read_numbers(self.written(), mark, unit))
 
@@ -74,7 +75,8 @@ def survey(cells: Cells, truth: tuple[str, str], reads_limits: bool) -> Survey:
     if not _may_be_numbers(found.spellings.text):
         return found
     plain, evidence = best_reading(found.written(), found.spellings.counts)
-    likeness = boxes.likeness(found.spellings)
+    may_be_boxes = plain.mark == "," or np.isnan(plain.numbers).any()
+    likeness = boxes.likeness(found.spellings) if may_be_boxes else None
     return _judged(
         replace(found, reads_limits=reads_limits, evidence=evidence, boxes=likeness), plain
     )

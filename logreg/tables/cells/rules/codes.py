@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 import numpy as np
+import pyarrow as pa
 
 from logreg.tables.arrays import spell_number
 from logreg.tables.cells.reading import Reading
@@ -54,7 +55,7 @@ def decide(
     suspect = high in HIGH or high in _DOUBTFUL_HIGH or low in LOW or low in _DOUBTFUL_LOW
     if not suspect or context.choice("codes") == "off":
         return reading
-    values, counts = np.unique(typed[~np.isnan(typed)], return_counts=True)
+    values, counts = _tally(typed)
     settled = {*as_numbers(context.real_values), *labelled}
     sure, possible = ([x for x in found if x not in settled] for found in _find(values, counts))
     if sure:
@@ -69,6 +70,14 @@ def decide(
             spelled(possible),
         )
     return reading.with_missing(spelled(sure))
+
+
+def _tally(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct values, ascending, and their counts. Hashing beats sorting every row."""
+    cells = pa.array(numbers + 0.0, from_pandas=True).drop_null()  # −0 and 0 are the same.
+    values, counts = (part.to_numpy() for part in cells.value_counts().flatten())
+    order = values.argsort()
+    return values[order], counts[order]
 
 
 def spelled(codes: Iterable[float]) -> list[str]:
