@@ -154,7 +154,7 @@ def _codes(table: Table, column: str, variable: Category, notes: _Notes) -> np.n
         values, refused = _amounts(table, column, variable, notes)
         labels = banded(values, variable.cuts)
     else:
-        known = dict.fromkeys([*levels, *variable.merge])
+        known = dict.fromkeys(x for x in (*levels, *variable.merge) if x != MISSING)
         labels = table.replay_labels(column, variable.reading, variable.decimal, known)
     labels = merged(labels, variable.merge, levels)
     filler = levels.index(MISSING) if MISSING in levels else -1

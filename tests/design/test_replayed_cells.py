@@ -82,6 +82,7 @@ def test_the_new_rows_own_codes_and_ticks_are_not_inferred():
         ([*SCALE, 99], {"categorical": ["x"], "missing": "fill"}),
         ([f"{x}%" for x in SCALE] + ["3"], {"categorical": ["x"]}),
         (["x", ""] * 9, {}),
+        (["yes", "no"] * 9 + ["-"], {"missing": "fill"}),
         (["Y", "yes", "N", "no", "unknown"] * 3, {"merge": {"x": {"unknown": "no"}}}),
         (["01/02/2024", "02/13/2024"] * 9, {"categorical": ["x"]}),
     ],
@@ -115,6 +116,8 @@ def test_another_unit_is_never_scored_nor_filled_in():
             scored = model.predict(rows)
             assert scored["predicted"].isna().all()
             assert scored["note"][0] == "Not scored: x is in lb, but the model needs kg."
+    mixed = read_table(b"x,k\n(lb),\n154,a\n60 kg,b\n170,a\n132,b\n")
+    assert np.isnan(chances(model, mixed)).tolist() == [True, False, True, True]
     model = trained(AGES, name="x (kg)")
     assert np.isnan(chances(model, column(["154 lb"], name="x (kg)"))).all()
     assert "is in lb" in trained(AGES).predict(column(["54 lb"]))["note"][0]
@@ -134,6 +137,10 @@ def test_codes_and_their_labels_stand_for_each_other(tmp_path):
     assert_allclose(chances(model, renumbered), [0.25, np.nan])
     coded = analyze(frame, "y", categorical=["x"]).model
     assert_allclose(chances(coded, stata(frame[:2], labels)), [0.75, 0.25])
+    teeth = {"x": {0: "No missing teeth", 4: "4 missing", 98: "Keine Angabe"}}
+    model = analyze(stata(frame.assign(x=np.arange(40) % 7), teeth), "y").model
+    new = stata(pd.DataFrame({"x": [0, 4, 98]}), teeth)
+    assert_allclose(chances(model, new), meant(model, [0, 4, None]))
 
 
 def test_an_answer_is_replayed_but_a_dropped_level_leaves_no_trace():

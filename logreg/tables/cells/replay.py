@@ -34,6 +34,7 @@ from logreg.tables.words import NUMBER_MARKERS
 # Which numbers are like the training values.
 Plausible = Callable[[np.ndarray], np.ndarray]
 
+_FITS_BOTH_MARKS = r"(?:^|[^\d.,])[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,]|$)"
 _USUAL_MARKS: dict[str, Mark] = {",": ".", ";": ","}
 
 
@@ -55,10 +56,9 @@ def replay_numbers(
     """`decimal` is the training cells' mark, and `chosen` one that the user set for these."""
     if "format_from_rows" in reading.rules:
         chosen = decimal if column.ambiguous else column.mark
-        reading = replace(reading, unit=column.reading.unit)
-    if not reading.spellings:  # Or the training file's own names decide.
-        names = column.code_names
-        reading = reading.with_missing([code for code in names if NO_ANSWER.search(names[code])])
+        names = column.code_names if column.kind == "number" else {}
+        refusals = [code for code, name in names.items() if NO_ANSWER.search(name)]
+        reading = replace(reading, unit=column.reading.unit).with_missing(refusals)
     rows = len(column.cells)
     nowhere, no_units = np.zeros(rows, bool), Labels(np.full(rows, -1, np.int8), ())
     mark = chosen or _expected_mark(column, reading, decimal)
@@ -69,14 +69,20 @@ def replay_numbers(
         found = Replayed(stored_under(column.values, reading), no_units, nowhere)
     else:
         found = _written_numbers(column, reading, mark, plausible)
-    # A unit over the whole column, as in a row of units under the header.
-    stated = column.unit if column.unit == column.stated_unit else ""
-    if units.differ(stated, reading.unit):
-        bare = ~np.isnan(found.numbers)
-        levels = (*found.units.levels, stated)
-        foreign = Labels(np.where(bare, len(levels) - 1, found.units.codes), levels)
-        return Replayed(np.full(rows, np.nan), foreign, nowhere)
-    return found
+    return (
+        _in_stated_unit(column, found) if units.differ(column.stated_unit, reading.unit) else found
+    )
+
+
+def _in_stated_unit(column: Column, found: Replayed) -> Replayed:
+    """A unit over the whole column, as in a row under the header, is that of each bare number."""
+    bare = ~np.isnan(found.numbers)
+    if column.spellings is not None:
+        written_units = units.in_cells(column.spellings.text).dictionary_decode()
+        bare &= column.spellings.by_row(matches(written_units, "^$"))
+    levels = (*found.units.levels, column.stated_unit)
+    foreign = Labels(np.where(bare, len(levels) - 1, found.units.codes), levels)
+    return found._replace(numbers=np.where(bare, np.nan, found.numbers), units=foreign)
 
 
 def _expected_mark(column: Column, reading: Reading, decimal: Mark) -> Mark:
@@ -100,15 +106,16 @@ def _written_numbers(
     stored = column.stored if column.spellings else None
     text = written(spellings, stored)
     numbers, foreign = _read(text, mark, reading, stored)
-    marks = np.full(len(text), mark == column.mark)
+    reread = np.full(len(text), mark != column.mark)
     if plausible and (odd := ~np.isnan(numbers) & ~plausible(numbers)).any():
         if column.reading.separator == "," and mark == ".":
             odd &= matches(text, ",")  # Between commas, 1.286 is never a thousand.
         other, _ = _read(text.filter(odd), other_mark(mark), reading, None)
         better = np.flatnonzero(odd)[plausible(other)]
         numbers = numbers.copy()
-        numbers[better], marks[better] = other[plausible(other)], mark != column.mark
-    reread = ~marks & matches(text, r"(?:^|[^\d.,])[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,]|$)")
+        numbers[better], reread[better] = other[plausible(other)], mark == column.mark
+    if reread.any():
+        reread &= matches(text, _FITS_BOTH_MARKS)
     by_row = spellings.by_row
     return Replayed(by_row(numbers), Labels(by_row(foreign.codes), foreign.levels), by_row(reread))
 

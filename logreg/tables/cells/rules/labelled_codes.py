@@ -11,7 +11,10 @@ from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import quoted
 from logreg.wording import listed
 
-NO_ANSWER = re.compile(r"(?i)missing|refus|(don.?t|not) know|unknown|no answer|not applic|n/a")
+NO_ANSWER = re.compile(
+    r"(?i)^(system.)?missing( values?| data)?$|refus|(don.?t|not) know|unknown|"
+    r"no answer|not applic|n/a"
+)
 _TOP_CODE = re.compile(r"(?i)\d ?\+|[>≥]|\d.* (or|and) (more|older|over|above|higher)")
 
 
