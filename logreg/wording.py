@@ -62,20 +62,20 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{count:,.0f} {noun if round(count) == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[str], most: int = 5) -> str:
+def listed(items: Iterable[str], most: int = 5, last: str = "and") -> str:
     """ "a, b and c", cut short after `most`."""
     items = list(items)
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+    return f" {last} ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
 
 
 def quoted(name: str) -> str:
     return f"“{name}”"
 
 
-def named(names: Iterable[str], most: int = 5) -> str:
-    return listed(map(quoted, names), most)
+def named(names: Iterable[str], most: int = 5, last: str = "and") -> str:
+    return listed(map(quoted, names), most, last)
 
 
 def round_step(size: float) -> float:

@@ -49,7 +49,7 @@ if analysis.task == "numeric":
             st.error(markdown(f"That cut-off gives no model. {error}"), icon=":material/error:")
             st.stop()
 
-show([*comparison.verdict(analysis), summary.subject(analysis)], "verdict")
+headline = st.container()  # It follows the switch and the slider below it.
 
 strength: Strength | None = None
 with st.container(horizontal=True, vertical_alignment="center", gap="large"):
@@ -70,6 +70,9 @@ with st.container(horizontal=True, vertical_alignment="center", gap="large"):
                 options=list(strengths),
             )
         ]
+
+with headline:
+    show([*comparison.verdict(analysis, strength), summary.subject(analysis)], "verdict")
 
 views = [
     "Curves and scores",

@@ -39,6 +39,7 @@ match tab(
         if rest := ranked[FIRST:MOST]:
             title = counted(len(rest), "more predictor")
             show([Details(title, lambda: effects.sentences(analysis, rest)[:-1])], "rest")
+        show(summary.left_out(analysis), "left out")
         line = class_picker(analysis.classes, "Against the baseline class", skip_baseline=True)
         show(effects.forest(analysis, line), "forest")
     case "Curves":

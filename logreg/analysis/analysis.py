@@ -6,12 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.analysis import likelihood
+from logreg.analysis import contrasts, likelihood
 from logreg.analysis.calibration import Calibration
-from logreg.analysis.checks import leakage, outliers, performance, preparation, shape, stability
+from logreg.analysis.checks import (
+    independence,
+    leakage,
+    outliers,
+    performance,
+    preparation,
+    shape,
+    stability,
+)
 from logreg.analysis.checks.answers import Check, Finding
 from logreg.analysis.checks.common import enough_rows
-from logreg.analysis.coefficients import coefficient_table, unadjusted_table
+from logreg.analysis.coefficients import coefficient_table
 from logreg.analysis.comparison import Comparison
 from logreg.analysis.decisions import Curves
 from logreg.analysis.effects import Effects
@@ -127,9 +135,28 @@ class Analysis:
         return self._coefficients().copy()
 
     @once
+    def contrasts(self, name: str) -> pd.DataFrame:
+        """A predictor's comparisons as they are shown, in log-odds or the outcome's units."""
+        return contrasts.contrast_table(self.fitted, name)
+
+    @property
+    @once
+    def _odds_ratios(self) -> pd.DataFrame:
+        table = pd.concat(map(self.contrasts, self.predictors))
+        by_class = [table[table["class"] == label] for label in self.classes[1:]]
+        table = pd.concat(by_class or [table.head(0)])
+        return contrasts.as_odds_ratios(table.reset_index(drop=True))
+
+    @property
+    def odds_ratios(self) -> pd.DataFrame:
+        """Empty for a numeric outcome."""
+        return self._odds_ratios.copy()
+
+    @once
     def unadjusted(self, name: str) -> pd.DataFrame:
+        """Like `contrasts`, with no other predictor in the model."""
         checkpoint("Fitting each predictor on its own")
-        return unadjusted_table(self.fitted, name)
+        return contrasts.contrast_table(contrasts.alone(self.fitted, name), name)
 
     @once
     def observed(self, name: str) -> Bins:
@@ -142,11 +169,21 @@ class Analysis:
         """In sample: AIC, BIC and the like."""
         return likelihood.model_statistics(self.fitted)
 
-    @property
     @once
-    def column_tests(self) -> dict[tuple[str, ...], Test]:
+    def column_test(self, *columns: str) -> Test | None:
+        """Of a predictor with all of its terms, or of an interaction."""
         checkpoint("Testing each predictor")
-        return likelihood.column_tests(self.fitted)
+        return likelihood.column_test(self.fitted, columns)
+
+    @once
+    def bend_test(self, name: str) -> Test | None:
+        return likelihood.bend_test(self.fitted, name)
+
+    @property
+    def column_tests(self) -> dict[tuple[str, ...], Test]:
+        pairs = [term.columns for term in self.fitted.encoding.terms if len(term.columns) > 1]
+        subjects = [(name,) for name in self.predictors] + pairs
+        return {columns: test for columns in subjects if (test := self.column_test(*columns))}
 
     @property
     @once
@@ -212,6 +249,7 @@ class Analysis:
             shape.check_bends(probe),
             shape.check_interactions(probe),
             outliers.check_influence(fitted, self.influence, self.table.row_numbers),
+            independence.check_independence(fitted, self.table),
             *(
                 [performance.check_calibration(validation, self.calibration)]
                 if self.classes
@@ -223,12 +261,13 @@ class Analysis:
     @property
     @once
     def findings(self) -> list[Finding]:
-        """The gravest first."""
+        """The gravest first, and a cause before the poor predictions that it leads to."""
         outcome = self.settings.outcome
         ordered = outcome in self.settings.bands or self.table.is_ordered(outcome)
         found = [check.finding for check in self.checks if check.finding]
+        found += independence.duplicate_findings(self.fitted, self.table)
         found += preparation.preparation_findings(self.fitted, ordered)
-        return sorted(found, key=lambda finding: SEVERITIES.index(finding.severity))
+        return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
 
     @property
     def model(self) -> Model:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from logreg.analysis.contrasts import moves
 from logreg.analysis.effects import Effects
 from logreg.analysis.lazy import latest, once
 from logreg.analysis.scores import LINEAR_CLIP, Estimate, Scores
@@ -124,10 +125,10 @@ class Comparison:
         )
 
     @once
-    def difference(self, strength: Strength, measure: str, threshold: float) -> Estimate:
+    def difference(self, strength: Strength, measure: str) -> Estimate:
         """Logistic minus linear; for a numeric outcome, plain linear minus linear with L2."""
         first = self.validation.model if self.validation.fitted.cases.classes else self.scores(0.0)
-        return first.minus(self.scores(strength), measure, threshold)
+        return first.minus(self.scores(strength), measure)
 
     @once
     def outside(self, line: int | None = None) -> tuple[float, float, float]:
@@ -162,7 +163,8 @@ class Comparison:
 
     @once
     def _mean_rows(self, name: str) -> np.ndarray:
-        return np.array([self.effects.mean_row(name, {name: x}) for x in self.effects.grid(name)]).T
+        points = self.effects.points(name)
+        return np.array([self.effects.mean_rows(name, *point)[:, 0] for point in points]).T
 
     def line(self, name: str, strength: float) -> np.ndarray:
         """(lines, points): the linear counterpart of `Effects.curve`."""
@@ -172,7 +174,7 @@ class Comparison:
     def slopes(self, name: str) -> np.ndarray:
         """(effects, lines): the plain linear counterparts of `Effects.of`."""
         ends = [
-            np.array([self.effects.mean_row(name, own) for own in (before, after)]).T
-            for before, after, _ in self.effects.moves(name)
+            self.effects.mean_rows(name, *self.effects.scenarios(name, move))
+            for move in moves(self.validation.fitted, name)
         ]
         return np.array([np.diff(self._lines(self.theta(0.0) @ own))[:, 0] for own in ends])

@@ -9,17 +9,24 @@ from logreg.metrics import Ranking, confusion_matrix
 
 
 def confusion(scores: Scores, threshold: float) -> np.ndarray:
-    """Rows by true class (down) and predicted class (across), averaged over the repeats."""
+    """Rows by true class (down) and predicted class (across), as the repeats' rounded mean."""
     if len(scores.values) == 2:
         ranking = scores.ranking(1)
         hits, false_alarms = ranking.at(threshold)
-        return np.array(
-            [[ranking.non_events - false_alarms, false_alarms], [ranking.events - hits, hits]]
-        )
+        means = [[ranking.non_events - false_alarms, false_alarms], [ranking.events - hits, hits]]
+        return _whole(np.array(means))
     labels, entries = range(len(scores.values)), scores.entries
-    return confusion_matrix(
-        entries.target, scores.decided(threshold), labels=labels, sample_weight=entries.weights
+    decided = scores.decided(threshold)
+    return _whole(
+        confusion_matrix(entries.target, decided, labels=labels, sample_weight=entries.weights)
     )
+
+
+def _whole(means: np.ndarray) -> np.ndarray:
+    """Rounded so that each class keeps its total: the largest remainders go up."""
+    counts = np.floor(means + 1e-9)
+    spare = (means - counts).sum(axis=1, keepdims=True).round()
+    return counts + (np.argsort(np.argsort(counts - means, kind="stable")) < spare)
 
 
 def threshold_for_costs(miss: float, false_alarm: float) -> float:
@@ -27,10 +34,20 @@ def threshold_for_costs(miss: float, false_alarm: float) -> float:
     return false_alarm / (miss + false_alarm)
 
 
-def threshold_for_capacity(ranking: Ranking, capacity: float) -> float:
-    """Flags as many rows as it can without passing `capacity`, and at least the top score's."""
-    flagged = max(int(np.searchsorted(ranking.hits + ranking.false_alarms, capacity, "right")), 1)
-    return float(np.append(ranking.thresholds[flagged - 1 : flagged + 1], 0)[:2].mean())
+class Capacity(NamedTuple):
+    """A threshold that flags as many rows as it can without passing a limit."""
+
+    threshold: float
+    flagged: float  # Over the limit only if that many rows share the highest score.
+    tied: float  # The rows that share the next score, which a lower threshold would add at once.
+
+    @classmethod
+    def of(cls, ranking: Ranking, limit: float) -> "Capacity":
+        running = ranking.hits + ranking.false_alarms
+        last = max(int(np.searchsorted(running, limit, "right")), 1) - 1
+        threshold = np.append(ranking.thresholds[last : last + 2], 0)[:2].mean()
+        tied = running[min(last + 1, len(running) - 1)] - running[last]
+        return cls(float(threshold), float(running[last]), float(tied))
 
 
 class Curves(NamedTuple):

@@ -1,27 +1,39 @@
 """Average marginal effects and curves: set a column to a value in every row, and average.
 
-One path serves them all: `average` gives a mean prediction and its gradient in θ, and the delta
+One path serves them all: `_average` gives a mean prediction and its gradient in θ, and the delta
 method turns a difference of two into an interval.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
 
+from logreg.analysis.contrasts import (
+    Given,
+    Move,
+    conditions,
+    differences,
+    has_levels,
+    label,
+    moves,
+    partners,
+)
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import critical
 from logreg.analysis.lazy import once
 from logreg.design.cases import Cases
-from logreg.design.terms import Key
-from logreg.design.variables import Category, Number, quantiles
+from logreg.design.variables import Category, quantiles
+from logreg.errors import DataError
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import probabilities
+from logreg.wording import named, quoted
 
 ROWS = 10_000  # Larger tables are averaged over this many, evenly spaced along the prediction.
+MOST_CONDITIONS = 4
+
 Scenario = Mapping[str, np.ndarray | float]
 
 
@@ -42,6 +54,11 @@ class Effect:
     end: str | float | None = None
     step: float | None = None
     given: tuple[str, str | float] | None = None  # Another column, held at this value.
+
+    @property
+    def is_known(self) -> bool:
+        """False if no row allows the comparison with all else held equal."""
+        return bool(np.isfinite(self.estimate).all())
 
     def is_clear(self, line: int) -> bool:
         return bool(self.low[line] > 0 or self.high[line] < 0)
@@ -73,24 +90,40 @@ class Effects:
     def _sample(self) -> Cases:
         return self.fitted.cases.take(self.fitted.sample(ROWS))
 
-    def _matrix(self, cases: Cases, scenario: Scenario) -> tuple[Matrix, np.ndarray]:
+    def _matrix(self, cases: Cases, scenario: Scenario) -> Matrix:
         size = len(cases.rows)
         values = cases.values | {name: np.broadcast_to(x, size) for name, x in scenario.items()}
-        shares = np.full(size, 1 / size) if cases.weights is None else cases.weights / cases.count
-        return self.fitted.encoding.matrix(values), shares
+        return self.fitted.encoding.matrix(values)
 
-    def mean_row(self, name: str, scenario: Scenario) -> np.ndarray:
-        """The mean of each design column, which is all that a linear model's average needs."""
-        matrix, shares = self._matrix(self._cases(name), scenario)
-        return matrix.sums(shares[None])[0]
+    def _shares(self, name: str, *matrices: Matrix) -> np.ndarray:
+        """Each row's weight in an average: none where the data cannot speak to a scenario.
 
-    def average(self, name: str, scenario: Scenario, theta: np.ndarray | None = None) -> Average:
+        Setting "online backup" to yes, say, means nothing for a customer with no internet.
+        With no row left they are NaN, and so is the average.
+        """
+        cases = self._cases(name)
+        weights = np.ones(len(cases.rows)) if cases.weights is None else cases.weights
+        for matrix in matrices:
+            weights = weights * self.fitted.is_estimable(matrix)
+        return weights / weights.sum()
+
+    def _scenarios(self, name: str, *scenarios: Scenario) -> tuple[list[Matrix], np.ndarray]:
+        matrices = [self._matrix(self._cases(name), scenario) for scenario in scenarios]
+        return matrices, self._shares(name, *matrices)
+
+    def mean_rows(self, name: str, *scenarios: Scenario) -> np.ndarray:
+        """(design columns, scenarios): their means, which is all that a linear model needs."""
+        matrices, shares = self._scenarios(name, *scenarios)
+        return np.vstack([matrix.sums(shares[None]) for matrix in matrices]).T
+
+    def _average(
+        self, matrix: Matrix, shares: np.ndarray, theta: np.ndarray | None = None
+    ) -> Average:
         fit = self.fitted.fit
         theta = fit.theta if theta is None else theta.reshape(fit.theta.shape)
         if not self.fitted.cases.classes:
-            row = self.mean_row(name, scenario)[fit.kept]
+            row = matrix.sums(shares[None])[0, fit.kept]
             return Average(theta @ row, row[None])
-        matrix, shares = self._matrix(self._cases(name), scenario)
         matrix = matrix.select(fit.kept)
         p = probabilities(matrix.times(theta))
         slopes = (p * shares)[1:, None] * (np.eye(len(theta))[..., None] - p[1:])
@@ -101,101 +134,74 @@ class Effects:
         variances = (gradient @ self.fitted.covariance * gradient).sum(axis=1)
         return critical(self.fitted.residual_df) * np.sqrt(np.maximum(variances, 0))
 
-    def _needs_own_interval(self, key: Key, is_clear: bool) -> bool:
-        """Whether to follow the coefficient's interval instead of the delta method's.
+    def _limits(
+        self, name: str, move: Move, given: Given, is_clear: bool
+    ) -> tuple[np.ndarray, ...]:
+        """θ at the ends of the odds ratio's interval, where that should replace the delta method.
 
         That method fails at separation, and near the border it can contradict the p-value.
         """
-        fitted, (keys, mapping) = self.fitted, self.fitted.reporting
-        if fitted.cases.task != "binary" or key not in keys:
-            return False
-        low, high = (mapping[keys.index(key)] @ theta for theta in fitted.limits(key))
-        return fitted.profile(key) is not None or is_clear != (low * high > 0)
+        fitted = self.fitted
+        if fitted.cases.task != "binary" or set(partners(fitted, name)) != set(given):
+            return ()
+        contrast = differences(fitted, name, [(move, given)])[0, fitted.fit.kept]
+        low, high = ends = fitted.limits(contrast)
+        disagrees = is_clear != ((contrast @ low) * (contrast @ high) > 0)
+        return ends if disagrees or fitted.is_separated(contrast) else ()
 
-    def _change(
-        self, name: str, before: Scenario, after: Scenario, key: Key | None, start: Average
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        end = self.average(name, after)
-        estimate, reach = end.value - start.value, self._reach(end.gradient - start.gradient)
+    def scenarios(self, name: str, move: Move) -> tuple[Scenario, Scenario]:
+        """Before and after."""
+        if move.step is None:
+            return {name: move.start}, {name: move.end}
+        return {}, {name: self._cases(name).values[name] + move.step}
+
+    def _effect(self, name: str, move: Move, given: Given) -> Effect:
+        scenarios = ({**given, **scenario} for scenario in self.scenarios(name, move))
+        (before, after), shares = self._scenarios(name, *scenarios)
+
+        def change(theta: np.ndarray | None = None) -> Average:
+            start, end = (self._average(matrix, shares, theta) for matrix in (before, after))
+            return Average(end.value - start.value, end.gradient - start.gradient)
+
+        estimate, gradient = change()
+        reach = self._reach(gradient)
         low, high = estimate - reach, estimate + reach
-        if key is not None and self._needs_own_interval(key, bool(low[-1] * high[-1] > 0)):
-            ends = [
-                self.average(name, after, theta).value - self.average(name, before, theta).value
-                for theta in self.fitted.limits(key)
-            ]
-            low, high = np.min([*ends, estimate], axis=0), np.max([*ends, estimate], axis=0)
+        if np.isfinite(reach).all() and (
+            limits := self._limits(name, move, given, bool(low[-1] * high[-1] > 0))
+        ):
+            ends = [estimate, *(change(theta).value for theta in limits)]
+            low, high = np.min(ends, axis=0), np.max(ends, axis=0)
         if self.fitted.cases.classes:
             low, high = low.clip(-1), high.clip(None, 1)
-        return estimate, low, high
+        held = next(((other, self._shown(other, x)) for other, x in given.items()), None)
+        if move.step is not None:
+            return Effect(name, estimate, low, high, step=move.step, given=held)
+        start, end = self._shown(name, move.start), self._shown(name, move.end)
+        return Effect(name, estimate, low, high, start, end, given=held)
 
-    def moves(self, name: str) -> list[tuple[Scenario, Scenario, dict[str, Any]]]:
-        """The changes of a column that are worth a sentence: before, after, and their labels."""
-        variable, values = self.fitted.cases.variables[name], self._cases(name).values[name]
-        if isinstance(variable, Category):
-            start = {name: variable.levels.index(variable.reference)}
-            return [
-                (start, {name: code}, {"start": variable.reference, "end": level})
-                for code, level in enumerate(variable.levels)
-                if level != variable.reference
-            ]
-        if variable.two_valued or name in self.fitted.settings.splines:
-            stops = self._landmarks(variable, (0.1, 0.5, 0.9))
-            return [({name: a}, {name: b}, {"start": a, "end": b}) for a, b in pairwise(stops)]
-        return [({}, {name: values + variable.step}, {"step": variable.step})]
+    def _shown(self, name: str, x: float) -> str | float:
+        variable = self.fitted.cases.variables[name]
+        return variable.levels[int(x)] if isinstance(variable, Category) else x
 
-    def _landmarks(self, variable: Number, shares: tuple[float, ...]) -> list[float]:
-        cases = self._cases(variable.column)
-        found = quantiles(cases.values[variable.column], shares, cases.weights)
-        stops = sorted({variable.rounded(float(x)) for x in found})
-        return (
-            stops if len(stops) > 1 and not variable.two_valued else [variable.low, variable.high]
-        )
-
-    def _effects(
-        self, name: str, held: Scenario, given: tuple[str, str | float] | None
-    ) -> list[Effect]:
-        alone = len(self.fitted.encoding.involving([name])) == 1
-        effects, previous, start = [], None, None
-        for before, after, labels in self.moves(name):
-            if start is None or before is not previous:
-                start, previous = self.average(name, {**held, **before}), before
-            level = labels.get("end") if isinstance(labels.get("end"), str) else None
-            key = Key(name, level) if alone else None
-            change = self._change(name, {**held, **before}, {**held, **after}, key, start)
-            effects.append(Effect(name, *change, **labels, given=given))
-        return effects
+    def _check(self, name: str) -> None:
+        if name not in self.fitted.cases.variables:
+            known = named(self.fitted.predictors, 12)
+            raise DataError(f"The model has no predictor {quoted(name)}. It has {known}.")
 
     @once
     def of(self, name: str) -> list[Effect]:
-        return self._effects(name, {}, None)
+        self._check(name)
+        return [self._effect(name, move, {}) for move in moves(self.fitted, name)]
 
     @once
-    def within(self, name: str, other: str) -> list[Effect]:
-        """A column's effects at the commonest levels of another, or where it is low and high."""
-        variable = self.fitted.cases.variables[other]
-        stops: list[tuple[float, str | float]]
-        if isinstance(variable, Category):
-            sizes = np.bincount(self.fitted.cases.values[other], self.fitted.cases.weights)
-            stops = [
-                (code, variable.levels[code])
-                for code in sorted(np.argsort(-sizes, kind="stable")[:4])
-            ]
-        else:
-            stops = [(x, x) for x in self._landmarks(variable, (0.25, 0.75))]
-        return [
-            effect
-            for x, label in stops
-            for effect in self._effects(name, {other: x}, (other, label))
-        ]
-
-    @once
-    def average_slope(self, name: str) -> np.ndarray:
-        """The derivative of each line's prediction in a number, averaged over the rows."""
-        variable, values = self.fitted.cases.variables[name], self._cases(name).values[name]
-        assert isinstance(variable, Number)
-        nudge = 1e-4 * variable.scale
-        up, down = (self.average(name, {name: values + x}).value for x in (nudge, -nudge))
-        return (up - down) / (2 * nudge)
+    def within(self, name: str, other: str, which: int = 0) -> list[Effect]:
+        """One of a column's effects, at the commonest levels of another or at its quartiles."""
+        cases, move = self.fitted.cases, moves(self.fitted, name)[which]
+        held = conditions(cases, [other])
+        if len(held) > MOST_CONDITIONS:
+            sizes = np.bincount(cases.values[other], cases.weights)
+            held = sorted(held, key=lambda given: -sizes[int(given[other])])[:MOST_CONDITIONS]
+        return [self._effect(name, move, given) for given in held]
 
     def grid(self, name: str) -> np.ndarray:
         """Level codes, or numbers across the range less its extreme half percents."""
@@ -208,13 +214,25 @@ class Effects:
             low, high = variable.low, variable.high
         return np.linspace(low, high, 2 if variable.two_valued else 31)
 
+    def points(self, name: str) -> list[list[Scenario]]:
+        """A curve's scenarios. The rows of each must also suit the scenario that follows it."""
+        variable = self.fitted.cases.variables[name]
+        if isinstance(variable, Category) and self.fitted.has_aliases:
+            start = {name: variable.levels.index(variable.reference)}
+            return [[{name: x}, start] for x in self.grid(name)]
+        return [[{name: x}] for x in self.grid(name)]
+
     @once
     def curve(self, name: str) -> Curve:
+        self._check(name)
         variable, grid = self.fitted.cases.variables[name], self.grid(name)
-        averages = [self.average(name, {name: x}) for x in grid]
+        averages = [
+            self._average(matrices[0], shares)
+            for matrices, shares in (self._scenarios(name, *point) for point in self.points(name))
+        ]
         estimate = np.array([own.value for own in averages]).T
         reach = np.array([self._reach(own.gradient) for own in averages]).T
-        x = np.array(variable.levels, object) if isinstance(variable, Category) else grid
+        x = np.array([label(variable, x) for x in grid], object) if has_levels(variable) else grid
         if not self.fitted.cases.classes:
             return Curve(x, estimate, estimate - reach, estimate + reach)
         return Curve(x, estimate, *probability_band(estimate, reach))

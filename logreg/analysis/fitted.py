@@ -10,21 +10,25 @@ from logreg.analysis.estimation import Procedure
 from logreg.analysis.folds import Dealer
 from logreg.analysis.inference import cluster_robust, critical, wald
 from logreg.analysis.lazy import once
+from logreg.analysis.profiles import Profiles
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
 from logreg.design.terms import Key
+from logreg.design.variables import MISSING, Category
 from logreg.errors import DataError
+from logreg.models.algebra import Cholesky
 from logreg.models.descent import shortfall
 from logreg.models.estimator import descend
 from logreg.models.extremes import swamped, swamped_message
-from logreg.models.firth import Firth
 from logreg.models.fitting import Fit
+from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective, Softmax, SquaredError, probabilities
 from logreg.models.parallel import checkpoint, numerics
-from logreg.models.profile import Profile, profile
-from logreg.models.separation import Separation, describe
+from logreg.models.separating_columns import Separation, describe
 from logreg.wording import quoted
+
+ALIASED = 1e-4
 
 
 def objective_of(cases: Cases, encoding: Encoding) -> Objective:
@@ -52,7 +56,7 @@ class Fitted:
         solver = settings.solver if cases.classes or settings.solver == "newton" else "batch"
         fit = descend(procedure.fit(objective), solver, settings.descent)
         if not fit.run.converged:
-            raise DataError(shortfall(fit.run))
+            raise DataError(shortfall(fit.run, settings.descent))
         if (column := swamped(objective, fit.kept, procedure.references)) is not None:
             raise DataError(swamped_message(quoted(encoding.slots()[column].key.column)))
         return cls(settings, cases, encoding, objective, procedure, fit)
@@ -63,9 +67,17 @@ class Fitted:
         """Of the kept columns' θ."""
         if self.cases.groups is None:
             return self.fit.covariance()
-        return cluster_robust(
-            self.fit.objective, self.fit.theta, self.fit.hessian, self.cases.groups
-        )
+        fit = self.fit
+        robust = cluster_robust(fit.objective, fit.theta, fit.hessian, self.cases.groups)
+        if fit.separated is None:
+            return robust
+        # Separated rows have no residual, so the sandwich is empty along what only they inform.
+        if fit.method == "firth" and self.separation is not None:
+            free = self.separation.unbounded
+            return robust + free @ np.linalg.pinv(free.T @ fit.hessian @ free) @ free.T
+        assert fit.objective.penalty is not None
+        prior = np.kron(fit.objective.coupling, np.diag(fit.objective.penalty))
+        return robust + fit.covariance() @ prior @ fit.covariance()
 
     @property
     def residual_df(self) -> float:
@@ -81,10 +93,18 @@ class Fitted:
         return self.fit.method != "penalized" and not self.filled
 
     @property
+    @once
     def filled(self) -> list[str]:
         """The predictors in which missing values were filled in."""
+
+        def has_gaps(name: str) -> bool:
+            variable = self.cases.variables[name]
+            if isinstance(variable, Category):
+                return MISSING in variable.levels
+            return bool(np.isnan(self.cases.values[name]).any())
+
         gaps = self.cases.account.gaps if self.settings.missing == "fill" else {}
-        return [name for name in gaps if name in self.cases.variables]
+        return [name for name in gaps if name in self.predictors and has_gaps(name)]
 
     @property
     @once
@@ -160,14 +180,14 @@ class Fitted:
             for name in terms[term].columns:
                 columns[name].append(column)
         if self.fit.method != "penalized":
-            starts, slots = np.arange(len(theta))[:, None] * len(owner), self.encoding.slots()
+            starts, unit = np.arange(len(theta))[:, None] * len(owner), np.eye(len(owner))
 
             def strength(own: list[int]) -> float:
                 flat = (starts + own).ravel()
                 test = wald(theta.ravel()[flat], self.covariance[np.ix_(flat, flat)])
                 # Wald's test understates a separated term, and its profile does not.
-                profiles = filter(None, (self.profile(slots[self.fit.kept[x]].key) for x in own))
-                statistics = [chdtri(1, max(profile.p_value, 1e-300)) for profile in profiles]
+                p_values = [self.profiles.p_value(x) for x in unit[own] if self.is_separated(x)]
+                statistics = [chdtri(1, max(p, 1e-300)) for p in p_values if p is not None]
                 return float(max([test.statistic, *statistics])) - test.df
 
         else:  # A penalty distorts the tests: use the spread of the contribution.
@@ -186,38 +206,64 @@ class Fitted:
     @once
     def separation(self) -> Separation | None:
         checkpoint("Finding the columns that separate the classes")
-        return None if self.fit.separated is None else describe(self.fit.separated)
+        if self.fit.separated is None:
+            return None
+        assert isinstance(self.objective, Softmax)
+        return describe(self.objective, np.setdiff1d(self.fit.kept, self.procedure.references))
 
     @property
     def separating(self) -> list[str]:
         parts = self.separation.parts if self.separation else ()
         return list(dict.fromkeys(x for at in parts for x in self.encoding.terms[at].columns))
 
-    @once
-    def profile(self, key: Key) -> Profile | None:
-        """Of a coefficient that separation makes infinite, in a Firth fit."""
-        if self.fit.method != "firth" or self.separation is None or key not in self.reporting[0]:
-            return None
-        keys, mapping = self.reporting
-        contrast, unbounded = mapping[keys.index(key)], self.separation.unbounded
-        named = np.isin(self.owner, [-1, *self.separation.parts]) | (contrast == 0)
-        noise = 1e-6 * np.abs(contrast).max() * np.abs(unbounded).max(axis=0)
-        reach = np.abs(contrast @ unbounded) > noise
-        if not reach.any() or not (named.all() or contrast[0]):
-            return None
-        checkpoint("Finding profile-likelihood intervals")
-        return profile(self._firth(), self.fit.run.theta, self.fit.covariance(), contrast)
+    def is_separated(self, contrast: np.ndarray) -> bool:
+        """Whether separation makes this contrast of θ infinite, in a Firth fit."""
+        if self.fit.method != "firth" or self.separation is None:
+            return False
+        unbounded, responsible = self.separation.unbounded, self.separation.responsible
+        noise = 1e-6 * np.abs(contrast).max() * np.abs(unbounded).max(axis=0, initial=0)
+        is_unbounded = (np.abs(contrast @ unbounded) > noise).any()
+        return bool(is_unbounded and (contrast[0] or contrast[responsible].any()))
 
+    @property
     @once
-    def _firth(self) -> Firth:
+    def profiles(self) -> Profiles:
         assert self.fit.separated is not None
-        return Firth.near(self.fit.separated, self.fit.run.theta)
+        return Profiles(self.fit.separated, self.fit.run.theta, self.fit.covariance())
 
-    def limits(self, key: Key) -> tuple[np.ndarray, np.ndarray]:
-        """θ at each end of a reported coefficient's interval, with one equation."""
-        if profile := self.profile(key):
-            return profile.low, profile.high
-        keys, mapping = self.reporting
-        along = self.covariance @ mapping[keys.index(key)]
-        along *= critical(self.residual_df) / np.sqrt(along @ mapping[keys.index(key)])
+    def limits(self, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """θ at each end of a contrast's interval, with one equation."""
+        if self.is_separated(contrast) and (ends := self.profiles.limits(contrast)):
+            return ends
+        along = self.covariance @ contrast
+        along *= critical(self.residual_df) / np.sqrt(along @ contrast)
         return self.fit.run.theta - along, self.fit.run.theta + along
+
+    @property
+    @once
+    def _aliases(self) -> np.ndarray:
+        """(aliases, design columns): mixes of the predictors' columns that are 0 in every row."""
+        matrix, terms, used = self.objective.matrix, self.encoding.terms, set(self.predictors)
+        in_model = np.array([*(used.issuperset(term.columns) for term in terms), True])
+        offered = np.setdiff1d(np.flatnonzero(in_model[matrix.owner]), self.procedure.references)
+        kept, dropped = np.intersect1d(offered, self.fit.kept), np.setdiff1d(offered, self.fit.kept)
+        aliases = np.eye(matrix.width)[dropped]
+        if len(dropped):
+            gram = matrix.gram(self.cases.weights)
+            aliases[:, kept] = -Cholesky(gram[np.ix_(kept, kept)]).solve(gram[kept][:, dropped]).T
+        return aliases
+
+    @property
+    def has_aliases(self) -> bool:
+        return len(self._aliases) > 0
+
+    def is_estimable(self, rows: Matrix | np.ndarray) -> np.ndarray:
+        """Whether the data determine each of these design rows, or contrasts of them.
+
+        Otherwise the answer would depend on which of several dependent columns was dropped.
+        """
+        if isinstance(rows, np.ndarray):
+            return (np.abs(self._aliases @ rows.T) < ALIASED).all(axis=0)
+        if not self.has_aliases:
+            return np.ones(rows.rows, bool)
+        return (np.abs(rows.times(self._aliases)) < ALIASED).all(axis=0)

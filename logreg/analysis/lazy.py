@@ -10,17 +10,17 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def once(method: Method) -> Method:
-    """Remember a method's result on its object, for each set of positional arguments.
+    """Remember a method's result on its object, for each set of arguments.
 
     `functools.cached_property` would make all visitors queue on one lock in Python 3.11.
     """
 
     @wraps(method)
-    def remembering(self: Any, *arguments: Any) -> Any:
-        memo, key = vars(self).setdefault("_memo", {}), (method.__name__, *arguments)
-        if key not in memo:
+    def remembering(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        memo = vars(self).setdefault("_memo", {})
+        if (key := (method.__name__, *arguments, *keywords.items())) not in memo:
             with numerics():
-                memo[key] = method(self, *arguments)
+                memo[key] = method(self, *arguments, **keywords)
         return memo[key]
 
     return cast(Method, remembering)

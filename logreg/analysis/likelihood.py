@@ -4,24 +4,31 @@ import numpy as np
 
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import Test, wald
+from logreg.design.terms import Bend
 from logreg.models.algebra import Cholesky
 from logreg.models.firth import fit_firth
 from logreg.models.newton import newton
+from logreg.models.objectives import Softmax
 from logreg.models.parallel import checkpoint
 
 
 def name_of_test(fitted: Fitted) -> str:
-    if fitted.cases.groups is not None:
-        return "robust Wald test"
-    names = {"ols": "F test", "firth": "penalised likelihood-ratio test"}
-    return names.get(fitted.fit.method, "likelihood-ratio test")
+    if fitted.cases.groups is None:
+        names = {"ols": "F test", "firth": "penalised likelihood-ratio test"}
+        return names.get(fitted.fit.method, "likelihood-ratio test")
+    if fitted.fit.method == "firth":
+        return "robust Wald test (for a separated predictor, the penalised likelihood-ratio test)"
+    return "robust Wald test"
 
 
 def dropping(fitted: Fitted, dropped: np.ndarray) -> Test:
-    """Whether these entries of θ could all be zero."""
+    """Whether these entries of θ could all be zero. NaN if the fit without them does not settle."""
     fit, theta = fitted.fit, fitted.fit.run.theta
     if fitted.cases.groups is not None or fit.method == "ols":
-        return wald(theta[dropped], fitted.covariance[np.ix_(dropped, dropped)], fitted.residual_df)
+        separation = fitted.separation if fit.method == "firth" else None
+        if separation is None or not separation.responsible[dropped].any():
+            covariance = fitted.covariance[np.ix_(dropped, dropped)]
+            return wald(theta[dropped], covariance, fitted.residual_df)
     checkpoint()
     rest = ~dropped
     hessian = fit.hessian[np.ix_(rest, rest)]
@@ -30,24 +37,31 @@ def dropping(fitted: Fitted, dropped: np.ndarray) -> Test:
         fit.hessian[np.ix_(rest, dropped)] @ theta[dropped]
     )
     smaller = fit.objective.select(np.flatnonzero(rest[: fit.objective.matrix.width]))
-    here = smaller.evaluate(shifted)
-    start = shifted if here.loss < null_loss(fitted) else smaller.intercepts_only().ravel()  # type: ignore[attr-defined]
-    if fit.separated is not None:
+    assert isinstance(smaller, Softmax)
+    cold = smaller.intercepts_only().ravel()
+    start = shifted if smaller.evaluate(shifted).loss < null_loss(fitted) else cold
+    if fit.method == "firth" and fit.separated is not None:
         run = fit_firth(fit.separated, start, 1e-9, rest)
     else:
         run = newton(smaller, start, guess=hessian, finish_exactly=False, tolerance=1e-9)
+        run = run if run.converged else newton(smaller, cold, tolerance=1e-9)
+    if not run.converged:
+        return Test(np.nan, int(dropped.sum()), np.nan)
     return Test.of(2 * (run.losses[-1] - fit.run.losses[-1]), int(dropped.sum()))
 
 
-def column_tests(fitted: Fitted) -> dict[tuple[str, ...], Test]:
-    """A test of each predictor with all of its terms, and of each interaction."""
-    if not fitted.has_p_values:
-        return {}
-    pairs = [term.columns for term in fitted.encoding.terms if len(term.columns) > 1]
-    subjects = [(name,) for name in fitted.predictors] + pairs
-    return {
-        own: dropping(fitted, fitted.entries(own)) for own in subjects if fitted.entries(own).any()
-    }
+def column_test(fitted: Fitted, columns: tuple[str, ...]) -> Test | None:
+    """Of a predictor with all of its terms, or of an interaction."""
+    entries = fitted.entries(columns)
+    return dropping(fitted, entries) if fitted.has_p_values and entries.any() else None
+
+
+def bend_test(fitted: Fitted, name: str) -> Test | None:
+    """Of a number's bend, against a straight line."""
+    terms = fitted.encoding.terms
+    bends = [at for at in fitted.encoding.involving([name]) if isinstance(terms[at], Bend)]
+    entries = np.isin(fitted.owner, bends)
+    return dropping(fitted, entries) if fitted.has_p_values and entries.any() else None
 
 
 def null_loss(fitted: Fitted) -> float:

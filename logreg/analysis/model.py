@@ -15,9 +15,9 @@ from logreg.analysis.effects import probability_band
 from logreg.analysis.inference import critical
 from logreg.analysis.scores import Entries, Scores, decide
 from logreg.design.encoding import Encoding
-from logreg.design.replay import TOO_FAR, NewRows, replay
-from logreg.design.settings import Settings
-from logreg.design.variables import Category, Number, Variable
+from logreg.design.replay import TOO_FAR, NewRows, find_columns, replay
+from logreg.design.settings import AUTO, Settings
+from logreg.design.variables import Category, Number, Variable, kept_rows
 from logreg.errors import DataError
 from logreg.files import write_whole
 from logreg.models.objectives import probabilities
@@ -82,19 +82,27 @@ class Model:
         index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame(result | {"note": new.notes}, index=index)
 
+    def excluded(self, rows: Table) -> np.ndarray:
+        """The rows outside those that the model was built on."""
+        keep, outside = self.settings.keep, np.zeros(len(rows), bool)
+        for name, column in find_columns(keep, rows.columns).items():
+            outside |= ~kept_rows(rows, column, keep[name])
+        return outside
+
     @numerics()
     def judge(self, rows: Table) -> Scores | None:
-        """How the model does on rows that have the outcome, if enough of them do."""
+        """How the model does on the rows that it is meant for, if enough have the outcome."""
         try:
             truth = replay(rows, {self.outcome.column: self.outcome}, Settings(self.outcome.column))
         except DataError:
             return None
         new, lines = self._scored(rows)
-        both = np.flatnonzero(truth.usable & new.usable)
+        both = np.flatnonzero(truth.usable & new.usable & ~self.excluded(rows))
         weights = None
-        if self.settings.weights in rows.columns:
-            both = both[rows.numbers(self.settings.weights)[both] > 0]
-            weights = rows.numbers(self.settings.weights)[both]
+        counter = rows.weight_column if self.settings.weights == AUTO else self.settings.weights
+        if counter in rows.columns:
+            both = both[rows.numbers(counter)[both] > 0]
+            weights = rows.numbers(counter)[both]
         target = truth.values[self.outcome.column][both]
         if len(np.unique(target)) < 2:
             return None

@@ -1,11 +1,12 @@
 """What the rows themselves show, in bins, so that no chart grows with the table or shows a row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from logreg.design.cases import Cases
 from logreg.design.variables import Category, quantiles
+from logreg.wording import value
 
 FEWEST_ROWS = 5  # The mean of fewer rows says little, and could give one of them away.
 
@@ -61,7 +62,10 @@ def along(cases: Cases, name: str, lines: np.ndarray | None = None) -> Bins:
     if isinstance(variable, Category):
         levels = np.array(variable.levels, object)[np.flatnonzero(np.bincount(values))]
         return Bins(levels, *_means(values, list(lines), cases.weights))
-    return binned(values, lines, cases.weights)
+    bins = binned(values, lines, cases.weights)
+    if variable.two_valued:
+        return replace(bins, x=np.array([value(x) for x in bins.x], object))
+    return bins
 
 
 def histogram(values: np.ndarray, weights: np.ndarray | None, bins: int = 40) -> Bins:

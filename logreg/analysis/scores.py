@@ -159,19 +159,23 @@ class Scores:
     def decided(self, threshold: float) -> np.ndarray:
         return decide(self.values, threshold)
 
+    def _observed(self) -> np.ndarray:
+        """(lines in focus, entries)."""
+        target = self.entries.target
+        return target == np.array(self.focus)[:, None] if len(self.values) > 1 else target[None]
+
     def _errors(self) -> np.ndarray:
-        lines, target = self.focus, self.entries.target
-        observed = target == np.array(lines)[:, None] if len(self.values) > 1 else target
-        return self.values[lines.start :] - observed
+        return self.values[self.focus.start :] - self._observed()
+
+    def _deviations(self) -> np.ndarray:
+        """Each entry's squared error if it were given the mean."""
+        observed = self._observed()
+        means = np.average(observed, axis=1, weights=self.entries.counts)
+        return np.square(observed - means[:, None]).sum(axis=0)
 
     @once
     def _variance(self) -> float:
-        if not self.entries.classes:
-            return self.entries.mean(
-                (self.entries.target - self.entries.mean(self.entries.target)) ** 2
-            )
-        shares = self.entries.class_counts[self.focus.start :] / self.entries.count
-        return float(shares @ (1 - shares))
+        return self.entries.mean(self._deviations())
 
     def _shares(self, measure: str, threshold: float) -> np.ndarray:
         target = self.entries.target
@@ -191,7 +195,10 @@ class Scores:
         if measure == "rmse":  # The tangent of the square root, whose mean is the root itself.
             root = max(self.entries.mean(squares) ** 0.5, 1e-150)
             return (squares / root + root) / 2
-        return 1 - squares / self._variance() if measure == "r2" else squares
+        if measure == "r2":  # The tangent of a ratio: a row's error against the baseline's.
+            unexplained = self.entries.mean(squares) / self._variance()
+            return 1 - unexplained - (squares - unexplained * self._deviations()) / self._variance()
+        return squares
 
     @once
     def _value(self, measure: str, threshold: float) -> float:
@@ -214,9 +221,17 @@ class Scores:
         ceiling = np.inf if measure in LOWER_IS_BETTER else 1
         return Estimate(value, max(value - reach, floor), min(value + reach, ceiling))
 
-    def minus(self, other: "Scores", measure: str, threshold: float = 0.5) -> Estimate:
-        """The difference on the same entries, with its 95% interval."""
-        gaps = self._shares(measure, threshold) - other._shares(measure, threshold)
+    def minus(self, other: "Scores", measure: str) -> Estimate:
+        """The difference on the same entries, with its 95% interval.
+
+        Those of the RMSE and R² are multiples of the MSE's, so that the three never disagree.
+        """
+        basis = "mse" if measure in ("rmse", "r2") else measure
+        gaps = self._shares(basis, 0.5) - other._shares(basis, 0.5)
+        if measure == "rmse":
+            gaps /= max(self.value("rmse") + other.value("rmse"), 1e-300)
+        elif measure == "r2":
+            gaps /= -self._variance()
         value, reach = self.entries.mean(gaps), critical(np.inf) * self.entries.error(gaps)
         return Estimate(value, value - reach, value + reach)
 

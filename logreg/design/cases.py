@@ -1,46 +1,31 @@
-"""The rows and columns that an analysis uses, and the account of those that it does not."""
+"""The selected rows and columns, as the variables and values that a model is fitted to."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from logreg.design.roles import Column, assign_roles
+from logreg.design.roles import Column, with_role
+from logreg.design.selection import Account, Selection, select
 from logreg.design.settings import Settings
 from logreg.design.variables import (
     MISSING,
     Category,
     Number,
     Variable,
-    kept_rows,
     matching,
-    read_labels,
     recoded,
     with_reading,
     yes_and_no,
 )
 from logreg.errors import DataError
-from logreg.models.fitting import MAX_CLASSES
 from logreg.models.parallel import each
 from logreg.tables import Labels, Table
-from logreg.wording import counted, named, quoted
+from logreg.wording import counted, listed, named, quoted, value
 
 Task = Literal["binary", "multiclass", "numeric"]
 
 MAX_LEVELS = 500
-MAX_COUNT = 1e12
-
-
-@dataclass(frozen=True)
-class Account:
-    """What became of the file's rows, in the order of the steps."""
-
-    total: int
-    filtered: int  # Outside the rows to keep, or with a count of zero.
-    incomplete: int
-    gaps: dict[str, int]  # Missing values in each column, most first.
-    rare_classes: tuple[str, ...]
-    constant: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +63,11 @@ class Cases:
 
     @property
     def group_column(self) -> str | None:
-        return next((name for name, own in self.columns.items() if own.role == "groups"), None)
+        return next(iter(with_role(self.columns, "groups")), None)
+
+    @property
+    def weight_column(self) -> str | None:
+        return next(iter(with_role(self.columns, "weights")), None)
 
     def observed(self) -> np.ndarray:
         """(classes, rows) of 0/1 indicators, or (1, rows) of a numeric outcome."""
@@ -109,44 +98,10 @@ class Cases:
 
 
 def select_cases(table: Table, settings: Settings) -> Cases:
-    if not (len(table) and table.columns):
-        raise DataError("The table has no rows or no columns, so there is nothing to fit.")
-    columns = assign_roles(table, settings)
-    predictors = [name for name, own in columns.items() if own.role in ("number", "category")]
-    read = {name: _read(table, columns[name], settings) for name in (settings.outcome, *predictors)}
-    counts = None if settings.weights is None else _counts(table, settings.weights)
-
-    wanted = np.ones(len(table), bool) if counts is None else counts != 0
-    for name, rule in settings.keep.items():
-        if columns[name].private and rule.levels is not None:
-            raise DataError(
-                f"{quoted(name)} identifies individuals, and a choice of its levels would go into "
-                "every shared file. Choose the rows by another column."
-            )
-        wanted &= kept_rows(table, name, rule)
-    if not wanted.any():
-        deciding = named(settings.keep or [settings.weights or ""])
-        raise DataError(f"No row passes the choice of rows by {deciding}.")
-    gaps = {name: _gaps(own) & wanted for name, own in read.items()}
-    if settings.weights is not None and counts is not None:
-        gaps[settings.weights] = np.isnan(counts) & wanted
-    used = wanted.copy()
-    for name, gap in gaps.items():
-        if settings.missing == "drop" or name not in predictors:
-            used &= ~gap
-    sizes = {name: int(np.count_nonzero(gap)) for name, gap in gaps.items()}
-    sizes = {name: sizes[name] for name in sorted(sizes, key=lambda x: -sizes[x]) if sizes[name]}
-    incomplete = int(wanted.sum() - used.sum())
-    if not used.any():
-        raise DataError(
-            f"Every row has a missing value, most often in {named(sizes, 3)}. "
-            "Leave out the emptiest columns, or fill in missing values."
-        )
-
-    rare = _drop_rare_classes(read[settings.outcome], used, counts, settings.outcome)
-    rows = np.flatnonzero(used)
+    selection = select(table, settings)
+    columns, read, rows = selection.columns, selection.values, selection.rows
     chosen = slice(None) if len(rows) == len(table) else rows
-    weights = None if counts is None else counts[chosen]
+    weights = None if selection.counts is None else selection.counts[chosen]
 
     def learn(name: str) -> tuple[Variable, np.ndarray]:
         own, fills = read[name], settings.missing == "fill" and name != settings.outcome
@@ -160,82 +115,46 @@ def select_cases(table: Table, settings: Settings) -> Cases:
     learned = dict(zip(read, each(learn, list(read), len(rows)), strict=True))
     outcome, target = learned.pop(settings.outcome)
     if _is_constant(outcome, target):
-        raise DataError(
-            f"{quoted(settings.outcome)} has the same value in all "
-            f"{counted(len(rows), 'usable row')}, so there is nothing to tell apart. "
-            "Choose another outcome"
-            + (f", or leave out {named(sizes, 3)}, where values are missing." if sizes else ".")
-        )
+        raise DataError(_one_outcome(table, settings, selection))
     constant = tuple(name for name, own in learned.items() if _is_constant(*own))
     learned = {name: own for name, own in learned.items() if name not in constant}
     if not learned:
         raise DataError(_no_predictor(columns, constant))
-    subject = next((name for name, own in columns.items() if own.role == "groups"), None)
+    subject = next(iter(with_role(columns, "groups")), None)
     return Cases(
         columns,
-        Account(len(table), int((~wanted).sum()), incomplete, sizes, rare, constant),
+        replace(selection.account, constant=constant),
         rows,
         outcome,
         target,
         {name: variable for name, (variable, _) in learned.items()},
         {name: values for name, (_, values) in learned.items()},
         weights,
-        None if subject is None else _groups(table.labels(subject).codes[chosen], subject),
+        None if subject is None else numbered_groups(table.labels(subject).codes[chosen], subject),
     )
 
 
-def _read(table: Table, column: Column, settings: Settings) -> np.ndarray | Labels:
-    name = column.name
-    if column.kind == "number" or name in settings.bands:
-        if column.profile.kind != "number" and np.isnan(table.numbers(name)).all():
-            raise DataError(f"{quoted(name)} holds no numbers, so it cannot be read as a number.")
-        if column.kind == "number":
-            return table.numbers(name)
-    return read_labels(table, name, settings.bands.get(name, ()), settings.merge.get(name, {}))
-
-
-def _gaps(column: np.ndarray | Labels) -> np.ndarray:
-    return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
-
-
-def _counts(table: Table, name: str) -> np.ndarray:
-    counts = table.numbers(name)
-    if np.isnan(counts).all():
-        raise DataError(f"{quoted(name)} holds no numbers, so it cannot be the row count.")
-    for wrong, problem in (
-        (counts < 0, "is negative"),
-        (counts > MAX_COUNT, "is above a million million"),
-        (counts % 1 > 0, "is a fraction; survey weights need other standard errors than counts do"),
-    ):
-        if wrong.any():
-            raise DataError(
-                f"Row counts must be whole numbers, but {quoted(name)} in row "
-                f"{table.row_numbers[wrong.argmax()]} {problem}."
+def _one_outcome(table: Table, settings: Settings, selection: Selection) -> str:
+    """Why the outcome does not vary, and what would help."""
+    name, account = settings.outcome, selection.account
+    rows = counted(len(selection.rows), "usable row")
+    if cuts := settings.bands.get(name):
+        numbers = table.numbers(name)[selection.rows]
+        low, high = numbers.min(), numbers.max()
+        if low < high and not any(low < cut <= high for cut in cuts):
+            return (
+                f"{quoted(name)} runs from {value(low)} to {value(high)} in the {rows}, so a cut "
+                f"at {listed(map(value, cuts))} leaves them all on one side. Choose a value above "
+                f"{value(low)} and up to {value(high)}."
             )
-    return counts
-
-
-def _drop_rare_classes(
-    outcome: np.ndarray | Labels, used: np.ndarray, counts: np.ndarray | None, name: str
-) -> tuple[str, ...]:
-    """Take out of `used` each class of one row, and name those classes."""
-    if not isinstance(outcome, Labels):
-        return ()
-    sizes = np.bincount(outcome.codes[used], None if counts is None else counts[used])
-    if (classes := np.count_nonzero(sizes)) > MAX_CLASSES:
-        raise DataError(
-            f"{quoted(name)} has {classes:,} different values; the limit is {MAX_CLASSES} classes. "
-            "Merge some of them, or choose another outcome."
-        )
-    rare = np.flatnonzero(sizes == 1)
-    if len(rare) and classes > 1:
-        if classes - len(rare) < 2:
-            raise DataError(
-                f"{quoted(name)} needs two classes with at least two usable rows each. "
-                "Add rows, or choose another outcome."
-            )
-        used &= ~np.isin(outcome.codes, rare)
-    return tuple(outcome.levels[code] for code in rare)
+    step = "Choose another outcome."
+    costly = [column for column in account.gaps if column != name] * (settings.missing == "drop")
+    if costly := [*costly, *account.lone_levels]:
+        step = f"Choose another outcome, or leave out {named(costly, 3)}, where rows are lost."
+    elif account.filtered:
+        step = "Choose another outcome, or keep more rows."
+    cause = f"{quoted(name)} has the same value in all {rows}, so there is nothing to tell apart."
+    return f"{cause} {step}"
 
 
 def _category(
@@ -298,7 +217,7 @@ def _is_constant(variable: Variable, values: np.ndarray) -> bool:
     return variable.high - variable.low <= 1e-14 * abs(variable.high)
 
 
-def _groups(codes: np.ndarray, name: str) -> np.ndarray:
+def numbered_groups(codes: np.ndarray, name: str) -> np.ndarray:
     """Subjects numbered from 0. A row with no subject is its own."""
     codes = codes.astype(np.intp)
     codes[codes < 0] = codes.max() + 1 + np.arange(np.count_nonzero(codes < 0))

@@ -2,38 +2,56 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from logreg.tables import fold_label
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_ID = _set("id ids identifier uuid guid pid uid cid sid mrn ssn usubjid subjid")
-_SERIAL = _set("no nr num number nummer numero número key name code")
-_SUBJECTS = _set(
+_ID = word_set("id ids identifier uuid guid pid uid cid sid mrn ssn usubjid subjid")
+_SERIAL = word_set("no nr num number nummer numero número key name code")
+_SUBJECTS = word_set(
     "subject subj patient participant respondent person individual customer cust client user "
     "member employee student pupil child household family animal mouse rat cluster account "
     "passenger donor volunteer proband kunde teilnehmer paciente cliente sujet sujeto пациент"
 )
-_ROWS = _set("row rows rowname rownames index idx unnamed obs observation record case serial seq")
-_CONTACT = _set("phone telephone mobile tel")
-_CODES = _set("code codes zip zipcode postcode postal plz fips icd sku naics")
-_CODED = _set(
+_ROWS = word_set(
+    "row rows rowname rownames index idx unnamed obs observation record case serial seq"
+)
+_CONTACT = word_set(
+    "phone telephone mobile tel cellphone fax telefon teléfono téléphone 电话 手机 手机号"
+)
+_PEOPLE = word_set(
+    "subject patient participant respondent person customer cust client user member employee "
+    "student pupil child passenger donor volunteer applicant candidate contact owner author doctor "
+    "physician surgeon nurse interviewer teacher agent manager rep driver player mother father "
+    "parent guest buyer borrower staff kunde teilnehmer paciente cliente"
+)
+_NAME = word_set("name names nom nombre nome naam имя фио 姓名 名字 氏名")
+_FULL_NAME = word_set("fullname username patientname customername 客户姓名 患者姓名 学生姓名")
+_NAME_PARTS = word_set("first last given family middle maiden sur fore nick")
+_PART_NAMES = word_set(
+    "firstname lastname surname forename nickname fname lname vorname nachname prénom apellido "
+    "apellidos cognome фамилия"
+)
+_CODES = word_set("code codes zip zipcode postcode postal plz fips icd sku naics")
+_CODED = word_set(
     "store shop branch region area district county state country city site centre center clinic "
     "hospital school product category type group class department dept team channel plan segment "
     "brand campaign status location market office zone treatment arm"
 )
-_COUNTS = _set("freq frequency count counts n cases")
-_OUTCOMES = _set(
+_COUNTS = word_set("freq frequency count counts n cases")
+_OUTCOMES = word_set(
     "outcome target label y response result churn churned survived died death dead default "
     "defaulted event diagnosis disease left attrition exited converted admit admitted passed fraud "
     "survive success relapse approved purchased"
 )
-_GIVEN = _set("sex gender male female race age year month treat treatment trt arm")
-_QUANTITIES = _set("age dose temperature")
-_SCALES = _set(
+_GIVEN = word_set("sex gender male female race age year month treat treatment trt arm")
+_QUANTITIES = word_set("age dose temperature")
+_SCALES = word_set(
     "none very low lower medium mid middle moderate high higher mild severe small large poor fair "
     "good excellent bad average never rarely sometimes often always strongly somewhat agree "
     "disagree neutral satisfied dissatisfied i ii iii iv v stage grade 低 中 高"
@@ -64,6 +82,31 @@ def is_subject(name: str) -> bool:
     if name.endswith("编号") or words[0] in _ID or words[-1] in _ID:
         return True
     return words[0] in _SUBJECTS and _SERIAL.issuperset(words[1:])
+
+
+def is_identifier(name: str) -> bool:
+    """Named like "patient id", which no ordinary category is."""
+    words = _words(name)
+    return is_subject(name) and len(words) > 1 and bool(_PEOPLE.intersection(words))
+
+
+def is_person(name: str) -> bool:
+    """Named like "doctor" or "customer"."""
+    words = _words(name)
+    return bool(words) and words[-1] in _PEOPLE
+
+
+def is_contact(name: str) -> bool:
+    return bool(_CONTACT.intersection(_words(name)))
+
+
+def naming(name: str) -> Literal["person", "shared"] | None:
+    """Named like "Name" or "patient name", or like "surname"; but not like "clinic name"."""
+    words = set(_words(name))
+    if words & _PART_NAMES or (words & _NAME and words & _NAME_PARTS):
+        return "shared"
+    rest = words - _NAME - {"full", "your", "s", "of"}
+    return "person" if words & _FULL_NAME or (words & _NAME and rest <= _PEOPLE) else None
 
 
 def is_serial(name: str) -> bool:

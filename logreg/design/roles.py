@@ -1,7 +1,7 @@
 """The part that each column plays, and why."""
 
 import difflib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 from weakref import WeakKeyDictionary
@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from logreg.design import names
+from logreg.design import names, people
 from logreg.design.settings import AUTO, Settings
 from logreg.errors import DataError
 from logreg.models.parallel import each
@@ -20,6 +20,8 @@ Role = Literal["outcome", "number", "category", "weights", "groups", "left_out"]
 
 MANY_LEVELS = 100
 FEW_VALUES = 10
+FEWEST_PEOPLE = 5
+REPEATED_SHARE = 0.1  # An identifier whose repeats hold this share of the rows is the subject.
 
 
 @dataclass(frozen=True)
@@ -30,19 +32,25 @@ class Profile:
     rows: int
     present: int
     distinct: int | None = None
-    repeating: int = 0  # Values that occur more than once.
+    repeated: int = 0  # The rows whose value occurs more than once.
     whole: bool = False
     low: float = np.nan
     high: float = np.nan
+    naming: people.Naming | None = None
 
     @classmethod
     def of(cls, table: Table, name: str) -> "Profile":
         kind, rows = table.kinds[name], len(table)
         if kind == "number":
-            return cls._of_numbers(table.numbers(name))
-        if kind == "category" or (kind == "text" and names.is_subject(name)):
-            counts = np.bincount(table.labels(name).codes.astype(np.intp) + 1)[1:]
-            return cls(kind, rows, int(counts.sum()), len(counts), int((counts > 1).sum()))
+            profile = cls._of_numbers(table.numbers(name))
+            is_phone = profile.whole and profile.low >= 1e6 and names.is_contact(name)
+            return replace(profile, naming="person") if is_phone else profile
+        if kind == "category" or (kind == "text" and _may_identify(table, name)):
+            codes, levels = table.labels(name)
+            counts = np.bincount(codes.astype(np.intp) + 1)[1:]
+            present, repeated = int(counts.sum()), int(counts[counts > 1].sum())
+            naming = people.naming(name, levels)
+            return cls(kind, rows, present, len(counts), repeated, naming=naming)
         return cls(kind, rows, int(table.frame[name].count()))
 
     @classmethod
@@ -60,12 +68,18 @@ class Profile:
             counts = np.bincount(pd.factorize(values)[0])
         else:
             return cls("number", rows, len(values), None, 0, whole, low, high)
-        distinct, repeating = int((counts > 0).sum()), int((counts > 1).sum())
-        return cls("number", rows, len(values), distinct, repeating, whole, low, high)
+        distinct, repeated = int((counts > 0).sum()), int(counts[counts > 1].sum())
+        return cls("number", rows, len(values), distinct, repeated, whole, low, high)
 
     @property
     def consecutive(self) -> bool:
         return self.whole and self.distinct == self.high - self.low + 1
+
+
+def _may_identify(table: Table, name: str) -> bool:
+    """Whether a column of mostly distinct text is worth the count of its repeats."""
+    first = table.frame[name].head(people.SAMPLE).dropna().unique().tolist()
+    return names.is_subject(name) or people.naming(name, first) is not None
 
 
 @dataclass(frozen=True)
@@ -77,6 +91,14 @@ class Column:
     reason: str = ""
     doubt: str | None = None  # The kind of finding that its default role gives rise to.
     private: bool = False  # Its values point to individuals.
+    twin: str | None = None  # The column that it is nested in, or that is nested in it.
+
+    def left_out(self, doubt: str, reason: str) -> "Column":
+        return replace(self, role="left_out", doubt=doubt, reason=reason)
+
+
+def with_role(columns: dict[str, Column], *roles: Role) -> list[str]:
+    return [name for name, column in columns.items() if column.role in roles]
 
 
 def check_names(table: Table, wanted: list[str]) -> None:
@@ -106,7 +128,7 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
     check_names(table, settings.columns())
     special: list[tuple[str | None, Role]] = [
         (settings.outcome, "outcome"),
-        (settings.weights, "weights"),
+        (None if settings.weights == AUTO else settings.weights, "weights"),
         (None if settings.groups == AUTO else settings.groups, "groups"),
     ]
     given = {name: role for name, role in special if name is not None}
@@ -117,7 +139,6 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
             "count or the subject, but only one of them."
         )
     columns: dict[str, Column] = {}
-    wants_groups = settings.groups == AUTO
     for (name, profile), header in zip(profiles(table).items(), table.header, strict=True):
         kind = _kind(name, profile, settings)
         doubt, reason = _doubt(
@@ -127,13 +148,13 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
         role: Role = kind
         if name in given:
             role, doubt, reason = given[name], None, ""
-            private = role == "groups"
+            # An outcome headed "Name" is more often a species than a person: its cells decide.
+            names_people = profile.naming and people.naming("", table.labels(name).levels)
+            private = role == "groups" or bool(names_people)
         elif name in (settings.predictors or ()):
             doubt, reason = (doubt, reason) if doubt == "maybe_category" else (None, "")
-        elif doubt == "repeated_rows" and wants_groups:
-            role, wants_groups = "groups", False
-        elif doubt == "repeated_rows":
-            role, doubt, reason = "left_out", "identifier", "It is an identifier."
+        elif name == table.weight_column and settings.weights == AUTO:
+            role, doubt, reason = _file_weight(profile)
         elif doubt not in (None, "maybe_category"):
             role = "left_out"
         elif settings.predictors is not None:
@@ -141,7 +162,23 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
         if doubt == "maybe_category" and name in settings.numerical:
             doubt, reason = None, ""
         columns[name] = Column(name, role, kind, profile, reason, doubt, private)
-    return columns
+    return columns | _subject(columns, settings)
+
+
+def _file_weight(profile: Profile) -> tuple[Role, str | None, str]:
+    if profile.whole and profile.low >= 0:
+        return "weights", None, "The file is weighted by it."
+    return "left_out", "survey_weights", "The file is weighted by it, but it holds no counts."
+
+
+def _subject(columns: dict[str, Column], settings: Settings) -> dict[str, Column]:
+    """Of the identifiers that repeat, one is the subject: a number before a name."""
+    repeating = [column for column in columns.values() if column.doubt == "repeated_rows"]
+    roles = {x.name: x.left_out("identifier", "It is an identifier.") for x in repeating}
+    if repeating and settings.groups == AUTO:
+        subject = min(repeating, key=lambda column: column.profile.naming is not None)
+        roles[subject.name] = replace(subject, role="groups")
+    return roles
 
 
 def _kind(name: str, profile: Profile, settings: Settings) -> Literal["number", "category"]:
@@ -165,14 +202,14 @@ def _doubt(name: str, profile: Profile, kind: str, banded: bool) -> tuple[str | 
         return "mostly_missing", "It is empty."
     if profile.kind == "date":
         return "date", "It holds dates."
-    if (
-        distinct >= FEW_VALUES
-        and names.is_subject(name)
-        and (profile.kind != "number" or profile.whole)
-    ):
-        if profile.repeating > distinct / 2:
+    enough = FEWEST_PEOPLE if profile.naming or names.is_identifier(name) else FEW_VALUES
+    is_named_so = names.is_subject(name) and (profile.kind != "number" or profile.whole)
+    if distinct >= enough and (is_named_so or profile.naming == "person"):
+        if profile.repeated >= REPEATED_SHARE * profile.rows:
             return "repeated_rows", "It names the subject of several rows."
         return "identifier", "It is an identifier."
+    if profile.naming:
+        return "identifier", "It seems to name people."
     if profile.whole and distinct == profile.present > 2:
         measured = names.is_quantity(name) or 1500 < profile.low < profile.high < 2030
         counts_up = profile.consecutive and distinct >= 30 and not measured
@@ -200,8 +237,8 @@ def exposed_identifiers(columns: dict[str, Column], settings: Settings) -> tuple
         for name, own in columns.items()
         if own.private
         and (
-            own.role == "category"
-            or (own.role == "number" and names.is_subject(name))
+            own.role in ("category", "outcome")
+            or (own.role == "number" and (names.is_subject(name) or own.profile.naming))
             or name in (*settings.merge, *settings.reference)
         )
     )

@@ -46,7 +46,7 @@ class Settings:
     categorical: tuple[str, ...] = ()
     numerical: tuple[str, ...] = ()
     reference: Mapping[str, str] = field(default_factory=dict)
-    weights: str | None = None
+    weights: str | None = AUTO  # By default, the column that an SPSS file is weighted by.
     groups: str | None = AUTO
     keep: Mapping[str, Keep] = field(default_factory=dict)
     merge: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -58,6 +58,7 @@ class Settings:
     solver: str = "newton"
     descent: Descent = field(default_factory=Descent)
     threshold: float = 0.5
+    drop_duplicates: bool = False
     known_beforehand: tuple[str, ...] = ()  # Predictors that the user says are no leak.
 
     def __post_init__(self) -> None:
@@ -105,6 +106,7 @@ class Settings:
             ),
             "l2": self.l2 if self.l2 == "cv" else float(self.l2),
             "threshold": float(self.threshold),
+            "drop_duplicates": bool(self.drop_duplicates),
             "descent": self.descent
             if isinstance(self.descent, Descent)
             else Descent(**self.descent),
@@ -133,9 +135,9 @@ class Settings:
 
     def columns(self) -> list[str]:
         """Every column that a setting names."""
-        single = [self.outcome, self.weights, None if self.groups == AUTO else self.groups]
         return [
-            *(name for name in single if name is not None),
+            self.outcome,
+            *(name for name in (self.weights, self.groups) if name is not None and name != AUTO),
             *(self.predictors or ()),
             *self.categorical,
             *self.numerical,

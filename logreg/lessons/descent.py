@@ -212,18 +212,26 @@ def _short(run: Run, how: Descent, remedy: str) -> str:
 def _batch_verdict(bowl: Bowl, run: Run, how: Descent) -> Notice:
     start, end, lowest = _costs(bowl, run)
     steps, limit = counted(len(run.path) - 1, "step"), number(bowl.largest_step, 2)
+    too_long = (how.learning_rate or 0) > bowl.largest_step
     overshoot = (
         "A step follows the tilt where it starts, so one that is too long crosses the bottom and "
-        f"lands higher up the other side. Here, no step size above about {limit} can settle."
+        "lands higher up the other side. "
+    ) + (
+        f"Here, a step size above about {limit} keeps swinging across the lowest point."
+        if too_long
+        else "The bowl is gentler near its lowest point, so more steps may still bring it there."
     )
     if run.status == "diverged":
         text = f"Its cost rose from {start} to {end} in {steps}. {overshoot}"
         return Notice("problem", text, "Batch descent diverged.")
+    if run.converged and too_long:
+        text = f"After {steps} its cost is {end}, next to the lowest. {overshoot}"
+        return Notice("warning", text, "Batch descent comes close, but cannot come to rest.")
     if run.converged:
         text = f"Using all rows for each step, it reached a cost of {end} in {steps}."
         return Notice("good", text, "Batch descent arrived.")
     text = f"After {steps} its cost is {end}, and the lowest is {lowest}."
-    if _climbs(run) or (how.learning_rate or 0) > bowl.largest_step:
+    if _climbs(run) or too_long:
         return Notice("warning", f"{text} {overshoot}", "Batch descent overshoots.")
     advice = _short(run, how, f"Allow more steps, or a larger step size (under {limit}).")
     return Notice("warning", f"{text} {advice}", "Batch descent stalled.")

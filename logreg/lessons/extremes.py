@@ -11,25 +11,58 @@ from logreg.lessons.study import Study
 from logreg.models.fitting import fit_logistic
 from logreg.models.newton import Run, newton
 from logreg.models.parallel import numerics
-from logreg.report.blocks import Chart, Grid, Notice, Num, Text
-from logreg.wording import fixed, listed, number
+from logreg.report.blocks import Block, Chart, Grid, Notice, Num, Text
+from logreg.wording import listed, number, percent
 
 FEW_PER_CLASS = 15  # Among hundreds of rows, one more would hardly show.
+SAMPLES = 200
+BARELY = 0.1  # Of a slope.
 STRENGTHS = (0, 0.01, 0.1, 0.3, 1, 3, 10, 30, 100)
 SNAPSHOTS = {2: 0.45, 5: 0.7, 10: 1.0}  # Newton's steps, and how boldly each is drawn.
 
 
 def far_opening() -> Text:
     return Text(
-        "Add one row far beyond the others. If it agrees with the trend, the S-curve is already "
-        "close to right about it and barely moves, but the straight line has to tilt to reach "
-        "it. If it goes against the trend, it drags both."
+        "Add one row far beyond the others. A straight line always has to reach for it. The "
+        "S-curve can ignore it, but only if it is already all but sure of that row's class."
     )
 
 
+def _contrast(study: Study) -> float:
+    """How far the event's rows lie above the others, whose sign is that of the slope."""
+    return float(study.x[study.y == 1].mean() - study.x[study.y == 0].mean())
+
+
 def few(study: Study) -> Study:
-    chosen = [np.flatnonzero(study.y == code)[:FEW_PER_CLASS] for code in (0, 1)]
-    return study.take(np.concatenate(chosen))
+    """Of many small samples, the one whose trend is most like that of all the rows."""
+    random, whole = np.random.default_rng(0), _contrast(study)
+    classes = [np.flatnonzero(study.y == code) for code in (0, 1)]
+    samples = (
+        study.take(np.concatenate([random.permutation(x)[:FEW_PER_CLASS] for x in classes]))
+        for _ in range(SAMPLES)
+    )
+    alike = [sample for sample in samples if _contrast(sample) * whole > 0]
+    return min(alike, key=lambda sample: abs(_contrast(sample) - whole), default=study)
+
+
+def _moved(old: float, new: float) -> str:
+    if old * new < 0:
+        return "turns the other way"
+    if abs(new - old) <= BARELY * abs(old):
+        return "barely moves"
+    if abs(new) >= 2 * abs(old):
+        return f"gets {number(new / old, 2)} times as steep" if old else "tilts"
+    return f"gets {percent(abs(new / old - 1))} {'steeper' if abs(new) > abs(old) else 'flatter'}"
+
+
+def _far_reading(before: Study, after: Study) -> Text:
+    x, y = after.x[-1:], after.y[-1]
+    chance = abs(1 - y - float(before.chances(before.best, x)[0]))
+    return Text(
+        f"Beforehand, the S-curve gave that row's class a chance of {percent(chance)}. With the "
+        f"row, the S-curve {_moved(before.best[1], after.best[1])}, and the straight line "
+        f"{_moved(before.line[1], after.line[1])}."
+    )
 
 
 def far_scene(before: Study, distance: float, agrees: bool) -> Scene:
@@ -52,7 +85,7 @@ def far_scene(before: Study, distance: float, agrees: bool) -> Scene:
 
     def change(name: str, old: np.ndarray, new: np.ndarray, middle: float) -> list[str | Num]:
         cuts = (before.shown(before.crossing(theta, middle)) for theta in (old, new))
-        return [name, f"{fixed(old[1])} → {fixed(new[1])}", " → ".join(cuts)]
+        return [name, f"{number(old[1], 2)} → {number(new[1], 2)}", " → ".join(cuts)]
 
     table = Grid(
         "Before and after the added row",
@@ -68,7 +101,12 @@ def far_scene(before: Study, distance: float, agrees: bool) -> Scene:
         "These few rows do not overlap, so the logistic fit is held back (see “Separation”).",
         aside=True,
     )
-    return Scene(Chart(figure, caption), [table, *[held_back] * (before.fit.method == "firth")])
+    reading: list[Block] = [
+        _far_reading(before, after),
+        table,
+        *[held_back] * (before.fit.method == "firth"),
+    ]
+    return Scene(Chart(figure, caption), reading)
 
 
 def separation_opening() -> Text:

@@ -26,14 +26,19 @@ class Cholesky:
         self._factor, failed = lapack.dpotrf(symmetric, lower=True)
         self.singular = bool(failed)
         self._inverse: np.ndarray | None = None
-        ridge = 1e-14
+        ridge, sizes = 1e-14, np.abs(symmetric.diagonal())
         while failed:
             require_finite(symmetric)
-            if ridge > 1:
-                raise DataError("The numbers are too large to fit. Rescale the largest columns.")
-            raised = symmetric + np.diag(ridge * np.abs(symmetric.diagonal()) + 1e-150)
+            if ridge > 1:  # A diagonal entry is itself mere rounding, so take the largest's scale.
+                ridge, sizes = 1e-14, np.full(len(sizes), len(sizes) * np.abs(symmetric).max())
+            raised = symmetric + np.diag(ridge * sizes + 1e-150)
             self._factor, failed = lapack.dpotrf(raised, lower=True)
             ridge *= 100
+
+    @property
+    def root(self) -> np.ndarray:
+        """The lower triangle L, with LLᵀ equal to the matrix."""
+        return self._factor
 
     def solve(self, values: np.ndarray) -> np.ndarray:
         return lapack.dpotrs(self._factor, values, lower=True)[0]

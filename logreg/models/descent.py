@@ -12,6 +12,7 @@ from logreg.models.matrix import variances
 from logreg.models.newton import Run, Status, downhill
 from logreg.models.objectives import Evaluation, Objective
 from logreg.models.parallel import checkpoint
+from logreg.wording import counted, listed, number
 
 CLOSE = 0.1**2  # A decrement that puts every estimate within 0.1 standard errors of the optimum.
 EXACT = 1e-10
@@ -193,7 +194,7 @@ def row_descent(objective: Objective, how: Descent, start: np.ndarray | None = N
     random = np.random.default_rng(how.seed)
     path, losses = [theta], [gauge.start.loss]
     here, pace, distance = gauge.start, 0.7, np.inf
-    for _ in range(how.max_steps or (100 if how.learning_rate else 2000)):
+    for passes in range(how.max_steps or (100 if how.learning_rate else 2000)):
         checkpoint()
         if how.learning_rate:
             rates = np.full(rows, how.learning_rate)
@@ -202,7 +203,8 @@ def row_descent(objective: Objective, how: Descent, start: np.ndarray | None = N
             metric = Metric.decorrelating(gauge.hessian / objective.count, objective.equations)
             before, distance = distance, gauge.decrement(here)
             if distance > before * (1 - pace / 4):  # Noise from the order of the rows took over.
-                pace *= 0.75
+                # No faster than 1 / passes, or the steps could not add up to the distance left.
+                pace = max(0.75 * pace, min(pace, 2 / (passes + 1)))
             rates = np.full(rows, pace / rows)
         moved = row_steps(objective.take(random.permutation(rows)), theta, rates, metric)
         step, theta = moved - theta, moved
@@ -218,14 +220,21 @@ def row_descent(objective: Objective, how: Descent, start: np.ndarray | None = N
     return gauge.judge(path, losses)
 
 
-def shortfall(run: Run) -> str:
-    """Why a run is not a result, and the remedy."""
-    if run.status == "diverged":
+def shortfall(run: Run, how: Descent) -> str:
+    """Why a run is not a result, and the remedies that apply to how it was set."""
+    if run.status == "diverged" and how.learning_rate:
         return (
             "Gradient descent diverged: its cost rose. Use a smaller step size, or leave it unset."
         )
+    remedies = {
+        "allow more steps": how.max_steps is not None and len(run.path) > how.max_steps,
+        "leave the step size unset": how.learning_rate is not None,
+        "leave the tolerance unset": how.tolerance is not None,
+        "use the default solver": True,
+    }
+    advice = listed((remedy for remedy, applies in remedies.items() if applies), last="or")
     return (
-        f"Gradient descent stopped after {len(run.path) - 1:,} steps, {run.decrement**0.5:.2g} "
-        "standard errors short of the best fit. Allow more steps, leave the step size and "
-        "tolerance unset, or use the default solver."
+        f"Gradient descent stopped after {counted(len(run.path) - 1, 'step')}, "
+        f"{number(run.decrement**0.5, 2)} standard errors short of the best fit. "
+        f"{advice.capitalize()}."
     )

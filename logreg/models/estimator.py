@@ -106,9 +106,9 @@ class Estimator:
         if self.solver in DESCENTS:
             fit = descend(fit, self.solver, self._descent())
         if fit.run.status == "diverged":
-            raise DataError(shortfall(fit.run))
+            raise DataError(shortfall(fit.run, self._descent()))
         if not fit.run.converged:
-            warnings.warn(shortfall(fit.run), ConvergenceWarning, stacklevel=4)
+            warnings.warn(shortfall(fit.run, self._descent()), ConvergenceWarning, stacklevel=4)
         self._adopt(layout, fit.spread(matrix.width))
         self.method_, self.converged_ = fit.method, fit.run.converged
         self.cost_history_ = np.array(fit.run.losses) / fit.objective.count

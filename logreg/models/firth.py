@@ -6,15 +6,17 @@ The loss is the usual one minus half the log-determinant of the Fisher informati
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import solve_triangular
 from scipy.special import expit
 
-from logreg.errors import DataError
 from logreg.models.algebra import Cholesky, require_finite
 from logreg.models.blocks import Block
+from logreg.models.matrix import Matrix
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Differentiable, Evaluation, Plane, Softmax
 
 LARGE = 20_000  # Rows.
+NEARLY_DEPENDENT = 1e-6  # The share of a column that the earlier ones leave unexplained.
 LOOSE = 0.1**2  # The variance of a row's log-odds from which the row is treated exactly.
 
 
@@ -89,6 +91,8 @@ class Firth:
 def minimise(objective: Differentiable, start: np.ndarray, tolerance: float = 1e-12) -> Run:
     """Fit with BFGS updates, which learn what the approximate Hessian lacks."""
     here = objective.evaluate(start.ravel(), hessian=True)
+    if not np.isfinite(here.loss):  # The information is singular here.
+        return Run([start.ravel()], [np.inf], "stalled", np.inf)
     return newton(
         objective,
         start,
@@ -100,17 +104,39 @@ def minimise(objective: Differentiable, start: np.ndarray, tolerance: float = 1e
     )
 
 
+def _well_conditioned(likelihood: Softmax) -> tuple[Softmax, np.ndarray]:
+    """The same model on other columns, if these are nearly dependent, and T such that it has Tθ.
+
+    Rounding would otherwise swamp the log-determinant. Firth's fit does not depend on the columns.
+    """
+    matrix = likelihood.matrix
+    gram = matrix.gram(likelihood.weights) / likelihood.count
+    root = Cholesky(gram).root
+    if (root.diagonal() ** 2 > NEARLY_DEPENDENT * gram.diagonal()).all():
+        return likelihood, np.eye(matrix.width)
+    columns = solve_triangular(root, matrix.dense(), lower=True)
+    return replace(likelihood, matrix=Matrix([columns[1:]], matrix.rows)), root.T
+
+
+def _within(firth: Firth, basis: np.ndarray) -> Differentiable:
+    is_identity = np.array_equal(basis, np.eye(len(basis)))
+    return firth if is_identity else Plane(firth, np.zeros(len(basis)), basis)
+
+
+def firth_near(likelihood: Softmax, theta: np.ndarray) -> Differentiable:
+    """Firth's objective, up to a constant, for use around θ."""
+    likelihood, basis = _well_conditioned(likelihood)
+    return _within(Firth.near(likelihood, basis @ theta), basis)
+
+
 def _descend(likelihood: Softmax, theta: np.ndarray, tolerance: float, basis: np.ndarray) -> Run:
     """Within the span of `basis`. The stand-in is renewed until it no longer moves the fit."""
     path: list[np.ndarray] = []
     losses: list[float] = []
     for attempt in range(12):
         firth = Firth.near(likelihood, basis @ theta) if attempt < 11 else Firth(likelihood)
-        objective = firth if len(theta) == len(basis) else Plane(firth, 0 * basis[:, 0], basis)
-        if not np.isfinite(objective.evaluate(theta).loss):  # The information is singular here.
-            return Run([theta], [np.inf], "stalled", np.inf)
-        run = minimise(objective, theta, tolerance)
-        if firth.others is None or run.losses[0] - run.losses[-1] < 1e4 * tolerance:
+        run = minimise(_within(firth, basis), theta, tolerance)
+        if firth.others is None or not run.losses[0] - run.losses[-1] >= 1e4 * tolerance:
             break
         theta, path, losses = run.theta, [*path, theta], [*losses, run.losses[0]]
     return replace(run, path=path + run.path, losses=losses + run.losses)
@@ -119,10 +145,9 @@ def _descend(likelihood: Softmax, theta: np.ndarray, tolerance: float, basis: np
 def fit_firth(
     likelihood: Softmax, start: np.ndarray, tolerance: float, free: np.ndarray | None = None
 ) -> Run:
-    """With `free`, only those entries of θ are fitted, and the others stay at zero."""
-    basis = np.eye(likelihood.size)[:, slice(None) if free is None else free]
+    """With `free`, only those entries of θ are fitted. The run may not have converged."""
+    likelihood, basis = _well_conditioned(likelihood)
+    basis = basis[:, slice(None) if free is None else free]
     # Another fit's optimum can be so steep that all of these rows are certain; zero never is.
-    for theta in (start.ravel(), np.zeros(start.size)):
-        if (run := _descend(likelihood, theta, tolerance, basis)).converged:
-            return run
-    raise DataError("Firth's fit did not settle. Remove some predictors, or add a penalty.")
+    run = _descend(likelihood, start.ravel(), tolerance, basis)
+    return run if run.converged else _descend(likelihood, np.zeros(start.size), tolerance, basis)

@@ -18,6 +18,7 @@ Method = Literal["mle", "firth", "penalized", "ols"]
 MAX_COEFFICIENTS = 2500
 MAX_CLASSES = 30
 WEAK_L2 = 1 / 2.5**2
+MOST_FIRTH = 600  # Coefficients.
 NONE = np.zeros(0, dtype=int)
 FOR_PREDICTING = 1e-4  # The decrement before the last step of a fit that only has to predict.
 CHEAP_HESSIAN = 2e7  # In multiplications. Below this, every step is an exact Newton step.
@@ -130,7 +131,7 @@ def _settled(run: Run) -> Run:
     if not run.converged:
         raise DataError(
             "The fit did not settle. Look for predictors that are nearly copies of each other, "
-            "and for far-out numbers, such as a code of 999999999."
+            "and for far-out numbers, such as a code of 999999999; or add an L2 penalty."
         )
     return run
 
@@ -167,6 +168,17 @@ def _is_finite(run: Run, gram: np.ndarray) -> bool:
     return not factor.singular and variance < min(
         PLAUSIBLE_VARIANCE, 0.05 / (run.decrement + 1e-30)
     )
+
+
+def has_maximum(objective: Softmax) -> bool:
+    """Whether the likelihood has one, whatever the rank of the columns."""
+    if not objective.class_counts().all():
+        return False
+    gram = objective.matrix.gram(objective.weights)
+    free = independent(gram)
+    plain, gram = objective.select(free), gram[np.ix_(free, free)]
+    run = newton(plain, plain.intercepts_only(), max_steps=15)
+    return _is_finite(run, gram) or not is_separated(plain)
 
 
 def fit_logistic(
@@ -216,22 +228,31 @@ def fit_logistic(
     return _remedy(objective, kept, references, start, exact)
 
 
+def suits_firth(objective: Softmax) -> bool:
+    return objective.equations == 1 and objective.size <= MOST_FIRTH
+
+
 def _remedy(
     objective: Softmax, kept: np.ndarray, references: np.ndarray, start: Start | None, exact: bool
 ) -> Fit:
-    """Firth's fit for two classes. With more, its objective has several optima: a weak L2."""
+    """Firth's fit for two classes, or a weak L2 penalty where that cannot serve.
+
+    With more classes its objective has several optima, and with very many columns each of its
+    steps takes seconds. There the prior's spread goes to the log-odds, not to each coefficient.
+    """
     plain = objective.select(kept)
-    if objective.equations == 1:
+    if suits_firth(plain):
         theta = starts.for_firth(plain) if start is None else start.theta[:, kept]
         run = fit_firth(plain, theta, 1e-12 if exact else FOR_PREDICTING)
-        information = plain.evaluate(run.theta, hessian=True).hessian if exact else None
-        return Fit(
-            "firth", plain, kept, replace(run, hessian=information, factor=None), separated=plain
-        )
+        if run.converged:
+            information = plain.evaluate(run.theta, hessian=True).hessian if exact else None
+            run = replace(run, hessian=information, factor=None)
+            return Fit("firth", plain, kept, run, separated=plain)
     owner = objective.matrix.owner
     columns = np.union1d(kept, references[np.isin(owner[references], owner[kept])])
     every_level = objective.select(columns)
     near = start and replace(start.only(columns), kept=np.arange(len(columns)))
     units = every_level.matrix.units(objective.weights)
-    fit = fit_logistic(every_level, WEAK_L2, units=units, start=near, exact=exact)
+    strength = WEAK_L2 * (1 if objective.equations > 1 or suits_firth(plain) else len(kept))
+    fit = fit_logistic(every_level, strength, units=units, start=near, exact=exact)
     return replace(fit, kept=columns, separated=plain)

@@ -1,7 +1,5 @@
 """Profile-likelihood intervals, for the coefficients of Firth's fit that Wald's would get wrong."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.linalg import null_space
 from scipy.special import chdtrc, ndtri
@@ -13,12 +11,8 @@ CRITICAL = float(ndtri(0.975))
 STRIDE_LOSS = 4.0  # The most that one stride along a profile may add to the loss.
 
 
-class Profile(NamedTuple):
-    """θ at each end of the 95% interval of a contrast, and the p-value of its being zero."""
-
-    low: np.ndarray
-    high: np.ndarray
-    p_value: float
+class Unsettled(ArithmeticError):
+    """A refit did not converge, so nothing may be read from it."""
 
 
 class _Ridge:
@@ -28,11 +22,17 @@ class _Ridge:
     """
 
     def __init__(
-        self, objective: Differentiable, best: np.ndarray, along: np.ndarray, basis: np.ndarray
+        self,
+        objective: Differentiable,
+        best: np.ndarray,
+        least: float,
+        along: np.ndarray,
+        basis: np.ndarray,
     ) -> None:
         self._objective, self._along, self._basis = objective, along, basis
-        self._least = objective.evaluate(best).loss
+        self._least = least
         self.distance, self.theta, self._heading, self._loss = 0.0, best, along, self._least
+        self._settled = True
 
     def approach(self, distance: float) -> tuple[float, float]:
         """Go as far that way as is safe. Return the root of the test statistic, and its slope."""
@@ -43,7 +43,8 @@ class _Ridge:
                 break
             stride /= 2
         plane = Plane(self._objective, origin, self._basis)
-        theta = origin + self._basis @ minimise(plane, np.zeros(len(origin) - 1), 1e-6).theta
+        run = minimise(plane, np.zeros(len(origin) - 1), 1e-6)
+        theta, self._settled = origin + self._basis @ run.theta, run.converged
         if abs(stride) > 1e-2 * abs(self.distance):  # A shorter one would show mostly noise.
             self._heading = (theta - self.theta) / stride
         self.distance, self.theta = self.distance + stride, theta
@@ -58,24 +59,46 @@ class _Ridge:
         for _ in range(60):
             size, slope = self.approach(distance)
             if abs(size - CRITICAL) < 1e-4 or outside - inside < 1e-4 * inside:
+                if self._settled:
+                    return self.theta
                 break
             reached = self.distance
             inside, outside = (reached, outside) if size < CRITICAL else (inside, reached)
             guess = min(reached + (CRITICAL - size) / max(slope, 1e-9), 3 * reached)
             middle = min((inside + outside) / 2, 3 * reached)
             distance = guess if inside < guess < outside else middle
-        return self.theta
+        raise Unsettled
 
 
-def profile(
-    objective: Differentiable, best: np.ndarray, covariance: np.ndarray, contrast: np.ndarray
-) -> Profile:
-    """Invert the penalised likelihood-ratio test of `contrast · θ`."""
-    basis, error = null_space(contrast[None]), np.sqrt(contrast @ covariance @ contrast)
-    along = covariance @ contrast / error  # One standard error, the others adjusting.
-    low, high = (_Ridge(objective, best, side * along, basis).limit() for side in (-1, 1))
-    starts = (best - (contrast @ best) / error * along, 0 * best)
-    origin = min(starts, key=lambda theta: objective.evaluate(theta).loss)
-    null = minimise(Plane(objective, origin, basis), np.zeros(len(best) - 1), 1e-6)
-    statistic = 2 * max(null.losses[-1] - objective.evaluate(best).loss, 0)
-    return Profile(low, high, float(chdtrc(1, statistic)))
+class Profile:
+    """The penalised likelihood-ratio test of `contrast · θ`, and the interval that inverts it."""
+
+    def __init__(
+        self,
+        objective: Differentiable,
+        best: np.ndarray,
+        covariance: np.ndarray,
+        contrast: np.ndarray,
+    ) -> None:
+        self._objective, self._best, self._basis = objective, best, null_space(contrast[None])
+        error = np.sqrt(contrast @ covariance @ contrast)
+        self._along = covariance @ contrast / error  # One standard error, the others adjusting.
+        self._distance, self._least = contrast @ best / error, objective.evaluate(best).loss
+
+    def limits(self) -> tuple[np.ndarray, np.ndarray]:
+        """θ at each end of the 95% interval."""
+        low, high = (
+            _Ridge(
+                self._objective, self._best, self._least, side * self._along, self._basis
+            ).limit()
+            for side in (-1, 1)
+        )
+        return low, high
+
+    def p_value(self) -> float:
+        starts = (self._best - self._distance * self._along, 0 * self._best)
+        for origin in sorted(starts, key=lambda theta: self._objective.evaluate(theta).loss):
+            plane = Plane(self._objective, origin, self._basis)
+            if (null := minimise(plane, np.zeros(len(origin) - 1), 1e-6)).converged:
+                return float(chdtrc(1, 2 * max(null.losses[-1] - self._least, 0)))
+        raise Unsettled

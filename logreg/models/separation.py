@@ -5,11 +5,12 @@ row's scores above. A linear program looks for one, with |β| ≤ 1 on columns a
 similar size: otherwise one far-out row would make all the others look like ties.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
-from logreg.models.algebra import null_space, require_finite
+from logreg.errors import DataError
+from logreg.models.algebra import require_finite
 from logreg.models.blocks import Block
 from logreg.models.extremes import usual_units
 from logreg.models.objectives import Softmax
@@ -17,6 +18,7 @@ from logreg.models.objectives import Softmax
 FIRST_ROWS, MORE_ROWS = 400, 100
 SLACK = 1e-9  # A margin down to −SLACK counts as a tie.
 CLEAR = 1e-6
+CHUNK_CELLS = 2**21
 
 
 def _margins(objective: Softmax, direction: np.ndarray) -> np.ndarray:
@@ -42,12 +44,31 @@ def _scales(objective: Softmax) -> tuple[np.ndarray, np.ndarray]:
     return np.tile(columns, objective.equations), np.maximum(squares / matrix.width, 1) ** -0.5
 
 
+def _best_direction(gain: np.ndarray, constraints: np.ndarray) -> np.ndarray:
+    """Zero is always feasible, so a failure is the solver's, and never means "not separated"."""
+    from scipy.optimize import linprog  # Slow to import, and most fits never get here.
+
+    for method, presolve in (("highs-ds", False), ("highs-ipm", True)):
+        solution = linprog(
+            -gain / max(np.abs(gain).max(), 1),
+            A_ub=-constraints,
+            b_ub=np.zeros(len(constraints)),
+            bounds=(-1, 1),
+            method=method,
+            options={"primal_feasibility_tolerance": SLACK / 10, "presolve": presolve},
+        )
+        if solution.success:
+            return solution.x
+    raise DataError(
+        "The test of whether the predictors settle the outcome outright (separation) did not "
+        "finish. Add an L2 penalty, which needs no such test, or use fewer predictors."
+    )
+
+
 def _separated_cells(
     objective: Softmax, wanted: np.ndarray, scale: np.ndarray, row_scale: np.ndarray
 ) -> np.ndarray:
     """The cells with a clear margin along the direction that does most for the wanted cells."""
-    from scipy.optimize import linprog  # Slow to import, and most fits never get here.
-
     shape = (objective.equations, objective.matrix.width)
 
     def scaled(cells: np.ndarray) -> np.ndarray:
@@ -58,14 +79,8 @@ def _separated_cells(
     cells = np.unique(np.linspace(0, wanted.size - 1, FIRST_ROWS * shape[0] * 2).astype(int))
     constraints = scaled(cells)
     while True:
-        direction = linprog(
-            -gain / max(np.abs(gain).max(), 1),
-            A_ub=-constraints,
-            b_ub=np.zeros(len(constraints)),
-            bounds=(-1, 1),
-            options={"primal_feasibility_tolerance": SLACK / 10, "presolve": False},
-        ).x
-        if direction is None or not direction.any():
+        direction = _best_direction(gain, constraints)
+        if not direction.any():
             return np.zeros_like(wanted)
         margins = _margins(objective, (direction * scale).reshape(shape)) * row_scale
         broken = np.setdiff1d(np.flatnonzero(margins < -SLACK), cells, assume_unique=True)
@@ -78,7 +93,7 @@ def _separated_cells(
         constraints = np.vstack([constraints, scaled(broken)])
 
 
-def _all_separated_cells(objective: Softmax, wanted: np.ndarray) -> np.ndarray:
+def all_separated_cells(objective: Softmax, wanted: np.ndarray) -> np.ndarray:
     """Separating directions add up, so ask again for the cells that one leaves tied."""
     left, scales = wanted.copy(), _scales(objective)
     while left.any() and (found := _separated_cells(objective, left, *scales) & left).any():
@@ -86,11 +101,11 @@ def _all_separated_cells(objective: Softmax, wanted: np.ndarray) -> np.ndarray:
     return wanted & ~left
 
 
-def _rivals(objective: Softmax) -> np.ndarray:
+def rival_cells(objective: Softmax) -> np.ndarray:
     return objective.target != np.arange(objective.equations + 1)[:, None]
 
 
-def _weighted_rows(objective: Softmax) -> Softmax:
+def weighted_rows(objective: Softmax) -> Softmax:
     return (
         objective if objective.weights is None else objective.take(objective.weights.nonzero()[0])
     )
@@ -110,40 +125,40 @@ def has_empty_cell(objective: Softmax) -> bool:
     return bool((counts.any(axis=0) & ~counts.all(axis=0)).any())
 
 
+def _chunks(objective: Softmax) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Runs of rows: their positions, their design (columns, rows), and their classes."""
+    matrix = objective.matrix
+    for rows in np.array_split(
+        np.arange(matrix.rows), matrix.rows * matrix.width // CHUNK_CELLS + 1
+    ):
+        yield rows, matrix.take(rows).dense(), objective.target[rows]
+
+
+def separate_alone(objective: Softmax) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that a cut in some single column separates, and how many each column does.
+
+    A column separates when all of one class lies at or beyond one end of the other classes.
+    """
+    classes, width = objective.equations + 1, objective.matrix.width
+    tops = np.full((2, classes, width), -np.inf)  # Each class's largest x, and largest −x.
+    for _, x, target in _chunks(objective):
+        for label in np.unique(target):
+            members = x[:, target == label]
+            tops[:, label] = np.maximum(tops[:, label], [members.max(axis=1), -members.min(axis=1)])
+    rest = np.stack([np.delete(tops, label, axis=1).max(axis=1) for label in range(classes)], 1)
+    # A class that stops where the rest begin is absent above its top, and alone below their foot.
+    cuts = (tops + rest[::-1] <= 0) & np.isfinite(tops)
+    ceilings = np.minimum(np.where(cuts, tops, np.inf), np.where(cuts[::-1], rest, np.inf))
+    above, below = ceilings.min(axis=1)[..., None]
+    settled, sizes = np.zeros(objective.matrix.rows, bool), np.zeros(width, int)
+    for rows, x, _ in _chunks(objective) if cuts.any() else ():
+        beyond = (x > above) | (-x > below)
+        settled[rows], sizes = beyond.any(axis=0), sizes + beyond.sum(axis=1)
+    return settled, sizes
+
+
 def is_separated(objective: Softmax) -> bool:
-    objective = _weighted_rows(objective)
-    return bool(_separated_cells(objective, _rivals(objective), *_scales(objective)).any())
-
-
-@dataclass(frozen=True, eq=False)
-class Separation:
-    parts: tuple[int, ...]  # A smallest set of the matrix's parts that does all the separating.
-    rows: int  # How many rows have a class that the separation rules out.
-    unbounded: np.ndarray  # (columns, directions) that no unseparated row pins down.
-
-
-def describe(objective: Softmax) -> Separation:
-    """Say which parts of a full-rank matrix separate the classes."""
-    objective = _weighted_rows(objective)
-    owner = objective.matrix.owner
-    separated = _all_separated_cells(objective, _rivals(objective))
-    unbounded = null_space(objective.matrix.gram(np.where(separated.any(axis=0), 0.0, 1.0)))
-    sizes = np.abs(unbounded) * np.sqrt(objective.matrix.units())[:, None]
-    involved = (sizes > CLEAR * sizes.max(axis=0, initial=0)).any(axis=1)
-    parts = sorted(set((owner[involved] if involved.any() else owner).tolist()) - {-1})
-
-    def suffice(some: list[int]) -> bool:
-        fewer = objective.select(np.flatnonzero(np.isin(owner, [-1, *some])))
-        return bool(np.array_equal(_all_separated_cells(fewer, separated), separated))
-
-    def needed(suspects: list[int], others: list[int]) -> list[int]:
-        """Backward elimination, by halves so that idle columns go in few rounds."""
-        if others and suffice(others):
-            return []
-        if len(suspects) == 1:
-            return suspects
-        early, late = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-        late = needed(late, others + early)
-        return needed(early, others + late) + late
-
-    return Separation(tuple(needed(parts, [])), int(separated.any(axis=0).sum()), unbounded)
+    objective = weighted_rows(objective)
+    if separate_alone(objective)[0].any():
+        return True
+    return bool(_separated_cells(objective, rival_cells(objective), *_scales(objective)).any())

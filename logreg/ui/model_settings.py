@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from logreg.analysis import Analysis
+from logreg.analysis.contrasts import has_levels
 from logreg.design import editing
 from logreg.design.variables import Category, Number, median
 from logreg.errors import DataError
@@ -112,7 +113,7 @@ def _references() -> None:
         )
         return
     variables = [cases.outcome] * (cases.task == "multiclass") + list(cases.variables.values())
-    categories = {own.column: own for own in variables if isinstance(own, Category)}
+    categories = {variable.column: variable for variable in variables if has_levels(variable)}
     if not categories:
         st.markdown("The model has no category, and so no reference level.")
         return
@@ -120,16 +121,26 @@ def _references() -> None:
         st.selectbox, "Column", "referenced", next(iter(categories)), options=list(categories)
     )
 
+    variable = categories[name]
+    levels = (
+        variable.levels
+        if isinstance(variable, Category)
+        else [repr(x).removesuffix(".0") for x in (variable.low, variable.high)]
+    )
+
     def choose(level: str) -> None:
-        space.change(reference={**space.loaded()[1].reference, name: level})
+        settings = space.loaded()[1]
+        if isinstance(variable, Number):  # As a number, its lower value is always the reference.
+            settings = editing.with_kind(settings, name, "category")
+        space.use(settings.but(reference={**settings.reference, name: level}))
 
     bound(
         st.selectbox,
         "Compare its levels with",
         "reference",
-        categories[name].reference,
+        variable.reference if isinstance(variable, Category) else levels[0],
         choose,
-        options=categories[name].levels,
+        options=levels,
         help=explain("Reference"),
     )
 

@@ -3,14 +3,46 @@
 import streamlit as st
 
 from logreg.analysis import Analysis
-from logreg.analysis.decisions import threshold_for_capacity, threshold_for_costs
-from logreg.ui.widgets import bound, explain, remembered
+from logreg.analysis.decisions import Capacity, threshold_for_costs
+from logreg.report.topics import performance
+from logreg.ui.render import show
+from logreg.ui.widgets import bound, explain
 from logreg.ui.workspace import workspace
 from logreg.wording import percent
 
 
-def _use(label: str, threshold: float, **options: str) -> None:
-    st.button(label, on_click=lambda: workspace().change(threshold=threshold), **options)  # type: ignore[arg-type]
+def _use_costs() -> None:
+    space, typed = workspace(), st.session_state
+    space.view.update(miss=typed["miss"], alarm=typed["alarm"])
+    space.change(threshold=threshold_for_costs(typed["miss"], typed["alarm"]))
+
+
+def _costs() -> None:
+    """In a form, so that the click brings what was typed, with or without Enter."""
+    view = workspace().view
+    with st.form("costs", border=False):
+        for label, key, usual in (("a missed case", "miss", 5.0), ("a false alarm", "alarm", 1.0)):
+            st.number_input(
+                f"Cost of {label}", 1e-6, value=view.get(key, usual), step=1.0, format="%g", key=key
+            )
+        st.form_submit_button("Use the cheapest threshold", type="primary", on_click=_use_costs)
+
+
+def _use_capacity() -> None:
+    space = workspace()
+    limit = space.view["capacity"] = st.session_state["capacity"]
+    space.change(threshold=_capacity(space.analysis(), limit).threshold)
+
+
+def _capacity(analysis: Analysis, limit: int) -> Capacity:
+    return Capacity.of(analysis.validation.in_sample.ranking(1), limit)
+
+
+def _ask_capacity(count: int) -> None:
+    usual = min(workspace().view.get("capacity", max(count // 10, 1)), count)
+    with st.form("limit", border=False):
+        st.number_input(f"How many of the {count:,}", 1, count, usual, key="capacity")
+        st.form_submit_button("Flag that many", type="primary", on_click=_use_capacity)
 
 
 def threshold_controls(analysis: Analysis) -> None:
@@ -29,46 +61,17 @@ def threshold_controls(analysis: Analysis) -> None:
         help=explain("Threshold"),
     )
     with st.container(horizontal=True):
-        _use(
+        st.button(
             f"Use the event rate ({percent(rate)})",
-            rate,
+            on_click=lambda: workspace().change(threshold=rate),
             help="Flags every row that is likelier than average.",
         )
         with st.popover("Set it from costs"):
-            miss = remembered(
-                st.number_input,
-                "Cost of a missed case",
-                "miss",
-                5.0,
-                min_value=1e-6,
-                step=1.0,
-                format="%g",
-            )
-            alarm = remembered(
-                st.number_input,
-                "Cost of a false alarm",
-                "alarm",
-                1.0,
-                min_value=1e-6,
-                step=1.0,
-                format="%g",
-            )
-            threshold = threshold_for_costs(miss, alarm)
-            _use(f"Use the cheapest threshold ({percent(threshold)})", threshold, type="primary")
+            _costs()
         with st.popover("I can act on N cases"):
-            capacity = remembered(
-                st.number_input,
-                f"How many of the {count:,}",
-                "capacity",
-                max(count // 10, 1),
-                min_value=1,
-                max_value=count,
-            )
-
-            def flag_so_many() -> None:
-                ranking = space.analysis().validation.in_sample.ranking(1)
-                space.change(
-                    threshold=threshold_for_capacity(ranking, space.view.get("capacity", capacity))
-                )
-
-            st.button("Flag that many", type="primary", on_click=flag_so_many)
+            _ask_capacity(count)
+    with st.container():
+        if limit := space.view.get("capacity"):
+            capacity = _capacity(analysis, limit)
+            if capacity.threshold == analysis.settings.threshold:
+                show(performance.capacity(capacity, limit), "capacity")

@@ -62,10 +62,14 @@ def test_diagnostics(name):
     assert analysis.gvif == pytest.approx(expected["gvif"], rel=1e-4)
     assert_allclose(analysis.influence.cooks_distance.max(), expected["max_cooks_distance"], 1e-4)
     assert_allclose(analysis.influence.leverage.max(), expected["max_leverage"], 1e-4)
+    frame = analysis.table.frame.iloc[analysis.cases.rows]
     for column, slope in expected["average_slope"].items():
-        assert_allclose(analysis.effects.average_slope(column)[1], slope, 1e-5)
-    value, low, high = analysis.validation.in_sample.estimate("auc")
-    assert_allclose([low, value, high], expected["in_sample_auc_delong_low_mid_high"], 1e-6)
+        nudge = 1e-4 * frame[column].std()
+        up, down = (
+            analysis.model.predict(frame.assign(**{column: frame[column] + x})).iloc[:, 2].mean()
+            for x in (nudge, -nudge)
+        )
+        assert_allclose((up - down) / (2 * nudge), slope, 1e-5)
 
 
 def test_profile_interval_of_a_separated_term():

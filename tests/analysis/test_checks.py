@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from public import public
 from synthetic import FAULTS, SOUND, faulty, sound, table
 
 from logreg import analyze
@@ -68,3 +69,68 @@ def test_a_tallied_table_is_offered_its_row_counts():
     changes = alarms(analysis)["maybe_counts"].remedies[0].changes
     counted = analyze(frame, analysis.settings.but(**changes))
     assert counted.coefficients.odds_ratio[1] == pytest.approx(30 * 20 / (10 * 15))
+
+
+def remedied(analysis, finding, which=0):
+    return analyze(analysis.table, analysis.settings.but(**finding.remedies[which].changes))
+
+
+@pytest.mark.parametrize("task", ["binary", "multiclass", "numeric"])
+@pytest.mark.parametrize(
+    ("rows", "far"), [(20, 123_456_789), (700, 5555), (1400, 424_242), (40, -3000), (60, 1e15)]
+)
+def test_a_cluster_of_far_values_is_found_whatever_its_size(task, rows, far):
+    clean = table(task, 2000).assign(a=lambda x: (50 + 10 * x.a).round())
+    analysis = analyze(clean.assign(a=clean.a.mask(clean.index < rows, far)), "y")
+    finding = analysis.findings[0]
+    assert (finding.kind, finding.severity, finding.columns) == ("influential", "problem", ("a",))
+    assert finding.message.startswith(f"{rows:,} rows")
+    expected = analyze(clean[rows:], "y").odds_ratios
+    pd.testing.assert_frame_equal(remedied(analysis, finding).odds_ratios, expected)
+
+
+def test_far_values_in_a_numeric_outcome():
+    frame = table("numeric", 1000).assign(y=lambda x: x.y.mask(x.index < 150, 4242.0))
+    assert analyze(frame, "y").findings[0].columns == ("y",)
+
+
+def test_repeated_measures_under_a_name_that_gives_no_hint():
+    analysis = analyze(public("datasets", "ChickWeight"), "weight")
+    finding = alarms(analysis)["repeated_rows"]
+    assert finding.columns == ("Chick",)
+    grouped = remedied(analysis, finding)
+    assert (grouped.cases.group_column, grouped.predictors) == ("Chick", ["Time", "Diet"])
+
+
+def test_a_table_sorted_by_a_number_that_bends_has_no_subjects():
+    frame = faulty(("nonlinear", "square"), 5000, seed=0).assign(c=lambda x: (10 * x.c).round())
+    assert "repeated_rows" not in alarms(analyze(frame.sort_values("c"), "y"))
+
+
+@pytest.mark.parametrize("as_amount", [False, True])
+@pytest.mark.parametrize(("task", "label"), [("binary", 1), ("multiclass", "B")])
+def test_a_column_that_marks_most_of_one_class_is_a_leak(task, label, as_amount):
+    frame, random = table(task, 1000), np.random.default_rng(5)
+    marked = (frame.y == label) & (random.random(1000) < 0.7)
+    stamp = marked * random.exponential(size=1000) if as_amount else marked.map(str)
+    analysis = analyze(frame.assign(stamp=stamp), "y")
+    finding = alarms(analysis)["leakage"]
+    assert (finding.columns, finding.severity) == (("stamp",), "problem")
+    assert f"“y” is “{label}”" in finding.message
+
+
+def test_a_strong_predictor_can_be_vouched_for():
+    analysis = analyze(public("MASS", "biopsy"), "class")
+    while finding := alarms(analysis).get("leakage"):
+        assert "known beforehand" in finding.remedies[-1].label
+        analysis = remedied(analysis, finding, -1)
+    assert analysis.predictors == [f"V{at}" for at in range(1, 10)]
+    assert all(finding.severity != "problem" for finding in analysis.findings)
+
+
+def test_separation_names_the_level_and_merges_it():
+    analysis = analyze(faulty(("separation", "level"), 1000, seed=1), "y")
+    finding, rows = alarms(analysis)["separation"], (analysis.table.frame.g == "s").sum()
+    assert f"In the {rows} rows where “g” is “s”, “y” is never “1”." in finding.message
+    merged = remedied(analysis, finding)
+    assert (merged.method, merged.rows_used, "g" in merged.predictors) == ("mle", 1000, True)

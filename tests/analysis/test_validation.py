@@ -39,7 +39,7 @@ def test_held_out_figures_match_scikit_learn_on_the_same_folds():
     assert analysis.baseline["accuracy"] == max(y.mean(), 1 - y.mean())
     scores = analysis.validation.model
     assert_allclose(decisions.confusion(scores, 0.3), metrics.confusion_matrix(y, held >= 0.3))
-    assert (scores.values[1] >= decisions.threshold_for_capacity(scores.ranking(1), 70)).sum() == 70
+    assert (scores.values[1] >= decisions.Capacity.of(scores.ranking(1), 70).threshold).sum() == 70
 
 
 @pytest.mark.parametrize("task", ["binary", "multiclass", "numeric"])
@@ -76,7 +76,7 @@ def test_a_subject_is_held_out_whole():
 @pytest.mark.parametrize("choices", [{}, {"groups": "who"}, {"l2": 1.0}])
 def test_rare_levels_and_classes(choices):
     frame = table("multiclass", 150).assign(who=np.arange(150) // 3)
-    frame.loc[[0, 1, 9], "y"], frame.loc[20, "g"] = ["D", "D", "E"], "s"
+    frame.loc[[0, 1, 9], "y"], frame.loc[[20, 21], "g"] = ["D", "D", "E"], "s"
     analysis = analyze(frame, "y", list("abcg"), **choices)
     assert (analysis.rows_used, set(analysis.classes)) == (149, set("ABCD"))
     assert_allclose(analysis.validation.model.values.sum(axis=0), 1)

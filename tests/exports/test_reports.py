@@ -95,7 +95,9 @@ def test_the_workbook_holds_unrounded_odds_ratios(people):
     fit = smf.logit("I(1 * (ill == 'yes')) ~ age + dose", people).fit(disp=False)
     workbook = logreg.excel_report(logreg.analyze(people, "ill", ["age", "dose"]))
     numbers = np.array([cell.value for cell in cells(workbook) if cell.data_type == "n"])
-    for expected in np.exp([fit.params["age"], *fit.conf_int().loc["age"]]):
+    for expected in np.exp(
+        10 * np.array([fit.params["age"], *fit.conf_int().loc["age"]])
+    ):  # Per 10.
         assert np.isclose(numbers, expected, rtol=1e-7, atol=0).any()
 
 
@@ -160,4 +162,6 @@ def test_the_methods_paragraph_says_what_was_done(people):
 
 def test_the_comparison_with_l2_is_in_plain_sight(people):
     analysis = logreg.analyze(people, outcome="ill", predictors=PREDICTORS)
-    assert "<h3>Logistic minus linear with L2</h3>" in logreg.html_report(analysis)
+    text = visible(logreg.html_report(analysis))
+    assert "Logistic minus linear with L2" in text
+    assert "Logistic minus plain linear" in text

@@ -1,5 +1,7 @@
 """What the lessons draw and say, against scikit-learn and the textbook's formulas."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from scipy.special import expit
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import brier_score_loss, log_loss
 
+import logreg
 from logreg.design.settings import Settings
 from logreg.lessons import arrivals, boundary, cost, curve, descent, extremes, purpose
 from logreg.lessons.rows import example, from_table
@@ -213,3 +216,30 @@ def test_every_lesson_draws_finite_numbers_on_awkward_rows(name):
     for picture in (cost.bowls(cost.profile(study), 6), *(scene.picture for scene in scenes)):
         for chart in picture.blocks if isinstance(picture, Row) else [picture]:
             assert all(np.isfinite(own.y).all() for own in chart.figure.data)
+
+
+def sample_studies(name, outcome):
+    table = logreg.read_table(Path(logreg.__file__).with_name("samples") / name)
+    rows = from_table(table, logreg.Settings(outcome))
+    return [Study.of(rows, column) for column in rows.columns]
+
+
+def test_the_far_row_keeps_the_trend_and_its_words_follow_the_slopes():
+    for study in sample_studies("churn.csv", "churn"):
+        few = extremes.few(study)
+        assert few.best[1] * study.best[1] > 0
+        for agrees in (True, False):
+            text, grid = extremes.far_scene(few, 10, agrees).reading[:2]
+            old, new = (float(x.replace("−", "-")) for x in grid.rows[0][1].split(" → "))
+            if "S-curve barely moves" in text.text:
+                assert new == pytest.approx(old, rel=0.2)
+            assert ("S-curve turns" in text.text) == (old * new < 0)
+
+
+def test_no_step_said_to_swing_is_said_to_arrive():
+    for study in sample_studies("penguins.csv", "species"):
+        bowl = descent.Bowl.of(study, scaled=True)
+        size = min(x for x in descent.STEP_SIZES if x > bowl.largest_step)
+        verdict = descended(study, descent.Choices(size, steps=300)).reading[0]
+        assert "arrived" not in verdict.title
+        assert "keeps swinging" in verdict.text

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -5,8 +7,9 @@ from numpy.testing import assert_allclose
 from reference_values import R, public_table
 from scipy.special import expit
 from sklearn import linear_model
-from synthetic import arrays
+from synthetic import arrays, table
 
+import logreg
 from logreg import DataError, LinearRegression, LogisticRegression
 from logreg.errors import ConvergenceWarning
 
@@ -127,3 +130,16 @@ def test_partial_fit_stays_close_to_a_refit(classes, fitted_first, batch):
         model.partial_fit(X[rows], y[rows], classes=range(classes))
     refit = linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky").fit(X, y)
     assert np.abs(model.predict_proba(X) - refit.predict_proba(X)).mean() < 0.015
+
+
+def test_per_row_descent_arrives_on_the_penguins():
+    penguins = logreg.read_table(Path(logreg.__file__).with_name("samples") / "penguins.csv")
+    exact, by_row = (
+        logreg.analyze(penguins, "species", solver=x).coefficients for x in ("newton", "per_row")
+    )
+    assert ((by_row.estimate - exact.estimate).abs() < 0.1 * exact.std_error).all()
+
+
+def test_advice_names_only_what_is_set():
+    with pytest.raises(logreg.DataError, match=r"best fit\. Allow more steps or use the default"):
+        logreg.analyze(table(), "y", solver="batch", descent={"max_steps": 1})

@@ -1,16 +1,20 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.optimize
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
-from synthetic import drawn
+from synthetic import drawn, faulty
 
+import logreg
 from logreg import LogisticRegression, analyze
 from logreg.errors import SeparationWarning
 from logreg.models.firth import fit_firth
 from logreg.models.matrix import Matrix
+from logreg.models.newton import Run
 from logreg.models.objectives import Softmax
-from logreg.models.separation import describe, is_separated
+from logreg.models.separating_columns import describe
+from logreg.models.separation import is_separated
 
 
 def by_the_full_program(X, y):
@@ -59,11 +63,13 @@ def test_firth_adds_a_half_to_each_cell_of_a_two_by_two_table():
 def test_names_only_the_columns_that_separate():
     random = np.random.default_rng(0)
     X = random.normal(size=(6, 200))
-    complete = describe(Softmax(Matrix(list(X[:, None]), 200), 1 * (X[1] > X[4])))
+    complete = describe(
+        Softmax(Matrix(list(X[:, None]), 200), 1 * (X[1] > X[4])), np.arange(len(X) + 1)
+    )
     assert (complete.parts, complete.rows) == ((1, 4), 200)
     y = drawn(random, X[0])
     X[3], y[:9] = np.arange(200) < 9, 1
-    partial = describe(Softmax(Matrix(list(X[:, None]), 200), y))
+    partial = describe(Softmax(Matrix(list(X[:, None]), 200), y), np.arange(len(X) + 1))
     assert (partial.parts, partial.rows) == ((3,), 9)
 
 
@@ -94,3 +100,34 @@ def test_firth_from_a_start_at_which_every_row_is_certain():
     x = np.repeat([0.0, 1.0], [6, 4])
     run = fit_firth(Softmax(Matrix([x[None]], 10), x.astype(int)), np.array([-1e6, 2e6]), 1e-12)
     assert run.theta == pytest.approx([np.log(0.5 / 6.5), np.log(4.5 / 0.5 * 6.5 / 0.5)], abs=1e-6)
+
+
+def test_a_failed_linear_program_is_no_answer(monkeypatch):
+    X = np.random.default_rng(0).normal(size=(2, 100))
+    failure = scipy.optimize.OptimizeResult(x=None, success=False)
+    monkeypatch.setattr(scipy.optimize, "linprog", lambda *_, **__: failure)
+    with pytest.raises(logreg.DataError, match="did not finish"):
+        is_separated(Softmax(Matrix([X], 100), 1 * (X[0] > X[1])))
+
+
+def test_a_refit_that_does_not_settle_gives_no_p_value(monkeypatch):
+    frame = faulty(("separation", "level"), 400, seed=1)
+    analysis = logreg.analyze(frame, "y")
+
+    def stalled(objective, start, tolerance):
+        return Run([start], [objective.evaluate(start).loss], "stalled", 1.0)
+
+    for module in ("firth", "profile"):
+        monkeypatch.setattr(f"logreg.models.{module}.minimise", stalled)
+    row = analysis.coefficients.set_index("level").loc["s"]
+    assert (np.isnan(row["p_value"]), row["interval"]) == (True, "approximate")
+    assert np.isnan(analysis.column_tests["g",].p_value)
+
+
+def test_a_separated_table_too_wide_for_firth_gets_a_penalty():
+    random = np.random.default_rng(0)
+    X = 1.0 * (random.random((1500, 650)) < 0.004)
+    X[:, 0] = random.normal(size=1500)
+    with pytest.warns(logreg.SeparationWarning, match="L2"):
+        model = logreg.LogisticRegression().fit(X, X[:, 0] > random.logistic(size=1500))
+    assert model.coef_[0, 0] > 0.3

@@ -23,6 +23,7 @@ class Finding:
     columns: tuple[str, ...] = ()
     remedies: tuple[Remedy, ...] = ()
     private: str = ""  # What points to single rows, and so stays out of shared files.
+    brief: str = ""  # A warning in a few words, for the verdict.
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,10 @@ class Check:
         columns: tuple[str, ...] = (),
         *remedies: Remedy | None,
         private: str = "",
+        brief: str = "",
     ) -> "Check":
         finding = Finding(
-            self.kind, severity, message, columns, tuple(filter(None, remedies)), private
+            self.kind, severity, message, columns, tuple(filter(None, remedies)), private, brief
         )
         return Check(self.kind, self.question, message, self.evidence, finding)
 

@@ -1,11 +1,15 @@
 """What several checks share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
 
 from logreg.analysis.checks.answers import Remedy
 from logreg.analysis.fitted import Fitted
+from logreg.models.fitting import WEAK_L2
+from logreg.models.newton import Run, newton
+from logreg.models.objectives import Objective
 from logreg.wording import named
 
 ROWS, RAREST_ROWS = 25_000, 1500
@@ -18,13 +22,28 @@ def enough_rows(fitted: Fitted) -> np.ndarray:
     return fitted.sample(int(max(ROWS, RAREST_ROWS / rarest)))
 
 
+def refit(fitted: Fitted, rows: np.ndarray, without: np.ndarray) -> tuple[Objective, Run]:
+    """The model of `rows` less `without`, under the same remedy or penalty, if any."""
+    fit = fitted.fit
+    objective = fit.objective.take(np.setdiff1d(rows, without))
+    # The remaining rows may be separated, or lack a level. They alone set the penalty's scale.
+    strength = fit.l2 or (WEAK_L2 if fit.separated is not None else 1e-6)
+    objective = objective.penalised(strength * objective.matrix.units(objective.weights))
+    return objective, newton(objective, fit.theta, tolerance=1e-4, max_steps=50)
+
+
+def with_predictors(fitted: Fitted, names: Iterable[str]) -> dict[str, Any]:
+    """The changes to the settings that choose these predictors, and keep the subject."""
+    chosen = fitted.settings.with_predictors(names)
+    changes = {name: getattr(chosen, name) for name in ("predictors", "splines", "interactions")}
+    return changes | {"groups": fitted.cases.group_column or chosen.groups}
+
+
 def leaving_out(fitted: Fitted, names: Collection[str]) -> Remedy | None:
     rest = [name for name in fitted.cases.variables if name not in names]
     if not rest or not names:
         return None
-    fewer = fitted.settings.with_predictors(rest)
-    changes = {name: getattr(fewer, name) for name in ("predictors", "splines", "interactions")}
-    return Remedy(f"Leave out {named(names, 3)}", changes)
+    return Remedy(f"Leave out {named(names, 3)}", with_predictors(fitted, rest))
 
 
 def shrinking(fitted: Fitted) -> Remedy | None:

@@ -4,47 +4,85 @@ from itertools import combinations
 
 import numpy as np
 
-from logreg.analysis.checks.answers import Check, Evidence
+from logreg.analysis.checks.answers import Check, Evidence, Remedy
 from logreg.analysis.checks.common import enough_rows, leaving_out
 from logreg.analysis.fitted import Fitted
 from logreg.design.cases import Cases
 from logreg.design.variables import Category
-from logreg.metrics import Ranking
 from logreg.wording import named, quoted
 
 CLASSES_LIMIT = 0.93  # Mean of sensitivity and specificity. Honest predictors rarely pass 0.9.
+ONE_CLASS_LIMIT = 0.985  # For a cut in a number: one class often stands well apart by nature.
+PURITY = 50  # How many times likelier a marking level is in its class than outside it.
+MOST_BUTTONS = 3
 NUMBER_LIMIT = 0.98  # R².
 
 
-def _tells_apart(cases: Cases, name: str, one: int, other: int) -> float:
+def _crosstab(cases: Cases, name: str) -> np.ndarray:
+    """(levels, classes) of counts. A number's levels are its values, rising, with gaps first."""
+    values, classes = cases.values[name], len(cases.classes)
+    if not isinstance(cases.variables[name], Category):
+        values = np.unique(np.nan_to_num(values, nan=-np.inf), return_inverse=True)[1]
+    cells = values.astype(np.intp) * classes + cases.target
+    return np.bincount(cells, cases.weights, (int(values.max()) + 1) * classes).reshape(-1, classes)
+
+
+def _tells_apart(ones: np.ndarray, others: np.ndarray, is_number: bool) -> float:
     """The best balanced accuracy of one cut in a number, or of a vote in each level."""
-    rows = (cases.target == one) | (cases.target == other)
-    values, is_one = cases.values[name][rows], cases.target[rows] == one
-    weights = None if cases.weights is None else cases.weights[rows]
-    if is_one.all() or not is_one.any():
+    a, b = ones.sum(), others.sum()
+    if not (a and b):
         return 0.5
-    if isinstance(cases.variables[name], Category):
-        ones = np.bincount(values, is_one if weights is None else is_one * weights)
-        others = np.bincount(values, weights) - ones
-        a, b = ones.sum(), others.sum()
-        # Each row is judged by the other rows of its level, or many levels would always win.
-        return (
-            ones[(ones - 1) / a > others / b].sum() / a
-            + others[(others - 1) / b > ones / a].sum() / b
-        ) / 2
-    ranking = Ranking.of(is_one, np.nan_to_num(values, nan=-np.inf), weights)
-    gaps = ranking.hits / ranking.events - ranking.false_alarms / ranking.non_events
-    return (1 + np.abs(gaps).max()) / 2
+    if is_number:
+        return float(1 + np.abs(np.cumsum(ones / a - others / b)).max()) / 2
+    # Each row is judged by the other rows of its level, or many levels would always win.
+    right = ones[(ones - 1) / a > others / b].sum() / a
+    return float(right + others[(others - 1) / b > ones / a].sum() / b) / 2
 
 
-def _gives_away(cases: Cases, name: str) -> float:
-    if cases.classes:
-        worst = 1.0
-        for pair in combinations(range(len(cases.classes)), 2):
-            worst = min(worst, _tells_apart(cases, name, *pair))
-            if worst < 0.6:
-                break
-        return float(worst)
+def _beyond_chance(fewest: float, others: float, tries: int) -> bool:
+    """Kolmogorov and Smirnov's bound: among few rows, some column always fits."""
+    return tries * 2 * np.exp(-2 * (2 * CLASSES_LIMIT - 1) ** 2 / (1 / fewest + 1 / others)) < 0.01
+
+
+def _marks(ones: np.ndarray, others: np.ndarray) -> bool:
+    """Whether some levels hold much of one class and next to nobody else, as a later stamp does."""
+    a, b = ones.sum(), others.sum()
+    expected = (ones + others) * b / (a + b)
+    pure = (expected >= 5) & (ones / a >= PURITY * others / b)
+    share = ones[pure].sum() / a
+    return bool(share >= 0.5 and share >= PURITY * (others[pure].sum() + 1) / b)
+
+
+def _class_given_away(counts: np.ndarray, is_number: bool, tries: int) -> int | None:
+    """A class that the column tells from all the others, in whole or in large part."""
+    everyone = counts.sum(axis=1)
+    for label, ones in enumerate(counts.T):
+        others = everyone - ones
+        if not (ones.any() and others.any()):
+            continue
+        sure = _beyond_chance(ones.sum(), others.sum(), tries * counts.shape[1])
+        if is_number and len(counts) > 2:
+            if sure and _tells_apart(ones, others, is_number) >= ONE_CLASS_LIMIT:
+                return label
+            usual = everyone.argmax()  # Such as the 0 of a fee that only some were charged.
+            ones, others = (np.array([x[usual], x.sum() - x[usual]]) for x in (ones, others))
+        if _marks(ones, others) or (sure and _tells_apart(ones, others, False) >= CLASSES_LIMIT):
+            return label
+    return None
+
+
+def _judge_classes(cases: Cases, name: str) -> tuple[float, int | None]:
+    """How well it tells apart the pair that it tells apart worst; and a class it gives away."""
+    counts, is_number = _crosstab(cases, name), not isinstance(cases.variables[name], Category)
+    worst = 1.0
+    for ones, others in combinations(counts.T, 2):
+        if (worst := min(worst, _tells_apart(ones, others, is_number))) < 0.6:
+            break
+    return worst, _class_given_away(counts, is_number, len(cases.variables))
+
+
+def _explains(cases: Cases, name: str) -> float:
+    """The adjusted R² of a numeric outcome on this column alone."""
     variable, values, used = cases.variables[name], cases.values[name], 1
     if isinstance(variable, Category):
         weights = np.ones(len(values)) if cases.weights is None else cases.weights
@@ -57,10 +95,29 @@ def _gives_away(cases: Cases, name: str) -> float:
     return float(max(1 - unexplained * (cases.count - 1) / max(cases.count - 1 - used, 1e-9), 0))
 
 
+def _remedies(fitted: Fitted, leaks: tuple[str, ...]) -> list[Remedy | None]:
+    known = fitted.settings.known_beforehand
+    answers: dict[str, tuple[str, ...]]
+    answers = {f"{quoted(name)} is known beforehand": (name,) for name in leaks[:MOST_BUTTONS]}
+    if len(leaks) == 1:
+        answers = {"It is known beforehand": leaks}
+    elif len(leaks) > MOST_BUTTONS:
+        answers = {"They are all known beforehand": leaks}
+    return [
+        leaving_out(fitted, leaks),
+        *(Remedy(text, {"known_beforehand": (*known, *names)}) for text, names in answers.items()),
+    ]
+
+
 def check_leakage(fitted: Fitted) -> Check:
-    cases = fitted.cases.take(enough_rows(fitted))
-    scores = {name: _gives_away(cases, name) for name in cases.variables}
-    scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
+    cases, known = fitted.cases.take(enough_rows(fitted)), fitted.settings.known_beforehand
+    vouched = tuple(name for name in cases.variables if name in known)
+    judged = {
+        name: _judge_classes(cases, name) if cases.classes else (_explains(cases, name), None)
+        for name in cases.variables
+        if name not in known
+    }
+    scores = {name: judged[name][0] for name in sorted(judged, key=lambda x: -judged[x][0])}
     limit = CLASSES_LIMIT if cases.classes else NUMBER_LIMIT
     measure = (
         "Told right by this column alone" if cases.classes else "Explained by this column alone"
@@ -72,20 +129,34 @@ def check_leakage(fitted: Fitted) -> Check:
         Evidence(measure, scores, limit, is_share=True),
     )
     beyond_chance = cases.count >= 20
-    if cases.classes:  # Kolmogorov and Smirnov's bound: among few rows, some column always fits.
+    if cases.classes:
         fewest, next_fewest = np.sort(fitted.cases.class_counts)[:2]
-        chance = 2 * np.exp(-2 * (2 * limit - 1) ** 2 / (1 / fewest + 1 / next_fewest))
-        beyond_chance = chance * len(scores) < 0.01
-    leaks = tuple(name for name, score in scores.items() if score >= limit)
-    if not leaks:
-        return check
-    if not beyond_chance:
+        beyond_chance = _beyond_chance(fewest, next_fewest, len(scores))
+    whole = [name for name, score in scores.items() if score >= limit]
+    partial = {name: label for name in scores if (label := judged[name][1]) is not None}
+    outcome = quoted(cases.outcome.column)
+    if whole and beyond_chance:
+        verb = "gives" if len(whole) == 1 else "each give"
+        what = f"{named(whole)} {verb} {outcome} away almost perfectly."
+        if rest := [name for name in partial if name not in whole]:
+            what += f" So, in part, {'does' if len(rest) == 1 else 'do'} {named(rest)}."
+        leaks = (*whole, *rest)
+    elif leaks := tuple(partial):
+        given = quoted(cases.classes[partial[leaks[0]]])
+        what = f"Some values of {quoted(leaks[0])} all but guarantee that {outcome} is {given}."
+        if rest := list(leaks[1:]):
+            what += f" A class is given away by {named(rest)} too."
+    elif whole:
         return check.skipped("among so few rows, a column can match the outcome by chance")
-    return check.failed(
-        "problem",
-        f"{named(leaks)} {'gives' if len(leaks) == 1 else 'each give'} "
-        f"{quoted(cases.outcome.column)} away almost perfectly. A column that is known only after "
-        "the outcome makes a model look far better than it will be in use (leakage).",
-        leaks,
-        leaving_out(fitted, leaks),
+    elif vouched:
+        message = f"Said to be known before the outcome, and so not checked: {named(vouched)}."
+        return check.failed(
+            "note", message, vouched, Remedy("Check again", {"known_beforehand": ()})
+        )
+    else:
+        return check
+    why = (
+        "A column that is known only after the outcome makes a model look far better than it "
+        "will be in use (leakage)."
     )
+    return check.failed("problem", f"{what} {why}", leaks, *_remedies(fitted, leaks))

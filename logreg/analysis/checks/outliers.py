@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg.analysis.checks.answers import Check, Evidence
-from logreg.analysis.checks.common import enough_rows
+from logreg.analysis.checks.answers import Check, Evidence, Remedy
+from logreg.analysis.checks.common import enough_rows, refit
+from logreg.analysis.checks.far_values import ABSURD, FarValues, far_values
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import two_sided
 from logreg.analysis.influence import Influence, eta_covariance
+from logreg.design.settings import Keep
 from logreg.design.variables import Number, quantiles
 from logreg.models.algebra import Cholesky
-from logreg.models.newton import Run, newton
-from logreg.models.objectives import Objective, probabilities
-from logreg.wording import counted, listed, number
+from logreg.models.objectives import probabilities
+from logreg.wording import counted, listed, named, number, quoted, value
 
 SHIFT = 0.5  # In standard errors.
 ALPHA = 0.005
@@ -67,19 +68,12 @@ def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
     return influence.rows[far]
 
 
-def _refit(fitted: Fitted, rows: np.ndarray, without: np.ndarray) -> tuple[Objective, Run]:
-    objective = fitted.fit.objective.take(np.setdiff1d(rows, without))
-    if objective.penalty is None:  # The remaining rows may be separated, or lack a level.
-        objective = objective.penalised(1e-6)
-    return objective, newton(objective, fitted.fit.theta, tolerance=1e-4, max_steps=50)
-
-
 def _together(fitted: Fitted, influence: Influence) -> tuple[np.ndarray, float]:
     """Far-out rows, such as a code of 999, hide each other: judge them by a fit without all."""
     cases, far = fitted.cases, _far_out(fitted, influence)
     if not len(far) or fitted.fit.separated is not None:
         return far[:0], 0.0
-    others, run = _refit(fitted, enough_rows(fitted), far)
+    others, run = refit(fitted, enough_rows(fitted), far)
     if run.hessian is None:
         return far[:0], 0.0
     suspects, theta = fitted.fit.objective.take(far), run.theta.reshape(others.equations, -1)
@@ -94,20 +88,53 @@ def _together(fitted: Fitted, influence: Influence) -> tuple[np.ndarray, float]:
     flagged = far[_is_unlikely(fitted, far, surprise)]
     if len(flagged) < 2 and (cases.weights is None or cases.weights[flagged].sum() < 2):
         return far[:0], 0.0
-    others, run = _refit(fitted, np.arange(len(cases.rows)), flagged)
+    others, run = refit(fitted, np.arange(len(cases.rows)), flagged)
     move = run.theta - fitted.fit.run.theta
     hessian = others.evaluate(run.theta, hessian=True).hessian
     shift = float(np.sqrt(move @ hessian @ move / max(others.dispersion(run.losses[-1]), 1e-300)))
     return (flagged, shift) if shift > SHIFT * len(flagged) ** 0.5 else (far[:0], 0.0)
 
 
+def _in_file(row_numbers: np.ndarray) -> str:
+    noun = "row" if len(row_numbers) == 1 else "rows"
+    return f"In the file: {noun} {listed(map(str, row_numbers), 10)}."
+
+
+def _far_out_values(
+    check: Check, fitted: Fitted, found: list[FarValues], row_numbers: np.ndarray
+) -> Check:
+    found.sort(key=lambda far: not far.matters)
+    first, cases, names = found[0], fitted.cases, tuple(far.column for far in found)
+    count = len(first.rows) if cases.weights is None else cases.weights[first.rows].sum()
+    effect = "The other rows alone give a clearly different result." if first.matters else ""
+    more = f"There are such values in {named(names[1:])} too." if names[1:] else ""
+    parts = (
+        f"{counted(count, 'row has a value', 'rows have values')} of {quoted(first.column)} far "
+        f"beyond the rest, which run from {value(first.low)} to {value(first.high)}.",
+        effect,
+        more,
+        "Check for typing errors, and for codes such as 999.",
+    )
+    keep = {**fitted.settings.keep, first.column: Keep(low=first.low, high=first.high)}
+    return check.failed(
+        "problem" if first.matters and first.gap >= ABSURD else "warning",
+        " ".join(filter(None, parts)),
+        names,
+        Remedy(f"Leave out {'that row' if count == 1 else 'those rows'}", {"keep": keep}),
+        private=_in_file(row_numbers[cases.rows[first.rows]]),
+        brief=f"some values of {named(names, 3)} are far beyond the rest",
+    )
+
+
 def check_influence(fitted: Fitted, influence: Influence, row_numbers: np.ndarray) -> Check:
     cases, size = fitted.cases, fitted.fit.objective.size
     check = Check(
         "influential",
-        "Would it stay much the same without any one row?",
+        "Would it stay much the same without its oddest rows?",
         "Yes. No row is both far from what the others predict and able to move the result.",
     )
+    if far := list(far_values(fitted)):
+        return _far_out_values(check, fitted, far, row_numbers)
     if fitted.is_exact or cases.count < 2 * size:
         return check.skipped("with so close a fit, every row matters")
     shifts = np.sqrt(np.abs(np.nan_to_num(influence.cooks_distance)) * size)
@@ -121,11 +148,12 @@ def check_influence(fitted: Fitted, influence: Influence, row_numbers: np.ndarra
     rows = list(dict.fromkeys(np.concatenate([own for own, _ in found]).tolist()))
     if not rows:
         return check
-    verb, noun = ("is", "row") if len(rows) == 1 else ("are", "rows")
+    verb = "is" if len(rows) == 1 else "are"
     return check.failed(
         "warning",
         f"{counted(len(rows), 'row')} {verb} far from what the others predict and can move the "
         f"estimates by up to {number(max(shift for _, shift in found), 2)} standard errors. "
         "Check for typing errors, and for codes such as 999.",
-        private=f"In the file: {noun} {listed(map(str, row_numbers[cases.rows[rows]]), 10)}.",
+        private=_in_file(row_numbers[cases.rows[rows]]),
+        brief="single rows pull on the result",
     )

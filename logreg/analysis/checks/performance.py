@@ -55,7 +55,9 @@ def check_overfitting(validation: Validation) -> Check:
     message = (
         f"The model has learned some noise (overfitting): its {figures}. Trust the second figure."
     )
-    return check.failed("warning", message, (), shrinking(validation.fitted))
+    return check.failed(
+        "warning", message, (), shrinking(validation.fitted), brief="it has learned some noise"
+    )
 
 
 def check_calibration(validation: Validation, calibration: Callable[[int], Calibration]) -> Check:
@@ -79,5 +81,6 @@ def check_calibration(validation: Validation, calibration: Callable[[int], Calib
                 f"{fixed(100 * own.gap, 1)} percentage points on average{why}",
                 (),
                 shrinking(validation.fitted) if bold else None,
+                brief="its probabilities are off",
             )
     return check

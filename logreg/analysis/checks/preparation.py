@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from logreg.analysis.checks.answers import Check, Evidence, Finding, Remedy
-from logreg.analysis.checks.common import leaving_out
+from logreg.analysis.checks.common import leaving_out, with_predictors
 from logreg.analysis.fitted import Fitted
 from logreg.design import names
+from logreg.design.roles import FEW_VALUES
 from logreg.design.variables import Category, Number
 from logreg.wording import counted, listed, named, percent, quoted
 
 MANY_LOST = 0.1
-FEW_SUBJECTS = 30
 LEFT_OUT = {
-    "identifier": "identifiers, row numbers or free text",
+    "identifier": "identifiers, names, row numbers or free text",
     "mostly_missing": "more than half empty",
     "constant": "the same in every row used",
     "date": "dates",
@@ -24,17 +24,19 @@ LEFT_OUT = {
 
 def check_missing(fitted: Fitted) -> Check:
     account = fitted.cases.account
-    offered = account.total - account.filtered
+    offered = account.eligible
     evidence = Evidence(
         "Rows with no value", {x: n / offered for x, n in account.gaps.items()}, is_share=True
     )
     check = Check(
         "missing_rows", "Were nearly all rows complete?", "Yes. No row was lost to a missing value."
     )
-    if not account.gaps:
+    if not (account.incomplete or fitted.filled):
         return check
     share, parts = account.incomplete / offered, []
-    blamed = [name for name in account.gaps if name not in fitted.filled]
+    fills = fitted.settings.missing == "fill"
+    roles = fitted.cases.columns
+    blamed = [x for x in account.gaps if not fills or roles[x].role in ("outcome", "weights")]
     if account.incomplete:
         parts.append(
             f"{account.incomplete:,} of {counted(offered, 'row')} ({percent(share)}) "
@@ -54,6 +56,7 @@ def check_missing(fitted: Fitted) -> Check:
         tuple(account.gaps),
         Remedy("Fill in missing values", {"missing": "fill"}) if worst else None,
         leaving_out(fitted, worst),
+        brief="many rows were lost to missing values",
     )
 
 
@@ -61,7 +64,7 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
     cases, settings = fitted.cases, fitted.settings
     doubted = {
         kind: tuple(name for name, own in cases.columns.items() if own.doubt == kind)
-        for kind in (*LEFT_OUT, "maybe_category")
+        for kind in (*LEFT_OUT, "maybe_category", "costly_gaps", "telling_gaps", "survey_weights")
     }
     doubted["constant"] += cases.account.constant
     for kind, why in LEFT_OUT.items():
@@ -69,6 +72,7 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
             yield Finding(
                 kind, "note", f"Left out as {why}: {named(doubted[kind], 8)}.", doubted[kind]
             )
+    yield from _nested(fitted)
     yield from _redundant(fitted)
     if rare := cases.account.rare_classes:
         message = (
@@ -79,16 +83,21 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
         yield Finding(
             "rare_class", "note", message, (settings.outcome,), private=f"Left out: {named(rare)}."
         )
-    if cases.groups is not None and (subject := cases.group_column):
-        count = int(cases.groups.max()) + 1
+    if lone := cases.account.lone_levels:
+        message = (
+            f"Left out with a level that no other row has, and that would teach nothing: "
+            f"{counted(sum(lone.values()), 'row')}, in {named(lone)}. "
+            "Merge rare levels to keep them."
+        )
+        yield Finding("lone_level", "note", message, tuple(lone))
+    yield from _too_empty(fitted, doubted["costly_gaps"], doubted["telling_gaps"])
+    for name in doubted["survey_weights"]:
+        message = (
+            f"The file is weighted by {quoted(name)}, but these are not whole counts. Survey "
+            "weights are not supported, so every figure here is unweighted."
+        )
         yield Finding(
-            "repeated_rows",
-            "warning" if count < FEW_SUBJECTS else "note",
-            f"The rows belong to {counted(count, 'subject')} in {quoted(subject)}. Intervals allow "
-            "for that, and each subject is held out whole."
-            + (" With under 30 subjects, the intervals are rough." if count < FEW_SUBJECTS else ""),
-            (subject,),
-            (Remedy("Treat the rows as independent", {"groups": None}),),
+            "survey_weights", "warning", message, (name,), brief="it ignores the file's weights"
         )
     for name in doubted["maybe_category"]:
         if name in fitted.predictors and name not in settings.splines:
@@ -126,6 +135,43 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
             "warning",
             "There are at least as many coefficients as rows, so an L2 penalty was added, with its "
             "strength chosen by cross-validation. There are no p-values.",
+            brief="there are more coefficients than rows",
+        )
+
+
+def _too_empty(
+    fitted: Fitted, costly: tuple[str, ...], telling: tuple[str, ...]
+) -> Iterator[Finding]:
+    if costly:
+        message = (
+            f"Left out because their gaps would cost over half of the rows: {named(costly, 8)}."
+        )
+        fill = Remedy("Use them, and fill in missing values", {"missing": "fill"})
+        yield Finding("costly_gaps", "note", message, costly, (fill,))
+    if telling:
+        message = (
+            f"Left out because they are missing for nearly all of one class of "
+            f"{quoted(fitted.settings.outcome)}, so that a gap gives it away: {named(telling, 8)}."
+        )
+        yield Finding("telling_gaps", "note", message, telling)
+
+
+def _nested(fitted: Fitted) -> Iterator[Finding]:
+    """The coarser columns that were left out, for each finer one."""
+    cases = fitted.cases
+    nested = [x for x in cases.columns.values() if x.doubt == "nested" and x.role == "left_out"]
+    for finer in dict.fromkeys(column.twin or "" for column in nested):
+        coarser = tuple(column.name for column in nested if column.twin == finer)
+        swap = with_predictors(fitted, [*(x for x in cases.variables if x != finer), *coarser])
+        if cases.groups is None and (cases.columns[finer].profile.distinct or 0) >= FEW_VALUES:
+            swap["groups"] = finer
+        yield Finding(
+            "redundant",
+            "note",
+            f"Left out for only grouping the levels of {quoted(finer)}: {named(coarser)}. "
+            f"The differences between those groups are part of the effect of {quoted(finer)}.",
+            coarser,
+            (Remedy(f"Use {named(coarser, 3)} instead of {quoted(finer)}", swap),),
         )
 
 
@@ -144,6 +190,8 @@ def _redundant(fitted: Fitted) -> Iterator[Finding]:
             x for at in dropped for x in fitted.encoding.terms[owner[at]].columns
         )
         message = f"Left out as an exact mix of earlier columns: {listed(what)}."
+        if fitted.has_aliases:
+            message += " Comparisons that depend on these cannot be estimated, and are marked so."
         yield Finding("redundant", "note", message, tuple(columns))
 
 
@@ -171,4 +219,5 @@ def _row_counts(fitted: Fitted) -> Iterator[Finding]:
                         {**fewer.changes, "weights": own.column},
                     ),
                 ),
+                brief=f"{quoted(own.column)} may be a row count",
             )

@@ -26,6 +26,7 @@ from logreg.wording import listed, named, quoted
 ALPHA = 0.015  # For each of the two checks, shared among its candidates.
 MATTERS = 0.005  # Of the deviance with no predictor.
 STRONGEST, MOST_LEVELS, MOST_FITTED, BATCH = 5, 6, 6, 40
+MOST_COEFFICIENTS = 1000
 TAME = 1e-6  # Keeps a fit finite if a candidate separates the classes.
 
 Candidates = dict[tuple[str, ...], np.ndarray]
@@ -44,6 +45,8 @@ class Probe:
     def impossible(self) -> str | None:
         if self.cases.count < 3 * self.fitted.fit.objective.size + 20:
             return "there are too few rows for so many coefficients"
+        if self.fitted.fit.objective.size > MOST_COEFFICIENTS:
+            return f"the search is too slow for over {MOST_COEFFICIENTS:,} coefficients"
         if self.fitted.is_exact:
             return "the model fits every row exactly"
         return None
@@ -183,6 +186,7 @@ def check_bends(probe: Probe) -> Check:
         Remedy(f"Let {named(free, 3)} bend", {"splines": (*settings.splines, *free)})
         if free
         else None,
+        brief=f"a straight line is not enough for {named(names, 3)}",
     )
 
 
@@ -212,4 +216,5 @@ def check_interactions(probe: Probe) -> Check:
             for a, b in real[:3]
             if not {a, b} & set(settings.splines)
         ),
+        brief="it misses how predictors act together",
     )

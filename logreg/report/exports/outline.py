@@ -58,14 +58,17 @@ def _answer(analysis: Analysis) -> list[Block]:
         *summary.verdict(analysis),
         *summary.answer(analysis),
         *effects.sentences(analysis, ranked[:IN_BRIEF]),
+        *summary.left_out(analysis),
         *_curve(analysis, ranked[0]),
     ]
 
 
 def _curve(analysis: Analysis, name: str) -> list[Block]:
     """Of several classes, for the one whose chance the predictor moves most."""
-    moves = analysis.effects.of(name)
-    line = max(phrases.lines(analysis), key=lambda at: max(abs(x.estimate[at]) for x in moves))
+    moves = [effect for effect in analysis.effects.of(name) if effect.is_known]
+    line = max(
+        phrases.lines(analysis), key=lambda at: max((abs(x.estimate[at]) for x in moves), default=0)
+    )
     return effects.curve(analysis, name, line)
 
 

@@ -24,7 +24,8 @@ SHORT = {
 GUIDES = {
     "no_signal": "The longer the model's bar is than guessing's, the more it has learned.",
     "overfit": "Bars of about the same length mean that what it learned carries over.",
-    "leakage": "A bar past the dashed line is too good to be an ordinary predictor.",
+    "leakage": "A bar past the dashed line is too good to be an ordinary predictor. A shorter one "
+    "can still give away one class.",
     "separation": "In a row that is settled outright, some class never occurs with such values.",
     "few_events": "The bar should reach the dashed line.",
     "collinear": "VIF says how many times less certain an effect is because its predictor overlaps "

@@ -10,7 +10,7 @@ from logreg.analysis import Analysis
 from logreg.analysis.likelihood import name_of_test
 from logreg.charts.general import cost_curve
 from logreg.design.terms import INTERCEPT, Bend
-from logreg.design.variables import Category, Number
+from logreg.design.variables import Category
 from logreg.report.blocks import (
     Block,
     Cell,
@@ -24,10 +24,9 @@ from logreg.report.blocks import (
     Style,
     Text,
 )
-from logreg.report.topics import phrases
+from logreg.report.topics import odds_ratios, phrases
 from logreg.wording import counted, listed, named, number, quoted, value
 
-MOST_UNADJUSTED = 60
 STATISTICS: dict[str, tuple[str, Style]] = {
     "log_likelihood": ("Log-likelihood", "fixed2"),
     "deviance": ("Deviance", "fixed2"),
@@ -57,20 +56,18 @@ def method(analysis: Analysis) -> str:
             "every level, so units and reference levels change no prediction. Intervals are "
             "approximate, and there are no p-values."
         )
-    text = {
-        "mle": "Fitted by maximum likelihood, with Wald intervals and p-values",
-        "ols": "Fitted by least squares, with intervals and p-values from Student's t",
-        "firth": "Fitted by Firth's method. Separated terms have profile-likelihood intervals and "
-        "p-values; the others have Wald's",
-    }[analysis.method]
+    how = {"mle": "maximum likelihood", "ols": "least squares", "firth": "Firth's method"}
+    text = f"Fitted by {how[analysis.method]}"
     if analysis.fitted.filled:
-        return (
-            text.partition(", with")[0].partition(". ")[0]
-            + ". Values were filled in, so intervals are approximate and there are no p-values."
-        )
-    return text + (
-        ", robust to repeated rows of a subject." if analysis.cases.groups is not None else "."
-    )
+        return f"{text}. Values were filled in, so intervals are approximate, with no p-values."
+    source = "Student's t" if analysis.method == "ols" else "the Wald method"
+    text += f", with intervals and p-values from {source}"
+    if analysis.cases.groups is not None:
+        text += ", robust to repeated rows of a subject"
+    if (analysis.coefficients["interval"] == "profile").any():
+        text += ". Separated terms have those of the profile likelihood instead"
+        text += ", which ignores subjects" * (analysis.cases.groups is not None)
+    return f"{text}."
 
 
 def _by_key(table: pd.DataFrame, label: str | None) -> dict[Key, dict[str, Any]]:
@@ -98,77 +95,12 @@ def _label(analysis: Analysis, key: Key) -> str:
     column, level = key
     if level is not None:
         return level
-    if column in analysis.settings.splines:
-        return "(straight part)"
-    one_apart = phrases.step_of(analysis, column) == 1
-    return (one_apart and phrases.two_values(analysis, column)) or "per 1 more"
+    return "(straight part)" if column in analysis.settings.splines else "per 1 more"
 
 
-def _ratios(row: dict[str, Any]) -> list[Cell]:
-    """An odds ratio and its interval, all with the decimals that the interval needs."""
-    ratios = np.exp(np.clip([row["estimate"], row["ci_low"], row["ci_high"]], -700, 700))
-    width = ratios[2] - ratios[1]
-    style: Style = "ratio"
-    if 0.5 < ratios[0] < 2 and width < 0.2:
-        style = "fixed3" if width > 0.01 else "fixed4" if width > 0.001 else "fixed7"
-    return [Num(ratio, style) for ratio in ratios]
-
-
-def _tallies(analysis: Analysis, key: Key, line: int) -> list[Cell]:
-    column, level = key
-    variable = analysis.cases.variables.get(column)
-    if isinstance(variable, Category) and level is not None:
-        at = variable.levels.index(level)
-    elif isinstance(variable, Number) and variable.two_valued and level is None:
-        at = -1  # The rows with the higher value.
-    else:
-        return ["", ""]
-    bins = analysis.observed(column)
-    return [Num(round(bins.rows[at] * bins.means[line, at]), "count"), Num(bins.rows[at], "count")]
-
-
-def _odds_grid(analysis: Analysis, line: int) -> Grid:
-    label = analysis.classes[line]
-    fitted, tested = _by_key(analysis.coefficients, label), analysis.fitted.has_p_values
-    variables = analysis.cases.variables.values()
-    has_levels = any(isinstance(own, Category) or own.two_valued for own in variables)
-    alone: dict[Key, dict[str, Any]] = {}
-    for name in analysis.fitted.ranked[:MOST_UNADJUSTED]:
-        if name not in analysis.settings.splines:
-            alone |= _by_key(analysis.unadjusted(name), label)
-    rows: list[list[Cell]] = []
-    for key, instead in _terms(analysis, fitted):
-        adjusted = [instead, "", ""] if instead else _ratios(fitted[key])
-        p_value = [Num(fitted[key]["p_value"], "p") if not instead else ""] * tested
-        unadjusted = (
-            _ratios(alone[key])
-            if key in alone
-            else [instead if instead == "reference" else "", "", ""]
-        )
-        rows.append(
-            [
-                key[0],
-                _label(analysis, key),
-                *adjusted,
-                *p_value,
-                *_tallies(analysis, key, line) * has_levels,
-                *unadjusted,
-            ]
-        )
-    header = [
-        "Predictor",
-        "Level",
-        "Odds ratio",
-        "95% low",
-        "95% high",
-        *["p-value"] * tested,
-        *["Events", "Rows"] * has_levels,
-        "Unadjusted",
-        "Unadjusted low",
-        "Unadjusted high",
-    ]
-    versus = f"{phrases.event(analysis, line)} rather than {analysis.classes[0]}"
-    return Grid(f"Odds ratios of {versus}", header, rows)
+def _terms_are_effects(analysis: Analysis) -> bool:
+    settings = analysis.settings
+    return not (settings.splines or settings.interactions or analysis.fitted.has_aliases)
 
 
 def _coefficient_grid(analysis: Analysis) -> Grid:
@@ -203,7 +135,12 @@ def _coefficient_grid(analysis: Analysis) -> Grid:
         *["p-value"] * tested,
     ]
     caption = f"In log-odds against {phrases.event(analysis, 0)}." if analysis.classes else ""
-    return Grid("Coefficients", header, rows, caption)
+    if not _terms_are_effects(analysis):
+        caption += (
+            " These are the terms of the equation. With a bend, an interaction or a redundant "
+            "level, one of them alone is not a predictor's effect."
+        )
+    return Grid("Coefficients", header, rows, caption.strip())
 
 
 def _difference_from_others(analysis: Analysis) -> list[Block]:
@@ -222,14 +159,17 @@ def _difference_from_others(analysis: Analysis) -> list[Block]:
 
 def table(analysis: Analysis) -> list[Block]:
     note = Text(method(analysis), aside=True)
+    details = Details("Coefficients and standard errors", lambda: [_coefficient_grid(analysis)])
     if not analysis.classes:
-        return [_coefficient_grid(analysis), note]
-    grids = [_odds_grid(analysis, line) for line in range(1, len(analysis.classes))]
+        if _terms_are_effects(analysis):
+            return [_coefficient_grid(analysis), note]
+        return [odds_ratios.grid(analysis, 0), note, details]
+    grids = [odds_ratios.grid(analysis, line) for line in range(1, len(analysis.classes))]
     return [
         *_difference_from_others(analysis),
         *(block for grid in grids for block in (Heading(grid.title), grid)),
         note,
-        Details("Coefficients and standard errors", lambda: [_coefficient_grid(analysis)]),
+        details,
     ]
 
 
@@ -252,6 +192,8 @@ def _tests(analysis: Analysis) -> list[Block]:
         "worse without "
         "that predictor, with all of its levels, bends and interactions."
     )
+    if any(np.isnan(test.p_value) for test in tests.values()):
+        caption += " A dash means that the fit without it did not settle."
     return [
         Grid(
             "Tests of each predictor",

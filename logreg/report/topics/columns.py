@@ -68,7 +68,7 @@ def missing_costs(cases: Cases) -> list[Block]:
     account = cases.account
     if not account.gaps:
         return [Text("No column in the model has a missing value.")]
-    share = percent(account.incomplete / (account.total - account.filtered))
+    share = percent(account.incomplete / account.eligible)
     caption = (
         f"Missing values cost {counted(account.incomplete, 'row')} ({share}). Leaving out a "
         "column with a long bar wins rows back."

@@ -3,24 +3,27 @@
 `strength` is the λ of the optional linear model with L2: "cv" to let each fold choose, or None.
 """
 
+from typing import Literal
+
 import numpy as np
 
 from logreg.analysis import Analysis
 from logreg.analysis.calibration import reliability
 from logreg.analysis.comparison import Strength
-from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Estimate
+from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Scores
 from logreg.charts import comparison as charts
 from logreg.charts import theme
 from logreg.charts.performance import Series, calibration
 from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Notice, Num, Row, Style, Text
 from logreg.report.topics import performance, phrases
-from logreg.wording import number, percent, quoted
+from logreg.wording import listed, number, percent, quoted
 
 LOGISTIC = Series("Logistic", theme.MODEL)
 LINEAR = Series("Linear", theme.LINEAR, "dash")
 RIDGE = Series("Linear with L2", theme.RIDGE, "dot")
-NEGLIGIBLE = 0.005  # Of the squared error.
+MATTERS, SLIGHT = 0.05, 0.03  # Shares of the error.
 MOST_SLOPES, MOST_PATHS = 30, 6
+Judgement = Literal["first", "second", "equal", "unknown"]
 
 
 def _linear_models(strength: Strength | None) -> dict[Series, Strength]:
@@ -31,58 +34,98 @@ def _on_all_rows(analysis: Analysis, strength: Strength) -> float:
     return analysis.comparison.best if strength == "cv" else strength
 
 
-def _winner(difference: Estimate, measure: str) -> int | None:
-    """0 for the first of the pair, 1 for the second, None if the rows cannot tell."""
-    if difference.low <= 0 <= difference.high or abs(difference.value) < 1e-12:
-        return None
-    return int((difference.value > 0) == (measure in LOWER_IS_BETTER))
+def _logistic_name(analysis: Analysis) -> str:
+    """With the penalty or remedy that the fitted model carries into the comparison."""
+    if analysis.method == "penalized":
+        return f"Logistic with L2 (λ = {number(analysis.l2)})"
+    return "Logistic (Firth)" if analysis.method == "firth" else "Logistic"
 
 
-def verdict(analysis: Analysis) -> list[Block]:
-    comparison = analysis.comparison
-    rival: Strength
+def _compared(analysis: Analysis) -> tuple[str, ...]:
     if analysis.classes:
-        names = ("logistic regression", "linear regression")
-        first, rival, measure = analysis.validation.model, 0.0, "brier"
-    else:
-        names = ("plain linear regression", "linear regression with L2")
-        first, rival, measure = comparison.scores(0.0), "cv", "mse"
-    errors = (first.value(measure), comparison.scores(rival).value(measure))
-    winner = _winner(comparison.difference(rival, measure, 0.5), measure)
-    gain = 1 - min(errors) / max(*errors, 1e-300)
-    if winner is None or gain < NEGLIGIBLE:
-        title = f"{names[0].capitalize()} and {names[1]} predict about equally well here."
-        text = (
-            f"Their squared errors on unseen rows are {number(errors[0])} and {number(errors[1])}."
-        )
-    else:
-        title = f"{names[winner].capitalize()} predicts {'slightly ' * (gain < 0.03)}better here."
-        text = (
-            f"Its squared error on unseen rows is {percent(gain)} lower than that of "
-            f"{names[1 - winner]}."
-        )
+        return "accuracy", "auc", "brier", "rmse", "mae", "r2", "log_loss"
+    return "r2", "rmse", "mae", "mse"
+
+
+def _pair(analysis: Analysis, strength: Strength | None) -> tuple[Scores, Strength]:
+    """The first model's scores, and the λ of the linear model that it is set against."""
     if analysis.classes:
-        outside = comparison.outside()[2]
+        return analysis.validation.model, strength or 0.0
+    return analysis.comparison.scores(0.0), strength or "cv"
+
+
+def _judged(analysis: Analysis, rival: Strength, measure: str) -> Judgement:
+    """ "equal" needs an interval that rules out any gap that matters."""
+    gap = analysis.comparison.difference(rival, measure)
+    if (gap.low > 0 or gap.high < 0) and abs(gap.value) > 1e-12:
+        return "second" if (gap.value > 0) == (measure in LOWER_IS_BETTER) else "first"
+    values = [
+        x.value(measure) for x in (_pair(analysis, rival)[0], analysis.comparison.scores(rival))
+    ]
+    error = min(values) if measure in LOWER_IS_BETTER else 1 - max(values)
+    return "equal" if max(-gap.low, gap.high) <= MATTERS * error + 1e-12 else "unknown"
+
+
+def _in_words(analysis: Analysis, rival: Strength) -> tuple[str, str]:
+    if not analysis.classes:
+        first = "plain linear regression"
+    elif analysis.method == "penalized":
+        first = f"logistic regression with the model's L2 penalty (λ = {number(analysis.l2)})"
+    else:
+        first = "logistic regression" + " by Firth's method" * (analysis.method == "firth")
+    if not rival:
+        return first, "linear regression"
+    strength = "cross-validated λ" if rival == "cv" else f"λ = {number(rival)}"
+    return first, f"linear regression with L2 ({strength})"
+
+
+def verdict(analysis: Analysis, strength: Strength | None = None) -> list[Block]:
+    """Of the squared error, as in the table of `measures` at the same strength."""
+    first, rival = _pair(analysis, strength)
+    measure, names = "brier" if analysis.classes else "mse", _in_words(analysis, rival)
+    errors = (first.value(measure), analysis.comparison.scores(rival).value(measure))
+    shown = [Num(error, _measure(measure, bool(analysis.classes))[1]) for error in errors]
+    text = f"Their squared errors on unseen rows are {shown[0]} and {shown[1]}"
+    match judgement := _judged(analysis, rival, measure):
+        case "equal":
+            title = f"Here, {names[0]} and {names[1]} predict about equally well."
+            text += "."
+        case "unknown":
+            title = f"These rows cannot tell whether {names[0]} or {names[1]} predicts better."
+            text += ", but with other rows the gap could well go the other way."
+        case _:
+            better, worse = names if judgement == "first" else names[::-1]
+            gain = 1 - min(errors) / max(errors)
+            title = f"Here, {better} predicts {'slightly ' * (gain < SLIGHT)}better."
+            text = (
+                f"Its squared error on unseen rows is {percent(gain)} lower than that of {worse}."
+            )
+    for side, name in zip(("first", "second"), names, strict=True):
+        wins = [x for x in _compared(analysis) if _judged(analysis, rival, x) == side != judgement]
+        if wins:
+            text += f" By {listed(phrases.MEASURES[x][0] for x in wins)}, though, {name} is better."
+    if analysis.classes:
+        outside = analysis.comparison.outside()[2]
         text += (
-            f" Linear regression gives {percent(outside)} of rows an impossible chance, below 0 "
-            "or above 1; logistic regression never does."
+            f" Plain linear regression gives {percent(outside)} of rows an impossible chance, "
+            "below 0 or above 1; logistic regression never does."
             if outside
-            else " Linear regression's chances happen to stay between 0 and 1 on these rows."
+            else " Plain linear regression's chances happen to stay between 0 and 1 on these rows."
         )
     return [Notice("note", text, title)]
 
 
-def _difference(analysis: Analysis, name: str, rival: Series, strength: Strength) -> list[Cell]:
+def _difference(analysis: Analysis, name: str, rival: Strength) -> list[Cell]:
     """The first model minus a rival, its interval, and which is better."""
-    gap = analysis.comparison.difference(
-        strength, name, analysis.settings.threshold if name == "accuracy" else 0.5
-    )
-    winner, style = _winner(gap, name), _gap_style(name, bool(analysis.classes))
-    names = (LOGISTIC.name if analysis.classes else LINEAR.name, rival.name)
-    return [
-        *(Num(amount, style) for amount in gap),
-        "no clear gap" if winner is None else names[winner],
-    ]
+    style = _gap_style(name, bool(analysis.classes))
+    words = {
+        "first": LOGISTIC.name if analysis.classes else LINEAR.name,
+        "second": RIDGE.name if rival else LINEAR.name,
+        "equal": "about equal",
+        "unknown": "cannot tell",
+    }
+    gap = analysis.comparison.difference(rival, name)
+    return [*(Num(amount, style) for amount in gap), words[_judged(analysis, rival, name)]]
 
 
 def _measure(name: str, of_chances: bool) -> tuple[str, Style]:
@@ -98,45 +141,43 @@ def _gap_style(name: str, of_chances: bool) -> Style:
 
 
 def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
-    rivals = _linear_models(strength)
-    models = {series.name: analysis.comparison.scores(own) for series, own in rivals.items()}
+    rival = _pair(analysis, strength)[1]
+    models = {
+        x.name: analysis.comparison.scores(at) for x, at in _linear_models(rival or None).items()
+    }
+    names, gap = _compared(analysis), "Plain minus L2"
+    caption = "On rows that no model had seen, with the same folds for all."
     if analysis.classes:
-        names = ["accuracy", "auc", "brier", "rmse", "mae", "r2", "log_loss"]
-        models = {LOGISTIC.name: analysis.validation.model} | models
-        rival, gap = LINEAR, "Logistic minus linear"
-    else:
-        names, rival, gap = ["r2", "rmse", "mae", "mse"], RIDGE, "Plain minus L2"
+        models = {_logistic_name(analysis): analysis.validation.model} | models
+        gap = "Logistic minus linear" + " with L2" * bool(rival)
+        caption += (
+            " For accuracy, each names its likeliest class. The Brier score is the MSE of a "
+            "chance. For log loss only, linear predictions had to be clipped to between "
+            f"{LINEAR_CLIP:.1%} and {1 - LINEAR_CLIP:.1%}."
+        )
+    if analysis.task == "multiclass":
+        caption += " Linear regression is one model for each class."
     rows: list[list[Cell]] = [
         [
             label,
             Num(analysis.baseline[name], style),
-            *(Num(own.value(name, analysis.settings.threshold), style) for own in models.values()),
-            *_difference(analysis, name, rival, rivals.get(rival, "cv")),
+            *(Num(scores.value(name), style) for scores in models.values()),
+            *_difference(analysis, name, rival),
         ]
         for name in names
         for label, style in [_measure(name, bool(analysis.classes))]
     ]
-    caption = "On rows that no model had seen, with the same folds for all."
-    if analysis.classes:
-        caption += (
-            " The Brier score is the MSE of a chance. For log loss only, linear predictions had to "
-            f"be clipped to between {LINEAR_CLIP:.1%} and {1 - LINEAR_CLIP:.1%}."
-        )
-    if analysis.task == "multiclass":
-        caption += " Linear regression is one model for each class."
     after = ["95% low", "95% high", "Better"]
     header = ["Measure", "No predictors", *models, gap, *after]
     blocks: list[Block] = [Grid("Comparison with linear regression", header, rows, caption)]
-    if analysis.classes and strength is not None:
-        title = "Logistic minus linear with L2"
+    if analysis.classes and rival:
+        title = "Logistic minus plain linear"
 
-        def against_ridge() -> list[Block]:
-            gaps = [
-                [phrases.MEASURES[x][0], *_difference(analysis, x, RIDGE, strength)] for x in names
-            ]
+        def against_plain() -> list[Block]:
+            gaps = [[phrases.MEASURES[x][0], *_difference(analysis, x, 0.0)] for x in names]
             return [Grid(title, ["Measure", "Difference", *after], gaps)]
 
-        blocks.append(Details(title, against_ridge))
+        blocks.append(Details(title, against_plain))
     return blocks
 
 
@@ -293,7 +334,7 @@ def family() -> list[Block]:
 def overview(analysis: Analysis) -> list[Block]:
     line, tables = phrases.lines(analysis)[0], measures(analysis, "cv")
     return [
-        *verdict(analysis),
+        *verdict(analysis, "cv"),
         *curves(analysis, usual_predictor(analysis), line, "cv"),
         *(x for own in tables for x in (own.build() if isinstance(own, Details) else [own])),
     ]

@@ -1,15 +1,16 @@
 """What goes with the outcome: a sentence, an odds ratio and a curve for each predictor."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from logreg.analysis import Analysis
+from logreg.analysis.contrasts import partners
 from logreg.analysis.effects import Effect
 from logreg.charts import effects as charts
 from logreg.charts.theme import LABEL_WIDTH
-from logreg.design.terms import INTERCEPT
 from logreg.report.blocks import Block, Chart, Text
 from logreg.report.topics import phrases
 from logreg.wording import counted, fixed, listed, named, number, quoted, value
@@ -33,6 +34,8 @@ def _amounts(analysis: Analysis, amounts: Sequence[float]) -> list[str]:
 def _size(analysis: Analysis, effect: Effect, line: int) -> str:
     """Such as "49 points higher (43 to 54)", or the range that the data leave open."""
     estimate, low, high = effect.estimate[line], effect.low[line], effect.high[line]
+    if not effect.is_known:
+        return "impossible to estimate"
 
     def with_unit(amount: str) -> str:
         return f"{amount} point{'s' * (amount != '1')}" if analysis.classes else amount
@@ -44,12 +47,15 @@ def _size(analysis: Analysis, effect: Effect, line: int) -> str:
     return f"{with_unit(size)} {'higher' if estimate > 0 else 'lower'} ({near} to {far})"
 
 
+def _preposition(effect: Effect) -> str:
+    return "for" if isinstance(effect.end, str) else "at"
+
+
 def _change(effect: Effect) -> str:
     if effect.step is not None:
         return f"for each {value(effect.step)} more"
     start, end = phrases.setting(effect.start), phrases.setting(effect.end)
-    word = "for" if isinstance(effect.end, str) else "at"
-    return f"{word} {end} than {word} {start}"
+    return f"{_preposition(effect)} {end} than {_preposition(effect)} {start}"
 
 
 def _subject(analysis: Analysis, line: int) -> str:
@@ -69,13 +75,12 @@ def _line(analysis: Analysis, effect: Effect) -> int:
     )
 
 
-def _statement(analysis: Analysis, effect: Effect, named_before: bool = False) -> str:
+def _statement(analysis: Analysis, effect: Effect) -> str:
     line = _line(analysis, effect)
-    subject = "it" if named_before else _subject(analysis, line)
-    amount = f"{_size(analysis, effect, line)} {_change(effect)}"
+    subject, amount = _subject(analysis, line), f"{_size(analysis, effect, line)} {_change(effect)}"
     if effect.is_clear(line):
         return f"{subject[0].upper()}{subject[1:]} is {amount}."
-    if analysis.task == "binary" and not named_before:
+    if analysis.task == "binary":
         subject = "the chance"
     return f"The data cannot tell: {subject} could be {amount}."
 
@@ -85,7 +90,8 @@ def _against_reference(analysis: Analysis, effects: list[Effect]) -> str:
     parts, previous = [], None
     for line, effect in sorted(((_line(analysis, x), x) for x in effects), key=lambda x: x[0]):
         subject = f"{_subject(analysis, line)} is " * (line != previous)
-        parts.append(f"{subject}{_size(analysis, effect, line)} for {phrases.setting(effect.end)}")
+        end = f"{_preposition(effect)} {phrases.setting(effect.end)}"
+        parts.append(f"{subject}{_size(analysis, effect, line)} {end}")
         previous = line
     return f"Compared with {phrases.setting(effects[0].start)}, {listed(parts)}."
 
@@ -104,41 +110,64 @@ def _levels(analysis: Analysis, effects: list[Effect]) -> str:
     return text
 
 
-def _sentence(analysis: Analysis, effects: list[Effect]) -> str:
+def _bend(analysis: Analysis, name: str, effects: list[Effect]) -> str:
+    """Whether it bends, and the clear differences from the median."""
+    overall, bend = analysis.column_test(name), analysis.bend_test(name)
+    lead = ""
+    if overall and bend and overall.p_value < 0.05:
+        shape = "and it bends" if bend.p_value < 0.05 else "though a straight line might do"
+        lead = f"The link is clear, {shape}. "
+    if clear := [effect for effect in effects if effect.is_clear(_line(analysis, effect))]:
+        return lead + _against_reference(analysis, clear)
+    if lead:
+        return f"{lead}Its curve shows where."
+    return _statement(analysis, effects[-1])
+
+
+def _sentence(analysis: Analysis, name: str) -> str:
+    effects = analysis.effects.of(name)
+    known = [effect for effect in effects if effect.is_known]
+    if not known:
+        return "Its effect cannot be estimated: no rows differ in it with all else equal."
     if isinstance(effects[0].end, str):
-        return _levels(analysis, effects)
-    one_subject = analysis.task != "multiclass"
-    return " ".join(
-        _statement(analysis, effect, one_subject and at > 0) for at, effect in enumerate(effects)
-    )
+        text = _levels(analysis, known)
+    elif name in analysis.settings.splines:
+        text = _bend(analysis, name, known)
+    else:
+        text = _statement(analysis, known[0])
+    if unknown := [phrases.setting(effect.end) for effect in effects if not effect.is_known]:
+        text += f" For {listed(unknown, 4)} it cannot be estimated apart from other predictors."
+    if others := partners(analysis.fitted, name):
+        text += f" That is its average over {named(others)}."
+    return text
 
 
 def _interaction(analysis: Analysis, name: str, other: str) -> Text:
     """The largest effect of one column, at each of a few values of the other."""
-    effects, lines = analysis.effects.within(name, other), phrases.lines(analysis)
-    largest = max(analysis.effects.of(name), key=lambda own: np.abs(own.estimate).max())
-    line = max(lines, key=lambda at: abs(largest.estimate[at]))
+    sizes = np.nan_to_num(np.abs([effect.estimate for effect in analysis.effects.of(name)]))
+    which = int(sizes.max(axis=1).argmax())
+    effects = analysis.effects.within(name, other, which)
+    line = max(phrases.lines(analysis), key=lambda at: sizes[which, at])
     parts = [
-        f"{_size(analysis, own, line)} where {quoted(other)} is {phrases.setting(own.given[1])}"
-        for own in effects
-        if own.given and own.end == largest.end
+        f"{_size(analysis, effect, line)} where {quoted(other)} is {phrases.setting(given[1])}"
+        for effect in effects
+        if (given := effect.given)
     ]
     text = (
-        f"Comparing {quoted(name)} ({phrases.move(largest)}), {_subject(analysis, line)} is "
+        f"Comparing {quoted(name)} ({phrases.move(effects[0])}), {_subject(analysis, line)} is "
         f"{listed(parts)}."
     )
     return Text(text, f"{name} × {other}")
 
 
 def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
-    """One for each of these predictors, and for each interaction that starts with one."""
+    """One for each of these predictors, and for each of their interactions."""
     doubts = {own.columns[0]: own for own in analysis.findings if own.kind == "maybe_category"}
-    pairs = [term.columns for term in analysis.fitted.encoding.terms if len(term.columns) > 1]
     blocks: list[Block] = []
     for name in names:
-        text = _sentence(analysis, analysis.effects.of(name))
+        text = _sentence(analysis, name)
         blocks.append(Text(text, name, remedies=doubts[name].remedies if name in doubts else ()))
-        blocks += [_interaction(analysis, *pair) for pair in pairs if pair[0] == name]
+        blocks += [_interaction(analysis, name, x) for x in partners(analysis.fitted, name)]
     unit = "Points are percentage points, and b" if analysis.classes else "B"
     rough = "approximate " if not analysis.fitted.has_p_values else ""
     guide = (
@@ -153,43 +182,33 @@ def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
     return [*blocks, Text(guide, aside=True)]
 
 
+def _forest_label(row: Mapping[str, Any]) -> str:
+    change = phrases.compared(row)
+    if len(change) > LABEL_WIDTH and pd.notna(row["level"]):
+        change = row["level"]
+    if pd.notna(row["given"]):
+        return f"{row['column']}: {change}\nwhere {row['given']}"
+    gap = " " if len(row["column"] + change) <= LABEL_WIDTH - 2 else "\n"
+    return f"{row['column']}:{gap}{change}"
+
+
 def forest(analysis: Analysis, line: int) -> list[Block]:
     """With several classes, of the class at `line` against the baseline."""
-    table = analysis.coefficients
-    if analysis.classes:
-        table = table[table["class"] == analysis.classes[line]]
-    left_out = {INTERCEPT.column, *analysis.settings.splines}
-    place = {name: at for at, name in enumerate(analysis.fitted.ranked)}
-    table = table[~table["column"].isin(left_out)]
-    table = table.sort_values(
-        "column", key=lambda names: names.map(lambda x: place.get(x, len(place))), kind="stable"
-    )
-    shown = table.head(MOST_IN_FOREST)
-    if shown.empty:
+    rows: list[Mapping[str, Any]] = []
+    predictors = iter(analysis.fitted.ranked)
+    while len(rows) < MOST_IN_FOREST and (name := next(predictors, None)) is not None:
+        table = analysis.contrasts(name).dropna(subset="estimate")
+        table = table[table["class"] == analysis.classes[line]] if analysis.classes else table
+        rows += table.to_dict("records")
+    if not (shown := rows[:MOST_IN_FOREST]):
         return []
-    names, steps = [], []
-    for column, level in zip(shown["column"], shown["level"], strict=True):
-        steps.append(phrases.step_of(analysis, column) if pd.isna(level) else 1.0)
-        reference = getattr(analysis.cases.variables.get(column), "reference", None)
-        if pd.isna(level):
-            level = phrases.two_values(analysis, column) or f"{value(steps[-1])} more"
-        elif reference and len(level + reference) <= LABEL_WIDTH - 4:
-            level += f" vs {reference}"
-        names.append(
-            f"{column}:" + (" " if len(column + level) <= LABEL_WIDTH - 2 else "\n") + level
-        )
-    values = shown[["estimate", "ci_low", "ci_high"]].to_numpy().T * steps
+    names = list(map(_forest_label, shown))
+    values = np.array([[row[x] for row in shown] for x in ("estimate", "ci_low", "ci_high")])
     caption = (
         "Lines are 95% intervals; a hollow dot's interval reaches both sides of the dashed line."
     )
-    if analysis.settings.splines:
-        caption += " A number that bends has no single figure: see its curve."
-    if analysis.settings.interactions:
-        caption += (
-            " A column in an interaction is shown with the other at its reference level or 0."
-        )
-    if len(table) > len(shown):
-        caption += f" The table has the other {counted(len(table) - len(shown), 'coefficient')}."
+    if len(rows) > len(shown) or next(predictors, None) is not None:
+        caption += f" These are the first {len(shown)} comparisons; the table has them all."
     if not analysis.classes:
         figure = charts.forest(
             names, values, f"Change in {analysis.settings.outcome}", ratios=False

@@ -54,6 +54,10 @@ def _terms(analysis: Analysis) -> Iterator[str]:
             yield f"{quoted(own.column)} was cut into bands at {listed(map(value, own.cuts), 12)}."
         if isinstance(own, Category) and own.merge:
             yield f"Levels of {quoted(own.column)} were merged into {named(own.levels, 12)}."
+    if known := [
+        name for name in analysis.predictors if name in analysis.settings.known_beforehand
+    ]:
+        yield f"The values of {named(known, MOST_NAMED)} were known before the outcome."
     for term in analysis.model.encoding.terms:
         if isinstance(term, Bend):
             knots = [value(term.variable.centre + term.variable.scale * x) for x in term.knots]
@@ -67,17 +71,17 @@ def _terms(analysis: Analysis) -> Iterator[str]:
 
 def _rows(analysis: Analysis) -> Iterator[str]:
     cases, account = analysis.cases, analysis.cases.account
+    if account.duplicates:
+        yield f"We removed {counted(account.duplicates, 'row')} that repeated an earlier one."
     if account.filtered:
         yield (
             f"Only rows where {choice_of_rows(analysis)} were eligible "
-            f"({account.total - account.filtered:,} of {account.total:,})."
+            f"({account.eligible:,} of {account.total - account.duplicates:,})."
         )
     if account.incomplete:
-        offered, kind = (
-            account.total - account.filtered,
-            "" if analysis.fitted.filled else " (complete-case analysis)",
-        )
-        what = "outcome" + " or row count" * bool(analysis.settings.weights)
+        offered = account.eligible
+        kind = "" if analysis.fitted.filled else " (complete-case analysis)"
+        what = "outcome" + " or row count" * bool(cases.weight_column)
         yield (
             f"We excluded {account.incomplete:,} of {counted(offered, 'row')} "
             f"({percent(account.incomplete / offered)}) for a missing "
@@ -90,6 +94,9 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         )
     if rare := len(account.rare_classes):
         yield f"We excluded {counted(rare, 'class', 'classes')} with a single row."
+    if lone := account.lone_levels:
+        rows = counted(sum(lone.values()), "row")
+        yield f"We excluded {rows} whose level of {named(lone, MOST_NAMED, 'or')} no other row had."
     text = f"The analysis included {counted(analysis.rows_used, 'row')}"
     if cases.weights is not None:
         text += f", frequency-weighted to {counted(cases.count, 'observation')}"

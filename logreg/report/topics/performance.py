@@ -7,14 +7,14 @@ import numpy as np
 
 from logreg.analysis import Analysis
 from logreg.analysis.calibration import reliability
-from logreg.analysis.decisions import Curves, confusion
+from logreg.analysis.decisions import Capacity, Curves, confusion
 from logreg.analysis.observed import binned, histogram
 from logreg.analysis.scores import Scores
 from logreg.charts import general, theme
 from logreg.charts import performance as charts
 from logreg.charts.performance import Series
 from logreg.metrics.decisions import ratio
-from logreg.report.blocks import Block, Cell, Chart, Figure, Figures, Grid, Num, Row, Text
+from logreg.report.blocks import Block, Cell, Chart, Figure, Figures, Grid, Notice, Num, Row, Text
 from logreg.report.topics import phrases
 from logreg.wording import counted, number, percent, quoted
 
@@ -61,6 +61,8 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
         f"{percent(actual.max() / actual.sum())}"
     )
     caption = "Rows by their real and predicted class. Correct predictions lie on the diagonal."
+    if (repeats := len(scores.entries.repeats)) > 1:
+        caption += f" These are the rounded means of {repeats} splits into folds."
     matrix = Chart(charts.confusion(counts, classes), caption, "Confusion matrix")
     if len(classes) > 2:
         rows: list[list[Cell]] = [
@@ -97,6 +99,21 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
     ]
     grid = Grid("At the threshold", ["Measure", "Value", "Meaning"], rows)
     return [Text(_in_counts(counts, classes[1], threshold)), Row([matrix, grid])]
+
+
+def capacity(found: Capacity, limit: int) -> list[Block]:
+    """How near a threshold comes to flagging `limit` of the model's own rows."""
+    flagged, after = counted(found.flagged, "row"), "The figures below are from unseen rows."
+    if found.flagged == limit:
+        return [Text(f"This threshold flags {flagged} of your table. {after}", aside=True)]
+    text = (
+        f"The likeliest {flagged} all have the same chance, so it flags them all."
+        if found.flagged > limit
+        else f"It flags {flagged}: the next {found.tied:,.0f} all have the same chance."
+    )
+    advice = f"For a list of exactly {limit:,}, use Many rows on the Predict page."
+    title = f"Ties allow no threshold that flags exactly {limit:,}."
+    return [Notice("warning", f"{text} {advice} {after}", title)]
 
 
 def _curves(analysis: Analysis) -> tuple[dict[Series, Curves], float | None]:
@@ -238,6 +255,11 @@ def measures(analysis: Analysis) -> list[Block]:
         + (f", averaged over {repeats} such splits" if repeats > 1 else "")
         + ". In sample: on the model's own rows, which flatters it."
     )
+    if analysis.event and (threshold := analysis.settings.threshold) != 0.5:
+        caption += (
+            f" The model's accuracy is at the threshold of {percent(threshold)}; with no "
+            "predictors, it is that of always naming the commonest class."
+        )
     return [
         Grid("Performance", ["Measure", "Held out", "No predictors", "In sample"], rows, caption)
     ]

@@ -1,11 +1,15 @@
 """Words that several topics use for the same thing."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
 from logreg.analysis import Analysis
 from logreg.analysis.effects import Effect
 from logreg.analysis.scores import Estimate
-from logreg.design.variables import Number
 from logreg.report.blocks import Num, Style
-from logreg.wording import quoted, value
+from logreg.wording import p_value, quoted, value
 
 MEASURES: dict[str, tuple[str, Style]] = {
     "accuracy": ("Accuracy", "percent1"),
@@ -53,22 +57,24 @@ def move(effect: Effect) -> str:
     """The change that an effect is about, in few words."""
     if effect.step is not None:
         return f"{value(effect.step)} more"
-    if isinstance(effect.end, str):
-        return f"{effect.end} vs {effect.start}"
-    return f"{setting(effect.start)} to {setting(effect.end)}"
+    return " vs ".join(x if isinstance(x, str) else setting(x) for x in (effect.end, effect.start))
 
 
-def step_of(analysis: Analysis, column: str) -> float:
-    variable = analysis.cases.variables.get(column)
-    return variable.step if isinstance(variable, Number) else 1.0
+def is_linked(analysis: Analysis, name: str) -> bool:
+    """Whether a predictor, with all of its terms, is clearly linked with the outcome."""
+    test = analysis.column_test(name)
+    return test is not None and test.p_value < 0.05
 
 
-def two_values(analysis: Analysis, column: str) -> str | None:
-    """ "1 vs 0", for a number that is really a yes or no."""
-    variable = analysis.cases.variables.get(column)
-    if isinstance(variable, Number) and variable.two_valued:
-        return f"{value(variable.high)} vs {value(variable.low)}"
-    return None
+def compared(row: Mapping[str, Any]) -> str:
+    """A row of `Analysis.contrasts`, in few words."""
+    if pd.isna(row["level"]):
+        return f"per {value(row['step'])} more"
+    return f"{row['level']} vs {row['reference']}"
+
+
+def p_equals(p: float) -> str:
+    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
 
 
 def score(estimate: Estimate) -> tuple[Num, str]:

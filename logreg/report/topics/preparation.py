@@ -34,15 +34,19 @@ def choice_of_rows(analysis: Analysis) -> str:
     """ "age is at least 18 and n is not 0": what a row had to meet."""
     settings = analysis.settings
     rules = [f"{name} {rule}" for name, rule in settings.keep.items()]
-    return listed([*rules, *([f"{settings.weights} is not 0"] if settings.weights else [])], 20)
+    if counter := analysis.cases.weight_column:
+        rules.append(f"{counter} is not 0")
+    return listed(rules, 20)
 
 
 def _rows(analysis: Analysis) -> list[list[Cell]]:
     account = analysis.cases.account
     lost = {
+        "Left out as repeats of an earlier row": account.duplicates,
         f"Left out by keeping only rows where {choice_of_rows(analysis)}": account.filtered,
         "Left out for a missing value": account.incomplete,
         "Left out as the only row of their class": len(account.rare_classes),
+        "Left out as the only row of their level": sum(account.lone_levels.values()),
     }
     steps = {
         "In the table": account.total,

@@ -8,20 +8,6 @@ from logreg.wording import counted, named, number, percent, quoted
 
 RARE = 0.25
 MOST_CODES = 2  # A survey can have dozens, which would bury the other notes.
-CAUTIONS = {
-    "overfit": "it has learned some noise",
-    "separation": "the outcome of some rows is settled outright by {}",
-    "few_events": "there are few rows{rarest} for so many predictors",
-    "collinear": "some predictors overlap ({})",
-    "nonlinear": "a straight line is not enough for {}",
-    "interaction": "it misses how predictors act together",
-    "influential": "single rows pull on the result",
-    "miscalibrated": "its probabilities are off",
-    "missing_rows": "many rows were lost to missing values",
-    "repeated_rows": "there are few subjects",
-    "maybe_counts": "{} may be a row count",
-    "wide": "there are more coefficients than rows",
-}
 
 
 def _modelled(analysis: Analysis) -> str:
@@ -34,7 +20,7 @@ def _modelled(analysis: Analysis) -> str:
     if analysis.task == "numeric":
         return f"The model predicts {outcome}, a number. It is a linear regression on {rows}."
     if analysis.task == "multiclass":
-        classes = " or ".join(named(analysis.classes).rsplit(" and ", 1))
+        classes = named(analysis.classes, last="or")
         return (
             f"The model gives the chance that {outcome} is {classes}. It is a logistic regression "
             f"on {rows}."
@@ -108,6 +94,10 @@ def _leaders(analysis: Analysis) -> str:
         name
         for name in ranked[:3]
         if any(effect.is_clear(line) for effect in analysis.effects.of(name) for line in lines)
+        or (
+            len(analysis.fitted.encoding.involving([name])) > 1
+            and phrases.is_linked(analysis, name)
+        )
     ]
     if not clear:
         return ""
@@ -127,13 +117,7 @@ def _notice(finding: Finding, title: str = "") -> Notice:
 def verdict(analysis: Analysis) -> list[Block]:
     """One line; but a problem is spelled out, with its remedy."""
     problems = [own for own in analysis.findings if own.severity == "problem"]
-    classes = analysis.classes
-    rarest = f" of {quoted(classes[analysis.cases.class_counts.argmin()])}" if classes else ""
-    cautions = [
-        CAUTIONS.get(own.kind, own.kind).format(named(own.columns, 3), rarest=rarest)
-        for own in analysis.findings
-        if own.severity == "warning"
-    ]
+    cautions = [x.brief for x in analysis.findings if x.severity == "warning"]
     if problems:
         return [_notice(problems[0], "Do not rely on this model yet.")]
     if cautions:
@@ -142,8 +126,15 @@ def verdict(analysis: Analysis) -> list[Block]:
     return [Notice("good", f"None of {passed} checks found a reason to worry.", "Looks sound.")]
 
 
-def findings(analysis: Analysis) -> list[Block]:
-    return [_notice(finding) for finding in analysis.findings]
+def left_out(analysis: Analysis) -> list[Block]:
+    """The notes that explain why a column that one would look for has no sentence."""
+    nested = {x.name for x in analysis.cases.columns.values() if x.doubt == "nested"}
+    return [
+        Text(finding.message, aside=True, remedies=finding.remedies)
+        for finding in analysis.findings
+        if finding.kind in ("costly_gaps", "telling_gaps")
+        or (finding.kind in ("redundant", "repeated_rows") and nested.intersection(finding.columns))
+    ]
 
 
 def notes(analysis: Analysis) -> list[Block]:

@@ -1,0 +1,151 @@
+"""Whether each row is a case of its own, or some repeat or belong together."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from logreg.analysis.checks.answers import Check, Finding, Remedy
+from logreg.analysis.checks.common import leaving_out, with_predictors
+from logreg.analysis.fitted import Fitted
+from logreg.analysis.inference import cluster_robust
+from logreg.design import duplicates, screening
+from logreg.design.cases import numbered_groups
+from logreg.design.roles import FEW_VALUES, FEWEST_PEOPLE, Column
+from logreg.design.terms import natural_spline
+from logreg.design.variables import quantiles
+from logreg.tables import Table
+from logreg.wording import counted, number, quoted
+
+FEW_SUBJECTS = 30
+ALIKE = 4.0  # The z-score from which the residuals within groups are clearly alike.
+WIDER = 1.25  # Some interval must widen this much for that to matter.
+MOST_ROWS = 50_000
+KNOTS = np.linspace(0.05, 0.95, 5)
+
+
+def _may_be_subject(column: Column) -> bool:
+    profile = column.profile
+    fewest = FEWEST_PEOPLE if column.private else FEW_VALUES
+    repeats = profile.repeated > 0 and fewest <= (profile.distinct or 0)
+    return repeats and (column.role == "left_out" or (column.role == "number" and profile.whole))
+
+
+def _acts_like_label(fitted: Fitted, name: str, rows: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether a number's rows lie together in the file, or another predictor is fixed in them."""
+    if np.count_nonzero(np.diff(groups)) < 1.2 * (groups.max() + 1):
+        return True
+    others = (values[rows] for other, values in fitted.cases.values.items() if other != name)
+    return any(screening.determines(groups, values) for values in others)
+
+
+def _likeness(residuals: np.ndarray, groups: np.ndarray) -> float:
+    """The score statistic for a positive correlation of the residuals within groups."""
+    sums, squares, fourths = (np.bincount(groups, residuals**power) for power in (1, 2, 4))
+    return float(np.sum(sums**2 - squares) / np.sqrt(2 * np.sum(squares**2 - fourths) + 1e-300))
+
+
+def _detrended(residuals: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """Less what a smooth curve along x explains, which is a missed bend and no subject."""
+    x = np.nan_to_num((x - np.nanmean(x)) / np.nanstd(x))
+    knots = tuple(np.unique(quantiles(x, KNOTS, None)))
+    curve = np.vstack([np.ones(len(x)), x, natural_spline(x, knots)])
+    return residuals - np.linalg.lstsq(curve @ curve.T, curve @ residuals.T)[0].T @ curve
+
+
+def _suspects(fitted: Fitted, table: Table) -> Iterator[tuple[float, str]]:
+    """Columns whose equal values go with alike residuals, and how clearly."""
+    cases, objective = fitted.cases, fitted.fit.objective
+    for column in filter(_may_be_subject, cases.columns.values()):
+        codes = table.labels(column.name).codes[cases.rows]
+        rows = np.flatnonzero((codes >= 0) & (codes % (len(codes) // MOST_ROWS + 1) == 0))
+        groups = np.unique(codes[rows], return_inverse=True)[1]
+        if groups.max(initial=0) + 1 < FEWEST_PEOPLE:
+            continue
+        residuals = objective.residuals(fitted.eta[:, rows], cases.target[rows])
+        if column.profile.kind == "number" and not column.private:
+            if not _acts_like_label(fitted, column.name, rows, groups):
+                continue
+            residuals = _detrended(residuals, table.numbers(column.name)[cases.rows[rows]])
+        yield max(_likeness(line, groups) for line in residuals), column.name
+
+
+def _widening(fitted: Fitted, table: Table, name: str) -> float:
+    """How many times larger a standard error gets, at most, with this column as the subject."""
+    fit, rows = fitted.fit, fitted.cases.rows
+    groups = numbered_groups(table.labels(name).codes[rows], name)
+    robust = cluster_robust(fit.objective, fit.theta, fit.hessian, groups)
+    slopes = (fitted.owner >= 0) & ~fitted.entries([name])
+    ratios = (robust.diagonal() / fitted.covariance.diagonal())[slopes]
+    return float(ratios.max(initial=0)) ** 0.5
+
+
+def _as_subject(fitted: Fitted, name: str) -> Remedy | None:
+    fewer = leaving_out(fitted, [name])
+    return fewer and Remedy(
+        f"Treat {quoted(name)} as the subject", {**fewer.changes, "groups": name}
+    )
+
+
+def _with_subjects(check: Check, fitted: Fitted, subject: Column) -> Check:
+    assert fitted.cases.groups is not None
+    count, name = int(fitted.cases.groups.max()) + 1, quoted(subject.name)
+    message = (
+        f"The rows belong to {counted(count, 'subject')} in {name}. Intervals allow for that, and "
+        "each subject is held out whole."
+    )
+    remedy = Remedy("Treat the rows as independent", {"groups": None})
+    if subject.twin:
+        message = (
+            f"Each of the {count:,} levels of {name} lies within one level of "
+            f"{quoted(subject.twin)}, so both cannot be predictors. {name} is the cluster: "
+            "intervals allow for it, and each of its levels is held out whole."
+        )
+        rest = [x for x in fitted.cases.variables if x != subject.twin]
+        swap = {**with_predictors(fitted, [*rest, subject.name]), "groups": None}
+        remedy = Remedy(f"Use {name} instead of {quoted(subject.twin)}", swap)
+    if count >= FEW_SUBJECTS:
+        return check.failed("note", message, (subject.name,), remedy)
+    message += f" With under {FEW_SUBJECTS} of them, the intervals are rough."
+    return check.failed("warning", message, (subject.name,), remedy, brief="there are few subjects")
+
+
+def check_independence(fitted: Fitted, table: Table) -> Check:
+    cases = fitted.cases
+    check = Check(
+        "repeated_rows",
+        "Are the rows independent, or is their link allowed for?",
+        "Yes, as far as the table shows. No column marks rows that are alike beyond the model.",
+    )
+    if cases.group_column:
+        return _with_subjects(check, fitted, cases.columns[cases.group_column])
+    if fitted.is_exact:
+        return check.skipped("the model fits every row exactly")
+    for likeness, name in sorted(_suspects(fitted, table), reverse=True)[:3]:
+        if likeness > ALIKE and (times := _widening(fitted, table, name)) > WIDER:
+            return check.failed(
+                "warning",
+                f"Rows with the same {quoted(name)} are more alike than the model explains, as "
+                "when one subject is measured several times. Allowing for that makes intervals "
+                f"up to {number(times, 2)} times as wide, so the p-values here are too small.",
+                (name,),
+                _as_subject(fitted, name),
+                brief=f"rows with the same {quoted(name)} are not independent",
+            )
+    return check
+
+
+def duplicate_findings(fitted: Fitted, table: Table) -> Iterator[Finding]:
+    if dropped := fitted.cases.account.duplicates:
+        message = f"Left out as exact repeats of earlier rows: {counted(dropped, 'row')}."
+        undo = Remedy("Keep the repeats", {"drop_duplicates": False})
+        yield Finding("duplicate_rows", "note", message, remedies=(undo,))
+    elif fitted.cases.weights is None and (count := duplicates.surplus(table)):
+        yield Finding(
+            "duplicate_rows",
+            "warning",
+            f"{count:,} of {counted(len(table), 'row')} repeat an earlier row in every column, far "
+            "more than chance explains. If they were pasted in twice, the intervals are too "
+            "narrow, and the model seems better on unseen rows than it is.",
+            remedies=(Remedy("Drop the repeats", {"drop_duplicates": True}),),
+            brief=f"{counted(count, 'row')} are exact repeats",
+        )

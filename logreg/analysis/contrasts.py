@@ -1,0 +1,144 @@
+"""The comparisons that people are shown: each a change of one predictor, all else held equal.
+
+Sentences, odds ratios and the forest plot all take their steps and values from here.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from logreg.analysis.coefficients import estimates, for_each_class
+from logreg.analysis.fitted import Fitted
+from logreg.design.cases import Cases
+from logreg.design.terms import Bend, Gap, Interaction
+from logreg.design.variables import MISSING, Category, Number, Variable, quantiles
+from logreg.wording import round_step, value
+
+BEND_SHARES = (0.05, 0.25, 0.75, 0.95)
+QUARTILES = (0.25, 0.5, 0.75)
+MOST_CONTRASTS = 3000  # Of one predictor, which interactions with many levels could multiply.
+
+Given = dict[str, float]  # Other columns, each held at a number or a level's code.
+
+
+class Move(NamedTuple):
+    """From one number or level's code to another, or by a step from any number."""
+
+    start: float
+    end: float
+    step: float | None = None
+
+
+def label(variable: Variable, x: float) -> str:
+    if isinstance(variable, Category):
+        return variable.levels[int(x)]
+    return MISSING if np.isnan(x) else value(x)
+
+
+def has_levels(variable: Variable) -> bool:
+    return isinstance(variable, Category) or variable.two_valued
+
+
+def moves(fitted: Fitted, name: str) -> list[Move]:
+    variable = fitted.cases.variables[name]
+    if isinstance(variable, Category):
+        start = variable.levels.index(variable.reference)
+        return [Move(start, code) for code in range(len(variable.levels)) if code != start]
+    if variable.two_valued:
+        return [Move(variable.low, variable.high)]
+    if any(isinstance(term, Bend) and term.columns == (name,) for term in fitted.encoding.terms):
+        return _against_median(fitted.cases, variable)
+    return [Move(variable.centre, variable.centre + variable.step, variable.step)]
+
+
+def _against_median(cases: Cases, variable: Number) -> list[Move]:
+    """To a few round values within the range."""
+    middle, *stops = quantiles(cases.values[variable.column], (0.5, *BEND_SHARES), cases.weights)
+    if stops[0] == stops[-1]:
+        stops = [variable.low, variable.high]
+    unit = max(round_step((stops[-1] - stops[0]) / 10), variable.whole)
+    ends = {float(f"{round(x / unit) * unit:.12g}") for x in stops}
+    middle = variable.rounded(middle)
+    ends = {min(max(x, variable.low), variable.high) for x in ends} - {middle}
+    return [Move(middle, end) for end in sorted(ends or {variable.low, variable.high} - {middle})]
+
+
+def partners(fitted: Fitted, name: str) -> list[str]:
+    """The predictors that this one interacts with."""
+    pairs = (term.columns for term in fitted.encoding.terms if isinstance(term, Interaction))
+    others = (pair[pair[0] == name] for pair in pairs if name in pair)
+    return [other for other in others if other in fitted.predictors]
+
+
+def conditions(cases: Cases, names: list[str]) -> list[Given]:
+    """Where to hold these columns: at levels that rows have together, and at quartiles."""
+    if not names:
+        return [{}]
+    levelled = [name for name in names if has_levels(cases.variables[name])]
+    cells = pd.DataFrame({name: cases.values[name] for name in levelled}).dropna().drop_duplicates()
+    choices = [cells.sort_values(levelled).to_dict("records") or [{}]]
+    for name in (name for name in names if name not in levelled):
+        stops = np.unique(quantiles(cases.values[name], QUARTILES, cases.weights))
+        choices.append([{name: float(x)} for x in stops])
+    return [{k: x for part in parts for k, x in part.items()} for parts in product(*choices)]
+
+
+def differences(fitted: Fitted, name: str, changes: list[tuple[Move, Given]]) -> np.ndarray:
+    """(changes, design columns): what each does to a row of the design."""
+    cases = fitted.cases
+    values = {x: np.repeat(column[:1], 2 * len(changes)) for x, column in cases.values.items()}
+    values[name][:] = [x for move, _ in changes for x in move[:2]]
+    for other in changes[0][1]:
+        values[other][:] = np.repeat([given[other] for _, given in changes], 2)
+    design = fitted.encoding.matrix(values).dense()
+    return (design[:, 1::2] - design[:, ::2]).T
+
+
+def _changes(fitted: Fitted, name: str) -> Iterator[tuple[Move, Given]]:
+    held, steps = conditions(fitted.cases, partners(fitted, name)), moves(fitted, name)
+    yield from ((move, given) for given in held[: MOST_CONTRASTS // len(steps)] for move in steps)
+    for term in fitted.encoding.terms:
+        if isinstance(term, Gap) and term.columns == (name,):
+            yield Move(term.variable.fill or 0.0, np.nan), held[0]
+
+
+def contrast_table(fitted: Fitted, name: str) -> pd.DataFrame:
+    """A predictor's comparisons, on the scale of the coefficients. NaN: it cannot be estimated."""
+    variables, changes = fitted.cases.variables, list(_changes(fitted, name))
+    labels = pd.DataFrame(
+        [
+            {
+                "column": name,
+                "level": None if move.step else label(variables[name], move.end),
+                "reference": None if move.step else label(variables[name], move.start),
+                "given": None if np.isnan(move.end) else _spelled(variables, given),
+            }
+            for move, given in changes
+        ],
+        dtype="str",
+    ).assign(step=[move.step or np.nan for move, _ in changes])
+    contrasts = differences(fitted, name, changes)
+    known = fitted.is_estimable(contrasts) & contrasts[:, fitted.fit.kept].any(axis=1)
+    found = estimates(fitted, contrasts[known][:, fitted.fit.kept])
+    found.index = pd.Index(np.flatnonzero(np.tile(known, len(fitted.fit.theta))))
+    return for_each_class(fitted, labels).join(found)
+
+
+def _spelled(variables: dict[str, Variable], given: Given) -> str | None:
+    return ", ".join(f"{name} = {label(variables[name], x)}" for name, x in given.items()) or None
+
+
+def as_odds_ratios(contrasts: pd.DataFrame) -> pd.DataFrame:
+    ratios = np.exp(contrasts[["estimate", "ci_low", "ci_high"]].clip(-700, 700))
+    labels = contrasts[["class", "column", "level", "reference", "step", "given"]]
+    ratios = ratios.rename(columns={"estimate": "odds_ratio"})
+    return labels.join([ratios, contrasts[["p_value", "interval"]]])
+
+
+def alone(fitted: Fitted, name: str) -> Fitted:
+    """The model with only this predictor, on the same rows."""
+    plain = fitted.settings.but(l2=0.0, interactions=(), solver="newton")
+    return Fitted.of(fitted.cases.only(name), plain)

@@ -1,0 +1,67 @@
+"""Rows that repeat whole, and whether chance could explain them."""
+
+import numpy as np
+import pandas as pd
+
+from logreg.design.roles import profiles
+from logreg.tables import Table
+
+FEWEST, LEAST_SHARE = 3, 0.01
+BEYOND_CHANCE = 10  # Times as many as chance would give.
+KEY_COLUMNS = 3
+
+
+def _hashes(table: Table) -> np.ndarray:
+    """(columns, rows): a row's hash is the sum of its cells', so one column can be taken out."""
+    salts = np.random.default_rng(0).integers(2**62, size=len(table.columns), dtype=np.uint64)
+    return np.array(
+        [
+            pd.util.hash_array(pd.factorize(cells)[0].astype(np.uint64) + salt)
+            for (_, cells), salt in zip(table.frame.items(), salts, strict=True)
+        ]
+    )
+
+
+def _repeats(keys: np.ndarray) -> int:
+    ordered = np.sort(keys)
+    return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+
+
+def repeated(table: Table) -> np.ndarray:
+    """The rows that equal an earlier one in every column."""
+    return table.frame.duplicated().to_numpy()
+
+
+def _could_repeat(table: Table, fewest: float) -> bool:
+    """A quick look, which spares most large tables the hashing."""
+    found = profiles(table)
+    if any(len(table) - (x.distinct or 0) < fewest for x in found.values()):
+        return False
+    fractional = [name for name, x in found.items() if x.kind == "number" and not x.distinct]
+    if not fractional:
+        return True
+    keys = np.zeros(len(table))
+    for name in fractional[:KEY_COLUMNS]:
+        keys = np.pi * keys + np.nan_to_num(table.numbers(name))
+    return _repeats(keys) >= fewest
+
+
+def surplus(table: Table) -> int:
+    """How many rows repeat an earlier one, or 0 if chance could explain that many.
+
+    Chance is judged twice: as if the columns were independent, and by the rows that match in all
+    columns but one, which abound wherever whole matches arise naturally.
+    """
+    fewest = max(FEWEST, LEAST_SHARE * len(table))
+    if not _could_repeat(table, fewest):
+        return 0
+    hashes = _hashes(table)
+    keys = hashes.sum(axis=0)
+    if (count := _repeats(keys)) < fewest:
+        return 0
+    distinct = hashes[:, np.unique(keys, return_index=True)[1]]
+    keys, rows = distinct.sum(axis=0), distinct.shape[1]
+    shares = (np.unique(cells, return_counts=True)[1] / rows for cells in distinct)
+    by_independence = len(table) ** 2 / 2 * np.prod([share @ share for share in shares])
+    near_matches = sum(_repeats(keys - cells) for cells in distinct)
+    return count if count > max(BEYOND_CHANCE * by_independence, 2 * near_matches) else 0

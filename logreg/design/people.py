@@ -1,0 +1,86 @@
+"""Whether a column's values name people: by its header, or by what its cells look like."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from logreg.design import names
+from logreg.tables import fold_label
+
+# A full name, an e-mail address or a phone number stands for one person. Strangers share a
+# first name or a surname.
+Naming = Literal["person", "shared"]
+
+SAMPLE = 200  # Labels.
+
+_EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.[^\W\d_]{2,}")
+_PHONE = re.compile(r"\+?[\d\s().\-/]+(\s?(x|ext\.?)\s?\d+)?")
+_RANGE_OR_DECIMAL = re.compile(r"[1-9]\d*00 ?- ?\d*(00|99)|\d+\.\d+( ?- ?\d+\.\d+)?")
+_CHINESE_NAME = re.compile(
+    "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁"
+    "任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦付方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严][一-鿿]{1,2}"
+)
+_TITLES = names.word_set("mr mrs ms miss dr prof herr frau sr sra mme")
+_GIVEN_NAMES = names.word_set(
+    """
+    aaron adam ahmed aisha alan albert alejandro alex alexander alexandra ali alice alicia amanda
+    amelia amir amy ana andrea andreas andrew angela ann anna anne anthony antonio arjun arthur
+    ashley barbara ben benjamin betty bob brenda brian bruno camille carl carla carlos carmen carol
+    caroline catherine chen chloe chris christian christina christine christopher claire clara
+    claudia cynthia dan daniel daniela dave david deborah dennis diana diane diego dmitri donald
+    donna dorothy edward elena elizabeth ella emily emma eric erik ethan eva fatima felix fernando
+    fiona francesca francesco francisco frank gabriel gary george giovanni giulia grace greg gregory
+    hannah hans harry hassan helen henry hiroshi hugo ian ibrahim ines ingrid irina isabel isabella
+    ivan jack jacob james jan jane janet jason javier jean jeffrey jennifer jessica jim joan joe
+    johann john jonas jonathan jorge jose josé joseph joshua joão juan julia julie justin karen karl
+    kate katherine kathleen kenneth kevin kim klaus lars laura lauren lea lena leo leon liam linda
+    lisa louis luca lucas lucia lucy luis lukas manuel marco margaret maria marie mario mark marta
+    martha martin mary maría matthew max maya megan mei melissa mia michael michelle miguel mike
+    mohamed mohammed monica muhammad nadia nancy natalia nicholas nicole nina noah nora olga oliver
+    olivia omar oscar pablo pamela patricia patrick paul paula pedro peter petra philip pierre priya
+    rachel rahul raj rebecca richard robert ronald rosa ruth ryan sabine sam samantha samuel sandra
+    sara sarah scott sean sergei sharon simon sofia sophia sophie stefan stephanie stephen steve
+    steven susan tim timothy thomas tina tom ursula victor wei william wolfgang yuki yusuf zoe
+    """
+)
+
+
+def _is_phone(label: str) -> bool:
+    digits = sum(map(str.isdigit, label))
+    return 7 <= digits <= 17 and bool(_PHONE.fullmatch(label)) and not _is_amount(label)
+
+
+def _is_amount(label: str) -> bool:
+    return bool(_RANGE_OR_DECIMAL.fullmatch(label)) or bool(re.match(r"(19|20)\d\d[-/]", label))
+
+
+def _starts_like_a_name(label: str) -> bool:
+    """As in "Anna Meyer", "Dr Meyer" and "Meyer, Anna"."""
+    starts = re.findall(r"(?:^|,)\s*([^\W\d_]+)", fold_label(label))
+    return any(word in _GIVEN_NAMES or word in _TITLES for word in starts)
+
+
+def naming(header: str, labels: Sequence[str]) -> Naming | None:
+    """How a column of labels names people, if it does."""
+    if any("@" in label and _EMAIL.search(label) for label in labels):
+        return "person"
+    sample = labels[:: len(labels) // SAMPLE + 1]
+    if len(sample) < 3:  # A yes or no, whatever its header.
+        return None
+    if by_header := names.naming(header):
+        return by_header
+
+    def share(holds: Sequence[object]) -> float:
+        return sum(map(bool, holds)) / len(sample)
+
+    words = [re.findall(r"[^\W\d_]+", fold_label(label)) for label in sample]
+    several = [2 <= len(parts) <= 5 for parts in words]
+    known = [_starts_like_a_name(label) for label in sample]
+    if (
+        share([_is_phone(label) for label in sample]) >= 0.5
+        or (share(several) >= 0.5 and (share(known) >= 0.3 or names.is_person(header)))
+        or (len(sample) >= 5 and share([_CHINESE_NAME.fullmatch(x) for x in sample]) >= 0.7)
+    ):
+        return "person"
+    first_names = [parts for parts in words if len(parts) == 1 and parts[0] in _GIVEN_NAMES]
+    return "shared" if share(first_names) >= 0.5 else None

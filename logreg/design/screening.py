@@ -1,0 +1,73 @@
+"""Rules that look at several columns together: costly gaps, lone levels and nested categories.
+
+Labels come as integer codes, with −1 for a gap, and sets of rows as boolean masks.
+"""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+TELLING = 0.95  # A column that is missing in this share of one class gives that class away.
+FIRST_ROWS = 500  # Enough to show, for most pairs of columns, that neither is nested.
+
+
+def telling_class(gaps: np.ndarray, classes: np.ndarray) -> int | None:
+    """The class in which a column is nearly always missing, while it mostly is not elsewhere."""
+    sizes = np.bincount(classes)
+    missing = np.bincount(classes[gaps], minlength=len(sizes))
+    elsewhere = 2 * (missing.sum() - missing) < sizes.sum() - sizes
+    telling = np.flatnonzero((missing >= TELLING * sizes) & (sizes > 1) & elsewhere)
+    return int(telling[0]) if len(telling) else None
+
+
+def costliest(losses: Mapping[str, np.ndarray], rows: int) -> list[str]:
+    """The columns to leave out, worst first, until the rest cost at most half of the rows."""
+    if sum(map(np.count_nonzero, losses.values())) <= rows / 2:
+        return []
+    causes = np.sum(list(losses.values()), axis=0)  # How many columns cost each row.
+    left_out = []
+    for name in sorted(losses, key=lambda name: -np.count_nonzero(losses[name])):
+        if np.count_nonzero(causes) <= rows / 2:
+            break
+        causes -= losses[name]
+        left_out.append(name)
+    return left_out
+
+
+def lone_rows(codes: np.ndarray, used: np.ndarray, counts: np.ndarray | None) -> np.ndarray:
+    """The used rows whose level no other case has."""
+    shifted = codes.astype(np.intp) + 1
+    lone = np.bincount(shifted, used if counts is None else np.where(used, counts, 0)) == 1
+    lone[0] = False
+    return used & lone[shifted] if lone.any() else np.zeros(len(used), bool)
+
+
+def determines(finer: np.ndarray, coarser: np.ndarray) -> bool:
+    """Whether all rows with one code in `finer` have the same value in `coarser`."""
+    parent = np.empty(int(finer.max()) + 2, coarser.dtype)  # The last place serves the gaps.
+    parent[finer] = coarser
+    return bool((parent[finer] == coarser).all())
+
+
+def _level_count(codes: np.ndarray) -> int:
+    return int(np.count_nonzero(np.bincount(codes.astype(np.intp) + 1)))
+
+
+def levels_within(finer: np.ndarray, coarser: np.ndarray) -> np.ndarray:
+    """How many of the finer levels each coarser level holds."""
+    return np.unique(coarser[np.unique(finer, return_index=True)[1]], return_counts=True)[1]
+
+
+def nested_pairs(
+    finer: Mapping[str, np.ndarray], coarser: Mapping[str, np.ndarray], rows: np.ndarray
+) -> Iterator[tuple[str, str]]:
+    """(finer, coarser), where on these rows each level of the first lies in one of the second."""
+    first = rows[:: len(rows) // FIRST_ROWS + 1]
+    columns = {**coarser, **finer}
+    samples = {name: codes[first] for name, codes in columns.items()}
+    inner = [name for name in finer if finer[name].max() > 1 or finer[name].min() < 0]
+    for one, other in ((a, b) for a in inner for b in coarser if a != b):
+        if determines(samples[one], samples[other]):
+            whole = columns[one][rows], columns[other][rows]
+            if determines(*whole) and _level_count(whole[0]) > _level_count(whole[1]) > 1:
+                yield one, other

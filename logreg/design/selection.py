@@ -1,0 +1,277 @@
+"""Which rows and columns a model uses, and the account of those that it does not."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg.design import duplicates, screening
+from logreg.design.roles import FEW_VALUES, Column, assign_roles, with_role
+from logreg.design.settings import AUTO, Settings
+from logreg.design.variables import kept_rows, read_labels
+from logreg.errors import DataError
+from logreg.models.fitting import MAX_CLASSES
+from logreg.tables import Labels, Table
+from logreg.wording import named, percent, quoted
+
+MAX_COUNT = 1e12
+ACTIVE = ("outcome", "number", "category", "weights")  # The roles whose gaps matter.
+FEW_ARMS = 3  # A coarser column with this few levels is the question, as a trial's arms are.
+
+Values = np.ndarray | Labels
+Columns = dict[str, Column]
+
+
+@dataclass(frozen=True)
+class Account:
+    """What became of the file's rows, in the order of the steps."""
+
+    total: int
+    duplicates: int
+    filtered: int  # Outside the rows to keep, or with a count of zero.
+    incomplete: int
+    gaps: dict[str, int]  # Missing values in each column, most first.
+    rare_classes: tuple[str, ...]
+    lone_levels: dict[str, int]  # In each predictor, the rows that alone had their level.
+    constant: tuple[str, ...] = ()
+
+    @property
+    def eligible(self) -> int:
+        return self.total - self.duplicates - self.filtered
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    columns: Columns
+    values: dict[str, Values]  # The outcome and the predictors, on all of the table's rows.
+    counts: np.ndarray | None
+    rows: np.ndarray
+    account: Account
+
+
+def column_roles(table: Table, settings: Settings) -> Columns:
+    """Each column's final role; or its role taken alone, where the settings give no model."""
+    try:
+        return select(table, settings).columns
+    except DataError:
+        return assign_roles(table, settings)
+
+
+def select(table: Table, settings: Settings) -> Selection:
+    if not (len(table) and table.columns):
+        raise DataError("The table has no rows or no columns, so there is nothing to fit.")
+    columns = assign_roles(table, settings)
+    names = [settings.outcome, *with_role(columns, "number", "category")]
+    values = {name: _read(table, columns[name], settings) for name in names}
+    counter = next(iter(with_role(columns, "weights")), None)
+    counts = None if counter is None else _counts(table, counter)
+    unique = ~duplicates.repeated(table) if settings.drop_duplicates else np.ones(len(table), bool)
+    wanted = _wanted(table, settings, columns, unique if counts is None else unique & (counts != 0))
+    gaps = {name: _gaps(column) & wanted for name, column in values.items()}
+    if counter is not None and counts is not None:
+        gaps[counter] = np.isnan(counts) & wanted
+
+    def selection(columns: Columns) -> Selection:
+        active = {name: gap for name, gap in gaps.items() if columns[name].role in ACTIVE}
+        used = wanted.copy()
+        for name, gap in active.items():
+            if settings.missing == "drop" or name in (settings.outcome, counter):
+                used &= ~gap
+        sizes = {name: int(np.count_nonzero(gap)) for name, gap in active.items() if gap.any()}
+        sizes = dict(sorted(sizes.items(), key=lambda item: -item[1]))
+        complete, read = int(used.sum()), {name: values[name] for name in active if name in values}
+        rare, lone = _drop_lone_rows(read, used, counts, settings.outcome)
+        repeats, eligible = int((~unique).sum()), int(wanted.sum())
+        filtered, incomplete = len(table) - repeats - eligible, eligible - complete
+        account = Account(len(table), repeats, filtered, incomplete, sizes, rare, lone)
+        return Selection(columns, read, counts, np.flatnonzero(used), account)
+
+    columns |= _too_costly(columns, values, gaps, wanted, counts, settings)
+    chosen = selection(columns)
+    if not len(chosen.rows):
+        raise DataError(_no_row(chosen.account))
+    nested = {column.name: column for column in _nested(table, chosen, settings)}
+    return selection(columns | nested) if nested else chosen
+
+
+def _read(table: Table, column: Column, settings: Settings) -> Values:
+    name = column.name
+    if column.kind == "number" or name in settings.bands:
+        if column.profile.kind != "number" and np.isnan(table.numbers(name)).all():
+            raise DataError(f"{quoted(name)} holds no numbers, so it cannot be read as a number.")
+        if column.kind == "number":
+            return table.numbers(name)
+    return read_labels(table, name, settings.bands.get(name, ()), settings.merge.get(name, {}))
+
+
+def _gaps(column: Values) -> np.ndarray:
+    return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
+
+
+def _counts(table: Table, name: str) -> np.ndarray:
+    counts = table.numbers(name)
+    if np.isnan(counts).all():
+        raise DataError(f"{quoted(name)} holds no numbers, so it cannot be the row count.")
+    for wrong, problem in (
+        (counts < 0, "is negative"),
+        (counts > MAX_COUNT, "is above a million million"),
+        (counts % 1 > 0, "is a fraction; survey weights need other standard errors than counts do"),
+    ):
+        if wrong.any():
+            raise DataError(
+                f"Row counts must be whole numbers, but {quoted(name)} in row "
+                f"{table.row_numbers[wrong.argmax()]} {problem}."
+            )
+    return counts
+
+
+def _wanted(table: Table, settings: Settings, columns: Columns, rows: np.ndarray) -> np.ndarray:
+    for name, rule in settings.keep.items():
+        if columns[name].private and rule.levels is not None:
+            raise DataError(
+                f"{quoted(name)} identifies individuals, and a choice of its levels would go into "
+                "every shared file. Choose the rows by another column."
+            )
+        rows = rows & kept_rows(table, name, rule)
+    if not rows.any():
+        deciding = named(settings.keep or with_role(columns, "weights"))
+        raise DataError(f"No row passes the choice of rows by {deciding}.")
+    return rows
+
+
+def _too_costly(
+    columns: Columns,
+    values: dict[str, Values],
+    gaps: dict[str, np.ndarray],
+    wanted: np.ndarray,
+    counts: np.ndarray | None,
+    settings: Settings,
+) -> Columns:
+    """The predictors, among those that nobody chose, whose rows would do more harm than good."""
+    outcome, known = values[settings.outcome], wanted & ~gaps[settings.outcome]
+    if settings.predictors is not None or not known.any():
+        return {}
+    predictors, left_out = with_role(columns, "number", "category"), {}
+    for name in (name for name in predictors if gaps[name].any()):
+        if isinstance(outcome, Labels):
+            telling = screening.telling_class(gaps[name][known], outcome.codes[known])
+            if telling is not None:
+                reason = "It is missing for nearly all of one class, and so gives the outcome away."
+                left_out[name] = columns[name].left_out("telling_gaps", reason)
+
+    if settings.missing == "drop":
+        losses = {name: gaps[name] & known for name in predictors if name not in left_out}
+        for name in screening.costliest(losses, known.sum()):
+            reason = (
+                f"It is {percent(losses[name].sum() / known.sum())} empty, and with other such "
+                "columns would cost over half of the rows."
+            )
+            left_out[name] = columns[name].left_out("costly_gaps", reason)
+
+    losses = {
+        name: screening.lone_rows(labels.codes, known, counts)
+        for name in predictors
+        if isinstance(labels := values[name], Labels) and name not in left_out
+    }
+    for name in screening.costliest(losses, known.sum()):
+        reason = "Too many of its levels have one row only."
+        left_out[name] = columns[name].left_out("many_levels", reason)
+    return left_out
+
+
+def _drop_lone_rows(
+    values: dict[str, Values], used: np.ndarray, counts: np.ndarray | None, outcome: str
+) -> tuple[tuple[str, ...], dict[str, int]]:
+    """Take out of `used` each case that alone has its class or level, until there is none.
+
+    Such a case is fitted exactly, so it teaches nothing, and its label could name someone.
+    Returns the classes that went, and the rows that each predictor cost.
+    """
+    labels = {name: column for name, column in values.items() if isinstance(column, Labels)}
+    if outcome in labels and used.any():
+        _check_classes(labels[outcome].codes, used, counts, outcome)
+    classes: list[str] = []
+    lost: dict[str, int] = {}
+    settled = False
+    while not settled:
+        settled = True
+        for name, column in labels.items():
+            if (lone := screening.lone_rows(column.codes, used, counts)).any():
+                used &= ~lone
+                settled = False
+                if name == outcome:
+                    classes += [column.levels[code] for code in column.codes[lone]]
+                else:
+                    lost[name] = lost.get(name, 0) + int(lone.sum())
+    return tuple(classes), lost
+
+
+def _check_classes(
+    codes: np.ndarray, used: np.ndarray, counts: np.ndarray | None, name: str
+) -> None:
+    sizes = np.bincount(codes[used], None if counts is None else counts[used])
+    if (classes := np.count_nonzero(sizes)) > MAX_CLASSES:
+        raise DataError(
+            f"{quoted(name)} has {classes:,} different values; the limit is {MAX_CLASSES} classes. "
+            "Merge some of them, or choose another outcome."
+        )
+    if classes > 1 and np.count_nonzero(sizes > 1) < 2:
+        raise DataError(
+            f"{quoted(name)} needs two classes with at least two usable rows each. "
+            "Add rows, or choose another outcome."
+        )
+
+
+def _no_row(account: Account) -> str:
+    if account.lone_levels:
+        return (
+            f"No two rows share a level of {named(account.lone_levels, 3)}, so there is nothing "
+            "to learn from. Leave that out of the predictors, or merge its levels."
+        )
+    if account.rare_classes:
+        return "Only one row is usable. Add rows, or leave out the columns that have gaps."
+    return (
+        f"Every row has a missing value, most often in {named(account.gaps, 3)}. "
+        "Leave out the emptiest columns, or fill in missing values."
+    )
+
+
+def _nested(table: Table, chosen: Selection, settings: Settings) -> Iterator[Column]:
+    """New roles where one category lies within another, so that both cannot be predictors."""
+    columns = chosen.columns
+    predictors = {name: x for name, x in chosen.values.items() if name != settings.outcome}
+    finer = {name: x.codes for name, x in predictors.items() if isinstance(x, Labels)}
+    can_cluster = settings.groups == AUTO and not with_role(columns, "groups")
+    crowded = [x.name for x in columns.values() if x.doubt == "many_levels" and can_cluster]
+    if not (finer or crowded):
+        return
+    coarser = {
+        name: finer[name] if name in finer else _two_levels(values)
+        for name, values in predictors.items()
+        if name in finer or columns[name].profile.distinct == 2
+    }
+    if settings.predictors is None:
+        finer |= {name: table.labels(name).codes for name in crowded}
+    pairs = list(screening.nested_pairs(finer, coarser, chosen.rows))
+
+    for inner, outer in pairs if can_cluster else ():
+        arms = screening.levels_within(finer[inner][chosen.rows], coarser[outer][chosen.rows])
+        # An arm of one cluster would leave nothing to measure the clusters' spread by.
+        if (
+            FEW_VALUES <= arms.sum() <= len(chosen.rows) / 2
+            and len(arms) <= FEW_ARMS
+            and min(arms) > 1
+        ):
+            reason = f"Each of its levels lies within one level of {quoted(outer)}."
+            yield replace(columns[inner], role="groups", doubt="nested", reason=reason, twin=outer)
+            pairs = [pair for pair in pairs if inner not in pair]
+            break
+    for inner, outer in pairs:
+        if inner in predictors:
+            reason = f"It only groups the levels of {quoted(inner)}."
+            yield replace(columns[outer].left_out("nested", reason), twin=inner)
+
+
+def _two_levels(values: Values) -> np.ndarray:
+    assert isinstance(values, np.ndarray)
+    return np.where(np.isnan(values), -1, values > np.nanmin(values)).astype(np.int8)

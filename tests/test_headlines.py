@@ -1,0 +1,131 @@
+"""Over public tables and several settings, each headline agrees with the figures under it."""
+
+import re
+
+import numpy as np
+import pytest
+from public import OUTCOMES, public
+
+from logreg import analyze
+from logreg.analysis.contrasts import has_levels
+from logreg.analysis.decisions import confusion
+from logreg.report.blocks import Grid, Row, Text
+from logreg.report.topics import comparison, effects, methods, odds_ratios, performance, summary
+
+VARIANTS = ("filled, at 20%", "penalised", "bent", "crossed")
+
+
+def varied(plain, variant):
+    strongest = plain.fitted.ranked
+    numbers = [x for x in strongest if not has_levels(plain.cases.variables[x])]
+    return {
+        "defaults": {},
+        "filled, at 20%": {"missing": "fill", "threshold": 0.2},
+        "penalised": {"l2": 10},
+        "bent": {"splines": numbers[:1]},
+        "crossed": {"interactions": [strongest[:2]]},
+    }[variant]
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        (table, variant)
+        for at, table in enumerate(OUTCOMES)
+        for variant in ("defaults", VARIANTS[at % 4], VARIANTS[(at + 2) % 4])
+    ],
+    ids=lambda param: f"{param[0][1]}, {param[1]}",
+)
+def analysis(request):
+    table, variant = request.param
+    plain = analyze(public(*table), OUTCOMES[table])
+    return analyze(plain.table, plain.settings.but(**varied(plain, variant)))
+
+
+def records(grid):
+    return [dict(zip(grid.header, row, strict=True)) for row in grid.rows]
+
+
+def check_verdict(analysis):
+    (notice,), severities = summary.verdict(analysis), {x.severity for x in analysis.findings}
+    worst = next((x for x in ("problem", "warning") if x in severities), "good")
+    assert notice.severity == worst
+    assert all(x.brief for x in analysis.findings if x.severity == "warning")
+    measure, guess = ("auc", 0.5) if analysis.classes else ("r2", 0)
+    assert worst == "problem" or analysis.validation.model.estimate(measure).low > guess
+
+
+def check_comparison(analysis, strength):
+    (notice,) = comparison.verdict(analysis, strength)
+    grid = comparison.measures(analysis, strength)[0]
+    rows = {row[0]: row for row in grid.rows}
+    row = rows["Brier score" if analysis.classes else "MSE"]
+    first, second = row[2].value, row[-5].value
+    gap, low, high = (cell.value for cell in row[-4:-1])
+    assert gap == pytest.approx(first - second, abs=1e-9 * first)
+    assert rows["RMSE"][-1] == rows["R²"][-1] == row[-1] or low <= 0 <= high
+    if low > 0 or high < 0:
+        loser = notice.text.partition("lower than that of ")[2]
+        assert loser.startswith("linear") == (first < second)
+    elif "equally well" in notice.title:
+        assert max(-low, high) <= 0.05 * min(first, second) + 1e-12
+    else:
+        assert "cannot tell" in notice.title
+    assert ("linear regression with L2" in notice.title + notice.text) == (
+        strength is not None or not analysis.classes
+    )
+    if analysis.classes:
+        assert ("L2" in grid.header[2]) == (analysis.method == "penalized")
+        commonest = analysis.cases.class_counts.max() / analysis.cases.count
+        assert rows["Accuracy"][1].value == pytest.approx(commonest, abs=0.15)
+        assert rows["Accuracy"][2].value == analysis.validation.model.value("accuracy", 0.5)
+
+
+def check_threshold(analysis):
+    scores, threshold = analysis.validation.model, analysis.settings.threshold
+    counts = confusion(scores, threshold)
+    assert np.array_equal(counts.sum(axis=1), analysis.cases.class_counts)
+    sentence, row = performance.decisions(scores, analysis.classes, threshold)
+    assert isinstance(row, Row)
+    drawn = [[int(x.replace(",", "")) for x in line] for line in row.blocks[0].figure.data[0].text]
+    said = re.search(r", ([\d,]+) rows? of", sentence.text)
+    assert drawn[0][1] + drawn[1][1] == (int(said[1].replace(",", "")) if said else 0)
+
+
+def check_sentences(analysis):
+    """A predictor's direction and clarity are those of its odds ratios."""
+    names = analysis.fitted.ranked[:6]
+    texts = {x.label: x.text for x in effects.sentences(analysis, names) if isinstance(x, Text)}
+    for name in names:
+        table = analysis.contrasts(name).query("level != '(missing)'").dropna(subset="estimate")
+        if table["given"].notna().any() or table.empty:
+            continue
+        clear = table[table["ci_low"] * table["ci_high"] > 0]
+        said = set(re.findall(r"(higher|lower) \(", texts[name]))
+        directions = {"higher" if x > 0 else "lower" for x in clear["estimate"]}
+        assert said <= directions, texts[name]
+        assert bool(said) == bool(directions) or name in analysis.fitted.filled, texts[name]
+        assert "nan" not in texts[name]
+
+
+def check_forest(analysis):
+    """Each point is a row of the table."""
+    grid, (chart,) = odds_ratios.grid(analysis, 1), effects.forest(analysis, 1)
+    assert isinstance(grid, Grid)
+    tabled = [getattr(row["Odds ratio"], "value", np.nan) for row in records(grid)]
+    for point in chart.figure.data[1].x:
+        assert np.isclose(np.clip(tabled, 1e-4, 1e4), point).any()
+
+
+def test_headlines_follow_from_their_figures(analysis):
+    check_verdict(analysis)
+    for strength in (None, "cv", float(analysis.comparison.grid[-2])):
+        check_comparison(analysis, strength)
+    if analysis.task != "multiclass":
+        check_sentences(analysis)
+    if analysis.event:
+        check_threshold(analysis)
+    if analysis.classes:
+        check_forest(analysis)
+    used = analysis.table.frame.iloc[analysis.cases.rows][analysis.predictors]
+    assert ("filled in" in methods.wording(analysis)) == used.isna().any(axis=None)
