@@ -20,7 +20,7 @@ from logreg.design.variables import (
 )
 from logreg.errors import DataError
 from logreg.models.parallel import each
-from logreg.tables import Labels, Table
+from logreg.tables import Labels, Note, Table
 from logreg.wording import counted, listed, named, quoted, value
 
 Task = Literal["binary", "multiclass", "numeric"]
@@ -34,6 +34,7 @@ class Cases:
 
     columns: dict[str, Column]
     account: Account
+    notes: tuple[Note, ...]  # The table's receipt, and what this outcome adds to it.
     rows: np.ndarray  # Positions in the table.
     outcome: Variable
     target: np.ndarray
@@ -99,7 +100,12 @@ class Cases:
 
 def select_cases(table: Table, settings: Settings) -> Cases:
     selection = select(table, settings)
-    columns, read, rows = selection.columns, selection.values, selection.rows
+    table, columns, read, rows = (
+        selection.table,
+        selection.columns,
+        selection.values,
+        selection.rows,
+    )
     chosen = slice(None) if len(rows) == len(table) else rows
     weights = None if selection.counts is None else selection.counts[chosen]
 
@@ -107,7 +113,7 @@ def select_cases(table: Table, settings: Settings) -> Cases:
         own, fills = read[name], settings.missing == "fill" and name != settings.outcome
         if isinstance(own, Labels):
             labels = Labels(own.codes[chosen], own.levels)
-            category, codes = _category(name, table.decimal(name), labels, weights, settings)
+            category, codes = _category(table, name, labels, weights, settings)
             return with_reading(category, table), codes
         number = Number.learn(name, table.decimal(name), own[chosen], weights, fills)
         return with_reading(number, table), own[chosen]
@@ -124,6 +130,7 @@ def select_cases(table: Table, settings: Settings) -> Cases:
     return Cases(
         columns,
         replace(selection.account, constant=constant),
+        table.notes,
         rows,
         outcome,
         target,
@@ -158,9 +165,9 @@ def _one_outcome(table: Table, settings: Settings, selection: Selection) -> str:
 
 
 def _category(
-    name: str, decimal: str, labels: Labels, weights: np.ndarray | None, settings: Settings
+    table: Table, name: str, labels: Labels, weights: np.ndarray | None, settings: Settings
 ) -> tuple[Category, np.ndarray]:
-    every = (MISSING, *labels.levels)
+    decimal, every = table.decimal(name), (MISSING, *labels.levels)
     tally = np.bincount(labels.codes.astype(np.intp) + 1, weights, len(every))
     sizes = {
         level: size
@@ -179,6 +186,8 @@ def _category(
     rising = name in settings.bands or all(_is_number(level, decimal) for level in levels)
     if name == settings.outcome and len(levels) == 2 and rising and not pair:
         reference = levels[0]
+    if len(levels) == 2 and (one := table.level_coded_one(name)) in levels:
+        reference = levels[levels[0] == one]
     if name in settings.reference:
         reference = _level(name, settings.reference[name], levels)
     if name == settings.outcome:

@@ -155,6 +155,8 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
             doubt, reason = (doubt, reason) if doubt == "maybe_category" else (None, "")
         elif name == table.weight_column and settings.weights == AUTO:
             role, doubt, reason = _file_weight(profile)
+        elif name == table.survey_weight:
+            role, doubt, reason = "left_out", "survey_weights", "It is a survey weight."
         elif doubt not in (None, "maybe_category"):
             role = "left_out"
         elif settings.predictors is not None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg.design import duplicates, screening
+from logreg.design.non_answers import without_non_answers
 from logreg.design.roles import FEW_VALUES, Column, assign_roles, with_role
 from logreg.design.settings import AUTO, Settings
 from logreg.design.variables import kept_rows, read_labels
@@ -42,6 +43,7 @@ class Account:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
+    table: Table  # With any cells of the outcome that give no answer made missing.
     columns: Columns
     values: dict[str, Values]  # The outcome and the predictors, on all of the table's rows.
     counts: np.ndarray | None
@@ -60,6 +62,7 @@ def column_roles(table: Table, settings: Settings) -> Columns:
 def select(table: Table, settings: Settings) -> Selection:
     if not (len(table) and table.columns):
         raise DataError("The table has no rows or no columns, so there is nothing to fit.")
+    table = without_non_answers(table, settings)
     columns = assign_roles(table, settings)
     names = [settings.outcome, *with_role(columns, "number", "category")]
     values = {name: _read(table, columns[name], settings) for name in names}
@@ -84,7 +87,7 @@ def select(table: Table, settings: Settings) -> Selection:
         repeats, eligible = int((~unique).sum()), int(wanted.sum())
         filtered, incomplete = len(table) - repeats - eligible, eligible - complete
         account = Account(len(table), repeats, filtered, incomplete, sizes, rare, lone)
-        return Selection(columns, read, counts, np.flatnonzero(used), account)
+        return Selection(table, columns, read, counts, np.flatnonzero(used), account)
 
     columns |= _too_costly(columns, values, gaps, wanted, counts, settings)
     chosen = selection(columns)

@@ -90,14 +90,17 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
             "Merge rare levels to keep them."
         )
         yield Finding("lone_level", "note", message, tuple(lone))
+    for note in cases.notes:
+        if note.kind == "outcome_non_answers":
+            yield Finding(note.kind, "note", note.message, (settings.outcome,), private=note.detail)
     yield from _too_empty(fitted, doubted["costly_gaps"], doubted["telling_gaps"])
     for name in doubted["survey_weights"]:
         message = (
-            f"The file is weighted by {quoted(name)}, but these are not whole counts. Survey "
-            "weights are not supported, so every figure here is unweighted."
+            f"{quoted(name)} holds survey weights, which are not supported, so every figure here "
+            "is unweighted."
         )
         yield Finding(
-            "survey_weights", "warning", message, (name,), brief="it ignores the file's weights"
+            "survey_weights", "warning", message, (name,), brief="it ignores the survey weights"
         )
     for name in doubted["maybe_category"]:
         if name in fitted.predictors and name not in settings.splines:

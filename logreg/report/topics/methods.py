@@ -11,7 +11,7 @@ from logreg.report.blocks import Block, Text
 from logreg.report.topics.preparation import choice_of_rows
 from logreg.wording import counted, listed, named, number, percent, quoted, value
 
-MOST_NAMED = 40
+MOST_NAMED, MOST_NOTES = 40, 8
 
 
 def paragraph(analysis: Analysis) -> list[Block]:
@@ -19,7 +19,7 @@ def paragraph(analysis: Analysis) -> list[Block]:
 
 
 def wording(analysis: Analysis) -> str:
-    parts = (_model, _terms, _rows, _estimation, _inference, _validation)
+    parts = (_model, _terms, _cells, _rows, _estimation, _inference, _validation)
     sentences = [sentence for part in parts for sentence in part(analysis)]
     return " ".join([*sentences, f"The analysis was done in logreg {__version__}."])
 
@@ -67,6 +67,15 @@ def _terms(analysis: Analysis) -> Iterator[str]:
             )
         elif isinstance(term, Interaction):
             yield f"The interaction of {named(term.columns)} was included."
+
+
+def _cells(analysis: Analysis) -> Iterator[str]:
+    """Each judgement about the cells of a column that is in the model."""
+    used = {analysis.settings.outcome, *analysis.predictors}
+    notes = [x.message for x in analysis.cases.notes if x.column in used and x.undo is not None]
+    yield from notes[:MOST_NOTES]
+    if len(notes) > MOST_NOTES:
+        yield f"The receipt lists {counted(len(notes) - MOST_NOTES, 'more such change')}."
 
 
 def _rows(analysis: Analysis) -> Iterator[str]:
