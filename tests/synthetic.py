@@ -137,7 +137,7 @@ FAULTS = {
     ("interaction", "pure"): lambda f, r: f.assign(y=drawn(r, f.a * f.c + f.b)),
     ("influential", "one far row"): _mislabelled(1, 10.0),
     ("influential", "a slipped digit"): _mislabelled(1, 100.0),
-    ("influential", "a code for missing"): _mislabelled(3, 999.0),
+    ("influential", "a code for missing"): _mislabelled(3, 950.0),
     ("influential", "three rows"): _mislabelled(3, 8.0),
     ("influential", "five rows"): _mislabelled(5, 15.0),
     ("influential", "ten rows"): _mislabelled(10, 10.0),
@@ -145,7 +145,7 @@ FAULTS = {
         y=signal(f) + r.normal(size=len(f)) + 30 * _first(2, f)
     ),
     ("influential", "number, far rows"): lambda f, r: f.assign(
-        y=signal(f) + r.normal(size=len(f)), a=f.a.mask(_first(3, f), 999.0)
+        y=signal(f) + r.normal(size=len(f)), a=f.a.mask(_first(3, f), 950.0)
     ),
     ("miscalibrated", "square"): _with(lambda f: f.a**2 - 1),
     ("miscalibrated", "logarithm"): lambda f, r: f.assign(y=drawn(r, 2 * f.a), a=np.exp(1.5 * f.a)),

@@ -135,28 +135,21 @@ class Analysis:
         return self._coefficients().copy()
 
     @once
-    def contrasts(self, name: str) -> pd.DataFrame:
-        """A predictor's comparisons as they are shown, in log-odds or the outcome's units."""
-        return contrasts.contrast_table(self.fitted, name)
+    def contrasts(self, *names: str) -> pd.DataFrame:
+        """The predictors' comparisons as they are shown, in log-odds or the outcome's units."""
+        return contrasts.contrast_table(self.fitted, names or self.predictors)
 
     @property
-    @once
-    def _odds_ratios(self) -> pd.DataFrame:
-        table = pd.concat(map(self.contrasts, self.predictors))
-        by_class = [table[table["class"] == label] for label in self.classes[1:]]
-        table = pd.concat(by_class or [table.head(0)])
-        return contrasts.as_odds_ratios(table.reset_index(drop=True))
-
-    @property
+    @numerics()
     def odds_ratios(self) -> pd.DataFrame:
         """Empty for a numeric outcome."""
-        return self._odds_ratios.copy()
+        return contrasts.as_odds_ratios(self.contrasts().head(None if self.classes else 0))
 
     @once
     def unadjusted(self, name: str) -> pd.DataFrame:
         """Like `contrasts`, with no other predictor in the model."""
         checkpoint("Fitting each predictor on its own")
-        return contrasts.contrast_table(contrasts.alone(self.fitted, name), name)
+        return contrasts.contrast_table(contrasts.alone(self.fitted, name), [name])
 
     @once
     def observed(self, name: str) -> Bins:

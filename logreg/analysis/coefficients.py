@@ -11,9 +11,14 @@ from logreg.design.terms import Bend
 def estimates(fitted: Fitted, contrasts: np.ndarray) -> pd.DataFrame:
     """Of each of the (contrasts, kept columns), for one class after another."""
     theta = fitted.fit.theta
-    class_blocks = np.einsum("aiaj->aij", fitted.covariance.reshape(theta.shape * 2))
+    used = np.flatnonzero(contrasts.any(axis=0))
+    blocks = np.einsum("aiaj->aij", fitted.covariance.reshape(theta.shape * 2))[
+        :, used[:, None], used
+    ]
     values = (theta @ contrasts.T).ravel()
-    errors = np.sqrt(np.maximum((contrasts @ class_blocks * contrasts).sum(axis=2), 0)).ravel()
+    errors = np.sqrt(
+        np.maximum((contrasts[:, used] @ blocks * contrasts[:, used]).sum(axis=2), 0)
+    ).ravel()
     reach = critical(fitted.residual_df) * errors
     low, high = values - reach, values + reach
     p_values = two_sided(values / np.maximum(errors, 1e-300), fitted.residual_df)

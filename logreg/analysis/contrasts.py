@@ -3,7 +3,7 @@
 Sentences, odds ratios and the forest plot all take their steps and values from here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import pandas as pd
 from logreg.analysis.coefficients import estimates, for_each_class
 from logreg.analysis.fitted import Fitted
 from logreg.design.cases import Cases
+from logreg.design.encoding import Encoding
 from logreg.design.terms import Bend, Gap, Interaction
 from logreg.design.variables import MISSING, Category, Number, Variable, quantiles
 from logreg.wording import round_step, value
@@ -88,13 +89,18 @@ def conditions(cases: Cases, names: list[str]) -> list[Given]:
 
 def differences(fitted: Fitted, name: str, changes: list[tuple[Move, Given]]) -> np.ndarray:
     """(changes, design columns): what each does to a row of the design."""
-    cases = fitted.cases
-    values = {x: np.repeat(column[:1], 2 * len(changes)) for x, column in cases.values.items()}
-    values[name][:] = [x for move, _ in changes for x in move[:2]]
+    encoding, owner = fitted.encoding, fitted.objective.matrix.owner
+    values = {name: np.array([x for move, _ in changes for x in move[:2]])}
     for other in changes[0][1]:
-        values[other][:] = np.repeat([given[other] for _, given in changes], 2)
-    design = fitted.encoding.matrix(values).dense()
-    return (design[:, 1::2] - design[:, ::2]).T
+        values[other] = np.repeat([given[other] for _, given in changes], 2)
+    # An interaction with a column that is not in the model has no coefficient.
+    terms = [
+        at for at in encoding.involving([name]) if set(encoding.terms[at].columns) <= set(values)
+    ]
+    design = Encoding(tuple(encoding.terms[at] for at in terms)).matrix(values).dense()[1:]
+    result = np.zeros((len(changes), len(owner)))
+    result[:, np.isin(owner, terms)] = (design[:, 1::2] - design[:, ::2]).T
+    return result
 
 
 def _changes(fitted: Fitted, name: str) -> Iterator[tuple[Move, Given]]:
@@ -105,22 +111,24 @@ def _changes(fitted: Fitted, name: str) -> Iterator[tuple[Move, Given]]:
             yield Move(term.variable.fill or 0.0, np.nan), held[0]
 
 
-def contrast_table(fitted: Fitted, name: str) -> pd.DataFrame:
-    """A predictor's comparisons, on the scale of the coefficients. NaN: it cannot be estimated."""
-    variables, changes = fitted.cases.variables, list(_changes(fitted, name))
+def contrast_table(fitted: Fitted, names: Sequence[str]) -> pd.DataFrame:
+    """These predictors' comparisons, on the coefficients' scale. NaN: it cannot be estimated."""
+    variables, changes = fitted.cases.variables, {x: list(_changes(fitted, x)) for x in names}
     labels = pd.DataFrame(
         [
             {
                 "column": name,
                 "level": None if move.step else label(variables[name], move.end),
                 "reference": None if move.step else label(variables[name], move.start),
+                "step": move.step,
                 "given": None if np.isnan(move.end) else _spelled(variables, given),
             }
-            for move, given in changes
-        ],
-        dtype="str",
-    ).assign(step=[move.step or np.nan for move, _ in changes])
-    contrasts = differences(fitted, name, changes)
+            for name in names
+            for move, given in changes[name]
+        ]
+    )
+    labels = labels.astype(dict.fromkeys(labels, "str") | {"step": float})
+    contrasts = np.vstack([differences(fitted, name, changes[name]) for name in names])
     known = fitted.is_estimable(contrasts) & contrasts[:, fitted.fit.kept].any(axis=1)
     found = estimates(fitted, contrasts[known][:, fitted.fit.kept])
     found.index = pd.Index(np.flatnonzero(np.tile(known, len(fitted.fit.theta))))

@@ -8,6 +8,8 @@ from logreg.models.firth import minimise
 from logreg.models.objectives import Differentiable, Plane
 
 CRITICAL = float(ndtri(0.975))
+TOLERANCE = 3e-5  # Of a refit's decrement, which is twice the loss that it leaves.
+NEAR = 3e-3  # From here, one Newton step reaches the limit to about the square of this.
 STRIDE_LOSS = 4.0  # The most that one stride along a profile may add to the loss.
 
 
@@ -43,7 +45,7 @@ class _Ridge:
                 break
             stride /= 2
         plane = Plane(self._objective, origin, self._basis)
-        run = minimise(plane, np.zeros(len(origin) - 1), 1e-6)
+        run = minimise(plane, np.zeros(len(origin) - 1), TOLERANCE)
         theta, self._settled = origin + self._basis @ run.theta, run.converged
         if abs(stride) > 1e-2 * abs(self.distance):  # A shorter one would show mostly noise.
             self._heading = (theta - self.theta) / stride
@@ -58,10 +60,11 @@ class _Ridge:
         inside, outside, distance = 0.0, np.inf, CRITICAL
         for _ in range(60):
             size, slope = self.approach(distance)
-            if abs(size - CRITICAL) < 1e-4 or outside - inside < 1e-4 * inside:
-                if self._settled:
-                    return self.theta
-                break
+            is_near = abs(size - CRITICAL) < NEAR and slope > NEAR / self.distance
+            if is_near or outside - inside < 1e-4 * inside:
+                if not self._settled:
+                    break
+                return self.theta + (is_near and (CRITICAL - size) / slope) * self._heading
             reached = self.distance
             inside, outside = (reached, outside) if size < CRITICAL else (inside, reached)
             guess = min(reached + (CRITICAL - size) / max(slope, 1e-9), 3 * reached)
@@ -99,6 +102,6 @@ class Profile:
         starts = (self._best - self._distance * self._along, 0 * self._best)
         for origin in sorted(starts, key=lambda theta: self._objective.evaluate(theta).loss):
             plane = Plane(self._objective, origin, self._basis)
-            if (null := minimise(plane, np.zeros(len(origin) - 1), 1e-6)).converged:
+            if (null := minimise(plane, np.zeros(len(origin) - 1), TOLERANCE)).converged:
                 return float(chdtrc(1, 2 * max(null.losses[-1] - self._least, 0)))
         raise Unsettled

@@ -26,7 +26,7 @@ KNOTS = np.linspace(0.05, 0.95, 5)
 def _may_be_subject(column: Column) -> bool:
     profile = column.profile
     fewest = FEWEST_PEOPLE if column.private else FEW_VALUES
-    repeats = profile.repeated > 0 and fewest <= (profile.distinct or 0)
+    repeats = profile.repeated >= profile.rows / 2 and fewest <= (profile.distinct or 0)
     return repeats and (column.role == "left_out" or (column.role == "number" and profile.whole))
 
 

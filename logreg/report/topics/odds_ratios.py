@@ -1,6 +1,8 @@
 """The table of odds ratios; for a numeric outcome, of the same comparisons as differences."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -41,7 +43,9 @@ def _of_class(analysis: Analysis, table: pd.DataFrame, line: int) -> list[Record
     return rows.fillna({"given": ""}).to_dict("records")
 
 
-def _rows(analysis: Analysis, name: str, line: int) -> Iterator[dict[str, Cell]]:
+def _rows(
+    analysis: Analysis, name: str, adjusted: list[Record], line: int
+) -> Iterator[dict[str, Cell]]:
     """A predictor's rows, by heading. Under an interaction, the unadjusted ones stand apart."""
     levelled, counts = has_levels(analysis.cases.variables[name]), {}
     if levelled and analysis.classes:
@@ -54,7 +58,6 @@ def _rows(analysis: Analysis, name: str, line: int) -> Iterator[dict[str, Cell]]
     def change(row: Record) -> str:
         return row["level"] if levelled and row["level"] in counts else phrases.compared(row)
 
-    adjusted = _of_class(analysis, analysis.contrasts(name), line)
     rows: dict[tuple[str, str], dict[str, Cell]] = {}
     if counts:
         rows[adjusted[0]["reference"], ""] = {"Estimate": "reference"}
@@ -72,7 +75,7 @@ def _rows(analysis: Analysis, name: str, line: int) -> Iterator[dict[str, Cell]]
 
 
 def _bend_tests(analysis: Analysis) -> Iterator[str]:
-    for name in analysis.predictors:
+    for name in (name for name in analysis.predictors if name in analysis.settings.splines):
         if (bend := analysis.bend_test(name)) and (overall := analysis.column_test(name)):
             yield (
                 f"{quoted(name)} bends, so some values are compared with its median: overall "
@@ -82,7 +85,8 @@ def _bend_tests(analysis: Analysis) -> Iterator[str]:
 
 
 def grid(analysis: Analysis, line: int) -> Grid:
-    rows = [row for name in analysis.predictors for row in _rows(analysis, name, line)]
+    by_name = groupby(_of_class(analysis, analysis.contrasts(), line), itemgetter("column"))
+    rows = [row for name, adjusted in by_name for row in _rows(analysis, name, [*adjusted], line)]
     header = [heading for heading in HEADINGS if any(row.get(heading) for row in rows)]
     cells = [[row.get(heading, "") for heading in header] for row in rows]
     notes = list(_bend_tests(analysis))
