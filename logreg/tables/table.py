@@ -45,7 +45,6 @@ class Table:
 
         `options` are those of `read_table` that concern cells.
         """
-        options = {"cell_rules": {None: {"codes": "off"}}} | options
         return table_from_grid(grid_from_frame(frame), "table", ReadOptions(**options))
 
     def __len__(self) -> int:

@@ -71,3 +71,10 @@ def test_a_tables_own_frame_reads_back_the_same():
     for column in table.columns:
         assert spelled(again.labels(column)) == spelled(table.labels(column))
         same_numbers(again.numbers(column), table.numbers(column))
+
+
+def test_codes_are_missing_as_in_a_file():
+    frame = pd.DataFrame({"age": [*range(18, 80), 999, -99]})
+    assert values(Table.from_frame(frame), "age")[-3:] == [79, None, None]
+    kept = Table.from_frame(frame, cell_rules={None: {"codes": "off"}})
+    assert values(kept, "age")[-3:] == [79, 999, -99]
