@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Iterable
+from typing import Literal
+
+from logreg.messages import Message, column, say, spoken
 
 NOTHING = "–"
 
@@ -62,20 +65,35 @@ def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{count:,.0f} {noun if round(count) == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[str], most: int = 5, last: str = "and") -> str:
-    """ "a, b and c", cut short after `most`."""
+def listed(items: Iterable[str], most: int = 5, last: Literal["and", "or"] = "and") -> str:
+    """As "a, b and c", cut short after `most`."""
     items = list(items)
     if len(items) > most:
-        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return f" {last} ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+        items = [*items[: most - 1], say("{count:,} more", count=len(items) - most + 1)]
+    if len(items) < 2:
+        return items[0] if items else ""
+    first = Message(
+        lambda voice: spoken(say(", "), voice).join(spoken(item, voice) for item in items[:-1])
+    )
+    if last == "or":
+        return say("{first} or {last}", first=first, last=items[-1])
+    return say("{first} and {last}", first=first, last=items[-1])
 
 
-def quoted(name: str) -> str:
-    return f"“{name}”"
+def quoted(text: str) -> Message:
+    return say("“{text}”", text=text)
 
 
-def named(names: Iterable[str], most: int = 5, last: str = "and") -> str:
-    return listed(map(quoted, names), most, last)
+def named(texts: Iterable[str], most: int = 5, last: Literal["and", "or"] = "and") -> str:
+    return listed(map(quoted, texts), most, last)
+
+
+def quoted_column(name: str) -> Message:
+    return quoted(column(name))
+
+
+def named_columns(names: Iterable[str], most: int = 5, last: Literal["and", "or"] = "and") -> str:
+    return named(map(column, names), most, last)
 
 
 def round_step(size: float) -> float:

@@ -242,7 +242,7 @@ class Analysis:
             shape.check_bends(probe),
             shape.check_interactions(probe),
             outliers.check_influence(fitted, self.influence, self.table.row_numbers),
-            independence.check_independence(fitted, self.table),
+            independence.check_independence(fitted, self.cases.table),
             *(
                 [performance.check_calibration(validation, self.calibration)]
                 if self.classes
@@ -256,7 +256,7 @@ class Analysis:
     def findings(self) -> list[Finding]:
         """The gravest first, and a cause before the poor predictions that it leads to."""
         outcome = self.settings.outcome
-        ordered = outcome in self.settings.bands or self.table.is_ordered(outcome)
+        ordered = outcome in self.settings.bands or self.cases.table.is_ordered(outcome)
         found = [check.finding for check in self.checks if check.finding]
         found += independence.duplicate_findings(self.fitted, self.table)
         found += preparation.preparation_findings(self.fitted, ordered)

@@ -20,7 +20,7 @@ from logreg.design.variables import (
 )
 from logreg.errors import DataError
 from logreg.models.parallel import each
-from logreg.tables import Labels, Note, Table
+from logreg.tables import Labels, Table
 from logreg.wording import counted, listed, named, quoted, value
 
 Task = Literal["binary", "multiclass", "numeric"]
@@ -34,7 +34,7 @@ class Cases:
 
     columns: dict[str, Column]
     account: Account
-    notes: tuple[Note, ...]  # The table's receipt, and what this outcome adds to it.
+    table: Table  # As prepared for these settings.
     rows: np.ndarray  # Positions in the table.
     outcome: Variable
     target: np.ndarray
@@ -130,7 +130,7 @@ def select_cases(table: Table, settings: Settings) -> Cases:
     return Cases(
         columns,
         replace(selection.account, constant=constant),
-        table.notes,
+        table,
         rows,
         outcome,
         target,

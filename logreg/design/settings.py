@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
 from logreg.errors import DataError
+from logreg.messages import Label
 from logreg.models.descent import Descent
 from logreg.wording import listed, value
 
@@ -59,6 +60,8 @@ class Settings:
     descent: Descent = field(default_factory=Descent)
     threshold: float = 0.5
     drop_duplicates: bool = False
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    row_words: tuple[str, str] | None = None  # What one row is, and several: "patient", "patients".
     known_beforehand: tuple[str, ...] = ()  # Predictors that the user says are no leak.
 
     def __post_init__(self) -> None:
@@ -107,6 +110,8 @@ class Settings:
             "l2": self.l2 if self.l2 == "cv" else float(self.l2),
             "threshold": float(self.threshold),
             "drop_duplicates": bool(self.drop_duplicates),
+            "labels": {str(name): _label(label) for name, label in self.labels.items()},
+            "row_words": None if self.row_words is None else _pair(*self.row_words),
             "descent": self.descent
             if isinstance(self.descent, Descent)
             else Descent(**self.descent),
@@ -149,6 +154,16 @@ class Settings:
             *self.known_beforehand,
             *(name for pair in self.interactions for name in pair),
         ]
+
+
+def _label(given: Label | Mapping[str, Any] | str) -> Label:
+    if not isinstance(given, Label):
+        given = Label(given) if isinstance(given, str) else Label(**given)
+    return Label(str(given.text), str(given.unit), _text_map(given.codes))
+
+
+def _pair(one: str, several: str) -> tuple[str, str]:
+    return str(one), str(several)
 
 
 def _text(label: Any) -> str:

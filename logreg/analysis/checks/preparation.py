@@ -90,7 +90,7 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
             "Merge rare levels to keep them."
         )
         yield Finding("lone_level", "note", message, tuple(lone))
-    for note in cases.notes:
+    for note in cases.table.notes:
         if note.kind == "outcome_non_answers":
             yield Finding(note.kind, "note", note.message, (settings.outcome,), private=note.detail)
     yield from _too_empty(fitted, doubted["costly_gaps"], doubted["telling_gaps"])

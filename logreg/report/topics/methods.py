@@ -72,7 +72,9 @@ def _terms(analysis: Analysis) -> Iterator[str]:
 def _cells(analysis: Analysis) -> Iterator[str]:
     """Each judgement about the cells of a column that is in the model."""
     used = {analysis.settings.outcome, *analysis.predictors}
-    notes = [x.message for x in analysis.cases.notes if x.column in used and x.undo is not None]
+    notes = [
+        x.message for x in analysis.cases.table.notes if x.column in used and x.undo is not None
+    ]
     yield from notes[:MOST_NOTES]
     if len(notes) > MOST_NOTES:
         yield f"The receipt lists {counted(len(notes) - MOST_NOTES, 'more such change')}."

@@ -21,7 +21,7 @@ def overview(analysis: Analysis) -> list[Block]:
     table = analysis.table
     blocks: list[Block] = [Text(receipt_line(table), table.name)]
     if (
-        notes := analysis.cases.notes
+        notes := analysis.cases.table.notes
     ):  # Only a note's message may be shared: its detail quotes cells.
         blocks.append(Details("How it was read", lambda: [Text(x.message) for x in notes]))
     columns = [_column(analysis, own) for own in analysis.cases.columns.values()]

@@ -1,0 +1,122 @@
+"""Whole sentences with named parameters, which can be said in another language or with labels.
+
+A `Message` is a string, in English and with the columns' own names, so code can compare and print
+it. Whatever shows text to people first passes it through `spoken`, which says it again in the
+current `Voice`. Joining messages with + or an f-string gives a plain string, which stays English.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from gettext import NullTranslations
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Label:
+    """What people call a column. Whatever is empty falls back on the file."""
+
+    text: str = ""
+    unit: str = ""
+    codes: Mapping[str, str] = field(default_factory=dict)  # As {"1": "male"}.
+
+
+@dataclass(frozen=True)
+class Voice:
+    catalogue: NullTranslations = field(default_factory=NullTranslations)
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    row_words: tuple[str, str] | None = None  # For one row and for several: "patient", "patients".
+
+
+PLAIN = Voice()
+_voice: ContextVar[Voice] = ContextVar("voice", default=PLAIN)
+
+
+class Message(str):
+    __slots__ = ("phrasing",)
+    phrasing: Callable[[Voice], str]
+
+    def __new__(cls, phrasing: Callable[[Voice], str]) -> Self:
+        message = super().__new__(cls, phrasing(PLAIN))
+        message.phrasing = phrasing
+        return message
+
+    def __str__(self) -> Self:  # So that str(error) is still the error's message.
+        return self
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:  # Pickled, as between processes, it is text.
+        return str, (self[:],)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+@contextmanager
+def speaking(voice: Voice) -> Iterator[None]:
+    token = _voice.set(voice)
+    try:
+        yield
+    finally:
+        _voice.reset(token)
+
+
+def spoken(text: Any, voice: Voice | None = None) -> Any:
+    """A message in this voice, or the current one. Anything else comes back as it is."""
+    return text.phrasing(voice or _voice.get()) if isinstance(text, Message) else text
+
+
+class _Parameters(dict[str, Any]):
+    """Every template may use {row} and {rows}, for the table's own word."""
+
+    def __init__(self, given: Mapping[str, Any], voice: Voice) -> None:
+        super().__init__({name: spoken(parameter, voice) for name, parameter in given.items()})
+        self._voice = voice
+
+    def __missing__(self, name: str) -> str:
+        words = self._voice.row_words or (say("row"), say("rows"))
+        return spoken(words[("row", "rows").index(name)], self._voice)
+
+
+def say(template: str, /, **parameters: Any) -> Message:
+    """`template` must be a literal, so that Babel finds it for the catalogue."""
+    return Message(
+        lambda voice: voice.catalogue.gettext(template).format_map(_Parameters(parameters, voice))
+    )
+
+
+def say_count(one: str, several: str, count: float, /, **parameters: Any) -> Message:
+    """Like `say`, in the form that suits `count`, which both templates can show as {count}."""
+    whole, parameters = round(count), {"count": f"{count:,.0f}", **parameters}
+
+    def phrasing(voice: Voice) -> str:
+        template = voice.catalogue.ngettext(one, several, whole)
+        return template.format_map(_Parameters(parameters, voice))
+
+    return Message(phrasing)
+
+
+def paragraph(*sentences: str | None) -> Message:
+    """Whole sentences, one after another. Empty ones are passed over."""
+    said = [sentence for sentence in sentences if sentence]
+    return Message(lambda voice: " ".join(spoken(sentence, voice) for sentence in said))
+
+
+def column(name: str) -> Message:
+    """A column, by its label if it has one."""
+    return Message(lambda voice: voice.labels.get(name, Label()).text or name)
+
+
+def level(name: str, code: str) -> Message:
+    """A value of the column `name`, by the name of that code if it has one."""
+    return Message(lambda voice: voice.labels.get(name, Label()).codes.get(code, code))
+
+
+def amount(name: str, figure: str) -> Message:
+    """A figure in the column `name`, with its unit if it has one."""
+
+    def phrasing(voice: Voice) -> str:
+        unit = voice.labels.get(name, Label()).unit
+        return figure + (" " if unit[:1].isalpha() else "") + unit
+
+    return Message(phrasing)
