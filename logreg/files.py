@@ -10,10 +10,15 @@ from pathlib import Path
 from logreg.errors import DataError
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. Path's own method raises on a name such as ~$book.xlsx."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_whole(path: str | os.PathLike[str], limit: int) -> bytes:
     """A file's bytes, or a pipe's, which can be read only once."""
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with expanded(path).open("rb") as file:
             if os.fstat(file.fileno()).st_size <= limit:
                 content = bytearray()
                 while len(content) <= limit and (block := file.read(64 << 20)):
@@ -32,7 +37,7 @@ def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
 
     A pipe or a device has no content to keep, and is written to as it is.
     """
-    target = Path(path)
+    target = expanded(path)
     try:
         if target.exists() and not target.is_file():
             target.write_bytes(content)

@@ -18,6 +18,7 @@ import pytest
 import statsmodels.formula.api as smf
 from driver import served
 
+from logreg import load_project
 from logreg.cli import main
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -162,6 +163,11 @@ def test_a_full_disk_under_standard_output_is_one_line():
         run = subprocess.run([sys.executable, "-c", code], stdout=full, stderr=subprocess.PIPE)
     assert run.returncode == 2
     assert run.stderr.splitlines()[-1].startswith(b"logreg: The output cannot be written: No space")
+
+
+def test_a_predictor_can_be_declared_known_beforehand(capsys):
+    assert main([*FIT, "--known-beforehand", "SEX", "age", "--project", "a.logreg"]) == 0
+    assert load_project("a.logreg").settings.known_beforehand == ("sex", "age")
 
 
 def test_column_names_may_be_typed_in_any_case(capsys):

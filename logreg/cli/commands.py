@@ -13,7 +13,7 @@ from typing import Any
 import logreg
 from logreg.cli.terminal import print_table, tell, visible
 from logreg.errors import DataError
-from logreg.files import write_whole
+from logreg.files import expanded, write_whole
 from logreg.ui.location import APP
 from logreg.wording import counted, quoted
 
@@ -27,6 +27,7 @@ NAMING_COLUMNS = {
     "groups",
     "splines",
     "interactions",
+    "known_beforehand",
 }
 EXPORTS: dict[str, Callable[["logreg.Analysis"], bytes]] = {
     "report": lambda analysis: logreg.html_report(analysis).encode(),
@@ -64,7 +65,7 @@ def fit(options: Namespace) -> None:
         analysis.model.check_shareable()
     findings = analysis.findings
     for kind, path in targets.items():
-        write_whole(Path(path).expanduser(), EXPORTS[kind](analysis))
+        write_whole(path, EXPORTS[kind](analysis))
     if "project" in targets:
         tell(f"{quoted(targets['project'])} contains the data: every row of the table.")
 
@@ -77,7 +78,7 @@ def fit(options: Namespace) -> None:
 
 
 def predict(options: Namespace) -> None:
-    target = Path(options.output).expanduser() if "output" in options else None
+    target = Path(options.output) if "output" in options else None
     if target is not None:
         _check_targets([options.output], [options.model, options.file])
         if target.suffix.lower() not in (".xlsx", ".csv"):
@@ -134,7 +135,7 @@ def _model(path: str) -> "logreg.Model":
     from logreg.project import SUFFIX
 
     if not path.lower().endswith(SUFFIX):
-        return logreg.load_model(Path(path).expanduser())
+        return logreg.load_model(expanded(path))
     project = logreg.load_project(path)
     return logreg.analyze(project.table, project.settings).model
 
@@ -162,7 +163,7 @@ def _check_targets(targets: Iterable[str], sources: Iterable[str]) -> None:
 
 def _identity(name: str) -> tuple[int, int] | str:
     """Equal for one file, by whatever path or link it is reached."""
-    path = os.path.realpath(os.path.expanduser(name))  # noqa: PTH111 (Path's own can raise)
+    path = os.path.realpath(expanded(name))
     try:
         status = Path(path).stat()
     except OSError:

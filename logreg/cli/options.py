@@ -70,6 +70,7 @@ def _add_settings(command: ArgumentParser) -> None:
     add("--missing", choices=("drop", "fill"), help="default: drop rows with a missing value")
     add("--splines", **COLUMNS, help="numbers whose link with the outcome may bend")
     add("--interaction", **pair, dest="interactions", metavar="COLUMN", help="an interaction")
+    add("--known-beforehand", **COLUMNS, help="predictors that look like leaks, but are none")
     add("--l2", type=_strength, metavar="STRENGTH", help="an L2 penalty: a number, or cv")
     add("--threshold", type=float, metavar="CHANCE", help="flag from this chance; default: 0.5")
 

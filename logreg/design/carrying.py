@@ -145,14 +145,21 @@ def _present_references(settings: Settings, table: Table) -> tuple[Settings, lis
     return settings.but(reference=kept), sentences
 
 
+def new_names(old: Table, new: Table) -> dict[str, str]:
+    """Each column's name in another reading of the same cells; nothing if they are other cells."""
+    same_shape = len(old.columns) == len(new.columns) and old.found.sheet == new.found.sheet
+    if same_shape and np.array_equal(old.row_numbers, new.row_numbers):
+        return dict(zip(old.columns, new.columns, strict=True))
+    return {}
+
+
 def respelled(settings: Settings, old: Table, new: Table) -> Settings:
     """The settings in the spelling of another reading of the same cells, as by another encoding.
 
     Columns are matched by their place, and levels by the rows that hold them.
     """
-    if len(old.columns) != len(new.columns) or not np.array_equal(old.row_numbers, new.row_numbers):
+    if not (names := new_names(old, new)):
         return settings
-    names = dict(zip(old.columns, new.columns, strict=True))
 
     def levels(name: str, *labels: str) -> Iterator[str]:
         """What became of each label, the commonest first. A band or a merged level stays."""
@@ -179,13 +186,14 @@ def respelled(settings: Settings, old: Table, new: Table) -> Settings:
             for x, merge in settings.merge.items()
         },
     }
-    by_column = {field: _renamed(choice, names) for field, choice in settings.changes().items()}
+    by_column = {field: renamed(choice, names) for field, choice in settings.changes().items()}
     return Settings(**by_column | by_level)
 
 
-def _renamed(value: Any, names: dict[str, str]) -> Any:
+def renamed(value: Any, names: dict[str, str]) -> Any:
+    """Plain values, with each of these names replaced wherever it stands."""
     if isinstance(value, Mapping):
-        return {_renamed(key, names): _renamed(item, names) for key, item in value.items()}
+        return {renamed(key, names): renamed(item, names) for key, item in value.items()}
     if isinstance(value, tuple | list):
-        return [_renamed(item, names) for item in value]
+        return [renamed(item, names) for item in value]
     return names.get(value, value) if isinstance(value, str) else value

@@ -7,7 +7,6 @@ import os
 import zipfile
 import zlib
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -69,7 +68,7 @@ class Project:
         return file.getvalue()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_whole(Path(path).expanduser(), self.to_bytes())
+        write_whole(path, self.to_bytes())
 
 
 def is_project(content: bytes) -> bool:

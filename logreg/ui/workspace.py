@@ -1,6 +1,7 @@
 """What one tab has loaded and chosen. Widgets show and change this, and hold nothing else."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
@@ -36,15 +37,21 @@ class Workspace:
         self._analyses: dict[str, Analysis] = {}
 
     def rest(self) -> None:
-        """Free whatever can be computed again."""
+        """Free whatever can be computed again. A kept dict is one that a page notes choices in."""
         self._read, self._analyses = None, {}
-        self.view = {key: x for key, x in self.view.copy().items() if not key.startswith(_KEPT)}
+        for key, (_, result) in self._kept().items():
+            if not isinstance(result, dict):
+                self.view.pop(key, None)
+
+    def _kept(self) -> dict[str, tuple[object, object]]:
+        return {key: x for key, x in self.view.copy().items() if key.startswith(_KEPT)}
 
     def copy(self) -> "Workspace":
         other, history = Workspace(), self.history
         other.history = History(history.past.copy(), history.now, history.future.copy())
-        other.view = self.view
+        other.view = {key: copy(x) for key, x in self.view.copy().items()}
         other.rest()
+        other.view |= {key: (inputs, copy(x)) for key, (inputs, x) in other._kept().items()}
         other._read = self._read
         return other
 
@@ -133,16 +140,18 @@ class Workspace:
         before = self.state
         move()
         if self.state.reading is not before.reading:
-            self.rest()
+            self._read, self._analyses, kept = None, {}, self._kept()
+            self.view = {key: x for key, x in self.view.items() if key not in kept}
         if self.source is not before.source:
             self.view = {}
 
     def kept(self, name: str, inputs: object, compute: Callable[[], Result]) -> Result:
         """The last result under this name, for as long as the table and `inputs` are the same."""
         view, key = self.view, _KEPT + name
-        if key not in view or view[key][0] != inputs:
-            view[key] = (inputs, compute())
-        return view[key][1]
+        known = view.get(key)  # Read once: the store's thread may free it at any time.
+        if known is None or known[0] != inputs:
+            known = view[key] = (inputs, compute())
+        return known[1]
 
     def columns(self) -> dict[str, Column]:
         return assign_roles(*self.loaded())

@@ -34,9 +34,12 @@ def work(store, token, clock):
 def test_idleness_frees_the_table_but_not_the_work(clock):
     store = Store(Workspace, keep_for=24 * HOUR, clock=clock)
     table = work(store, "a", clock)
+    store.get("a").kept("choices", (), dict)["noted"] = True
+    store.get("a").kept("result", (), table)
     clock.now += 23 * HOUR
     store.tidy()
     assert table() is None
+    assert store.get("a").kept("choices", (), dict) == {"noted": True}
     table, settings = store.get("a").loaded()
     assert (len(table), settings.threshold) == (3000, 0.3)
 

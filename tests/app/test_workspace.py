@@ -67,6 +67,15 @@ def test_a_new_version_takes_the_choices_and_lists_what_no_longer_applies(app):
     assert "“class” has no “1st”, so its reference level is the default" in app.text
 
 
+def test_a_new_version_is_read_as_the_old_one_was(app):
+    options = {"header_row": 2, "missing_codes": {"x": 3, "gone": 1}}
+    table = logreg.read_table(b"a,b,c\nx,gone,y\n" + b"1,2,a\n2,1,b\n3,5,a\n" * 9, **options)
+    app.space.load(table, Settings("y"), chosen=True)
+    app.upload("later.csv", b"a,b\nx,y\n" + b"1,a\n2,b\n3,a\n" * 10).click("Use the same choices")
+    assert app.space.table.frame["x"].isna().sum() == 10
+    assert "A choice was made for “gone”" in app.text
+
+
 def test_another_outcome_and_back_keeps_the_choices(app):
     chosen = Settings("survived", predictors=("sex", "class"), event="no", threshold=0.3)
     app.click("Titanic").space.use(chosen)
@@ -81,9 +90,11 @@ def test_another_encoding_keeps_the_event_and_every_other_choice(app):
     app.upload("a.csv", "\n".join(["город,итог", *rows]).encode("cp1251"))
     app.view(data_tab="How it was read").set("read-encoding", "cp1251")
     chosen = Settings("итог", event="ушёл", reference={"город": "Омск"}, threshold=0.3)
-    app.space.use(chosen)
+    table = logreg.read_table(app.space.source, encoding="cp1251", missing_codes={"город": "?"})
+    app.space.load(table, chosen)
     analysis = app.run().set("read-encoding", "cp1252").space.analysis()
     assert analysis.event == "ушёл".encode("cp1251").decode("cp1252")
+    assert app.space.table.options.missing_codes == ((app.space.table.columns[0], "?"),)
     assert app.set("read-encoding", "cp1251").space.settings == chosen
 
 

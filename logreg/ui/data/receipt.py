@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from logreg.design.carrying import carry, respelled
+from logreg.design.carrying import carry, new_names, renamed, respelled
 from logreg.report.topics.columns import receipt_line
 from logreg.tables import ReadOptions
 from logreg.ui.escaping import markdown
@@ -20,8 +20,11 @@ def read_again(options: ReadOptions) -> None:
     (old, settings), step = space.loaded(), "the change to how the table is read"
     with reading_spinner():
         table = replace(Reading.of(old), options=options).read()
-        if table.found.sheet == old.found.sheet:
-            settings = respelled(settings, old, table)
+        # Another encoding gives the columns other names, which the options have to follow.
+        following = ReadOptions(**renamed(vars(options), new_names(old, table)))
+        if (following := replace(following, sheet=options.sheet)) != options:
+            table = replace(Reading.of(old), options=following).read()
+        settings = respelled(settings, old, table)
         if settings.outcome in table.columns or len(settings.changes()) > 1:
             settings, dropped = carry(settings, table)
             space.load(table, settings, step, chosen=True, dropped=dropped)

@@ -42,7 +42,7 @@ def _read_as_before(old: State, table: Table) -> tuple[Table, tuple[str, ...]]:
     try:
         again = replace(Reading.of(table), options=options).read()
         if len(wanted & set(again.columns)) >= len(wanted & set(table.columns)):
-            return again, ()
+            return again, tuple(str(x) for x in again.notes if x.kind == "unused_choice")
     except DataError:
         pass
     return table, ("The way the old file was read does not suit this one, so it was not used.",)
