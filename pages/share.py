@@ -7,7 +7,6 @@ from pathlib import PurePath
 import streamlit as st
 
 from logreg.errors import DataError
-from logreg.project import Project
 from logreg.report.exports import excel_report, html_report, python_script
 from logreg.report.exports.script import project_name
 from logreg.report.topics import methods, summary
@@ -20,12 +19,12 @@ from logreg.wording import quoted
 
 require_table("Share the result")
 st.title("Share the result", anchor=False)
-first, project = st.container(), Project(*workspace().loaded())
+first, space = st.container(), workspace()
 with st.container(border=True):  # Drawn first: work can be saved even while it gives no model.
     st.download_button(
         "Download the project",
-        project.to_bytes,
-        project_name(project.table),
+        space.project_file,
+        project_name(space.loaded()[0]),
         on_click="ignore",
         icon=":material/download:",
     )
@@ -63,7 +62,7 @@ with first.container(border=True):
     offer(
         "report",
         "html",
-        partial(html_report, analysis),
+        partial(space.export, html_report),
         "One file to email, which opens in any browser, offline. It has the answer in plain words, "
         "the checks, the charts, and a calculator to try a case. **For a one-page summary or a "
         "PDF,** print it: the first page stands alone.",
@@ -71,7 +70,7 @@ with first.container(border=True):
 tables, model, script = st.columns(3, border=True)
 with tables:
     about = "The report's text and tables for Excel, with numbers that you can calculate with."
-    offer("workbook", "xlsx", partial(excel_report, analysis), about)
+    offer("workbook", "xlsx", partial(space.export, excel_report), about)
 with model:
     about = "Open it on the Predict page another day, to score new rows without this table."
     offer("model", "json", analysis.model.to_json, about)
@@ -79,7 +78,7 @@ with script:
     about = "Python code that repeats this analysis, for a colleague who has the same table."
     if isinstance(analysis.table.source, str):
         about = "Python code that repeats this analysis. It reads the cells from the project file."
-    offer("script", "py", partial(python_script, analysis), about)
+    offer("script", "py", partial(space.export, python_script), about)
 st.caption(
     "**What the report, workbook, model and script hold:** the names of the file, its columns and "
     "their levels; your settings; the model; "

@@ -13,6 +13,7 @@ from logreg.design.editing import with_outcome
 from logreg.design.roles import Column, assign_roles, guess_outcome
 from logreg.design.settings import Settings
 from logreg.errors import DataError
+from logreg.project import Project
 from logreg.tables import Table
 from logreg.ui.history import History, Reading, State
 from logreg.ui.store import Store, new_token
@@ -169,6 +170,13 @@ class Workspace:
             del known  # Free its arrays before making the next ones.
             known = self._analyses[slot] = analyze(table, settings)
         return known.at_threshold(settings.threshold)
+
+    def export(self, build: Callable[[Analysis], Result]) -> Result:
+        """For a download. Streamlit keeps what a button calls, so that should hold no table."""
+        return build(self.analysis())
+
+    def project_file(self) -> bytes:
+        return Project(*self.loaded()).to_bytes()
 
 
 def _describe(old: Settings, new: Settings) -> str:
