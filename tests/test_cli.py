@@ -52,6 +52,28 @@ def test_fit_prints_the_coefficients_and_tells_the_rest(titanic, capsys):
     assert "263 of 1,309 rows" in err
 
 
+def test_under_an_interaction_odds_ratios_are_given_for_each_group(titanic, capsys):
+    titanic = titanic.assign(
+        sex=1 + (titanic["sex"] == "female"), third=1 * (titanic["deck"] == "3rd")
+    )
+    titanic[["sex", "third", "survived"]].to_csv("titanic.csv", index=False)
+    assert main([*FIT, "--interaction", "sex", "third"]) == 0
+    coefficients, ratios = capsys.readouterr().out.split("\n\n")
+    assert "odds_ratio" not in coefficients
+    rates = titanic.groupby(["sex", "third"])["survived"].mean()
+    odds = rates / (1 - rates)
+    printed = [float(line.split()[-4]) for line in ratios.splitlines() if line.startswith("third")]
+    assert printed == pytest.approx([odds[sex, 1] / odds[sex, 0] for sex in (1, 2)], rel=1e-4)
+
+
+def test_a_bends_columns_have_no_odds_ratio(capsys):
+    assert main([*FIT, "--splines", "age"]) == 0
+    coefficients, ratios = capsys.readouterr().out.split("\n\n")
+    blank = {line.split()[0] for line in coefficients.splitlines() if line.endswith(" -")}
+    assert blank == {"(intercept)", "age"}
+    assert {line.split()[0] for line in ratios.splitlines()[1:]} == {"age"}
+
+
 def test_predict_scores_with_a_saved_model(titanic, capsys):
     assert main([*FIT, "--model", "model.json"]) == 0
     capsys.readouterr()

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import logreg
-from logreg.cli.terminal import print_table, tell, visible
+from logreg.cli.terminal import tell, visible
 from logreg.errors import DataError
 from logreg.files import expanded, write_whole
 from logreg.ui.location import APP
@@ -51,6 +51,8 @@ def serve(options: Namespace) -> None:
 
 
 def fit(options: Namespace) -> None:
+    from logreg.cli.results import print_estimates, what_was_fitted
+
     targets = _given(options, EXPORTS)
     _check_targets(targets.values(), [options.file])
     choices = _given(options, (own.name for own in fields(logreg.Settings)))
@@ -71,10 +73,10 @@ def fit(options: Namespace) -> None:
 
     for note in table.notes:
         tell(str(note))
-    tell(_what_was_fitted(analysis))
+    tell(what_was_fitted(analysis))
     for finding in findings:
         tell(f"{finding.severity.title()}: {finding.message} {finding.private}".rstrip())
-    _print_coefficients(analysis)
+    print_estimates(analysis)
 
 
 def predict(options: Namespace) -> None:
@@ -169,27 +171,3 @@ def _identity(name: str) -> tuple[int, int] | str:
     except OSError:
         return os.path.normcase(path)
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(path)
-
-
-def _what_was_fitted(analysis: "logreg.Analysis") -> str:
-    subject = quoted(analysis.settings.outcome)
-    if analysis.event is not None:
-        subject = f"the log-odds that {subject} is {quoted(analysis.event)}"
-    elif analysis.classes:
-        subject = f"the log-odds of each class of {subject} against {quoted(analysis.classes[0])}"
-    how = {
-        "mle": "maximum likelihood",
-        "firth": "Firth's method",
-        "ols": "least squares",
-        "penalized": f"an L2 penalty of {analysis.l2:g}",
-    }[analysis.method]
-    rows = f"{analysis.rows_used:,} of {counted(len(analysis.table), 'row')}"
-    return f"Fitted {subject}, using {how} and {rows}."
-
-
-def _print_coefficients(analysis: "logreg.Analysis") -> None:
-    table = analysis.coefficients
-    names = ["class"] * (analysis.task == "multiclass") + ["column", "level"]
-    figures = table.select_dtypes("number").dropna(axis="columns", how="all")
-    cells = table[names].fillna("").join(figures.map("{:.6g}".format))
-    print_table([list(cells), *cells.to_numpy().tolist()], len(names))
