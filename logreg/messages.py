@@ -78,14 +78,14 @@ class _Parameters(dict[str, Any]):
         return spoken(words[("row", "rows").index(name)], self._voice)
 
 
-def say(template: str, /, **parameters: Any) -> Message:
+def say(template: str, /, **parameters: Any) -> str:
     """`template` must be a literal, so that Babel finds it for the catalogue."""
     return Message(
         lambda voice: voice.catalogue.gettext(template).format_map(_Parameters(parameters, voice))
     )
 
 
-def say_count(one: str, several: str, count: float, /, **parameters: Any) -> Message:
+def say_count(one: str, several: str, count: float, /, **parameters: Any) -> str:
     """Like `say`, in the form that suits `count`, which both templates can show as {count}."""
     whole, parameters = round(count), {"count": f"{count:,.0f}", **parameters}
 
@@ -96,23 +96,23 @@ def say_count(one: str, several: str, count: float, /, **parameters: Any) -> Mes
     return Message(phrasing)
 
 
-def paragraph(*sentences: str | None) -> Message:
+def paragraph(*sentences: str | None) -> str:
     """Whole sentences, one after another. Empty ones are passed over."""
     said = [sentence for sentence in sentences if sentence]
     return Message(lambda voice: " ".join(spoken(sentence, voice) for sentence in said))
 
 
-def column(name: str) -> Message:
+def column(name: str) -> str:
     """A column, by its label if it has one."""
     return Message(lambda voice: voice.labels.get(name, Label()).text or name)
 
 
-def level(name: str, code: str) -> Message:
+def level(name: str, code: str) -> str:
     """A value of the column `name`, by the name of that code if it has one."""
     return Message(lambda voice: voice.labels.get(name, Label()).codes.get(code, code))
 
 
-def amount(name: str, figure: str) -> Message:
+def amount(name: str, figure: str) -> str:
     """A figure in the column `name`, with its unit if it has one."""
 
     def phrasing(voice: Voice) -> str:

@@ -80,7 +80,7 @@ def listed(items: Iterable[str], most: int = 5, last: Literal["and", "or"] = "an
     return say("{first} and {last}", first=first, last=items[-1])
 
 
-def quoted(text: str) -> Message:
+def quoted(text: str) -> str:
     return say("“{text}”", text=text)
 
 
@@ -88,7 +88,7 @@ def named(texts: Iterable[str], most: int = 5, last: Literal["and", "or"] = "and
     return listed(map(quoted, texts), most, last)
 
 
-def quoted_column(name: str) -> Message:
+def quoted_column(name: str) -> str:
     return quoted(column(name))
 
 
