@@ -16,7 +16,7 @@ from benchmarks import tables
 from benchmarks.timing import BESIDE, beside, best_time
 from logreg.models.least_squares import Moments
 from logreg.models.matrix import Matrix
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 
 HEADER = BESIDE
 Work = Callable[[], object]

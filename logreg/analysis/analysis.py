@@ -35,7 +35,9 @@ from logreg.design.cases import Cases, Task, select_cases
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.errors import DataError
-from logreg.models.parallel import checkpoint, numerics, together
+from logreg.numerics import numerics
+from logreg.parallel import together
+from logreg.progress import checkpoint
 from logreg.tables import Table
 from logreg.wording import listed
 

@@ -17,7 +17,7 @@ from logreg.analysis.validation import Validation
 from logreg.models.fitting import NONE
 from logreg.models.least_squares import Moments
 from logreg.models.matrix import Matrix
-from logreg.models.parallel import checkpoint
+from logreg.progress import checkpoint
 
 Strength = float | Literal["cv"]  # 0 is plain least squares.
 

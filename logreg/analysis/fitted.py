@@ -19,13 +19,13 @@ from logreg.design.variables import MISSING, Category
 from logreg.errors import DataError
 from logreg.models.algebra import Cholesky
 from logreg.models.descent import shortfall
-from logreg.models.estimator import descend
 from logreg.models.extremes import swamped, swamped_message
-from logreg.models.fitting import Fit
+from logreg.models.fitting import Fit, descend
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective, Softmax, SquaredError, probabilities
-from logreg.models.parallel import checkpoint, numerics
 from logreg.models.separating_columns import Separation, describe
+from logreg.numerics import numerics
+from logreg.progress import checkpoint
 from logreg.wording import quoted
 
 ALIASED = 1e-4

@@ -7,7 +7,7 @@ import numpy as np
 from logreg.analysis.lazy import once
 from logreg.design.cases import Cases
 from logreg.design.variables import Category, Variable
-from logreg.models.parallel import each
+from logreg.parallel import each
 
 FOLDS = 5
 MOST_DEALT = 5_000_000  # Counted rows beyond this are shared evenly instead of one by one.

@@ -9,7 +9,7 @@ from logreg.models.algebra import Cholesky
 from logreg.models.firth import fit_firth
 from logreg.models.newton import newton
 from logreg.models.objectives import Softmax
-from logreg.models.parallel import checkpoint
+from logreg.progress import checkpoint
 
 
 def name_of_test(fitted: Fitted) -> str:

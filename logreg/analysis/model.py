@@ -21,7 +21,7 @@ from logreg.design.variables import Category, Number, Variable, kept_rows
 from logreg.errors import DataError
 from logreg.files import write_whole
 from logreg.models.objectives import probabilities
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 from logreg.tables import Table
 from logreg.wording import named, quoted
 

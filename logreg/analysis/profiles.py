@@ -7,8 +7,8 @@ import numpy as np
 from logreg.analysis.lazy import once
 from logreg.models.firth import firth_near
 from logreg.models.objectives import Differentiable, Softmax
-from logreg.models.parallel import checkpoint
 from logreg.models.profile import Profile, Unsettled
+from logreg.progress import checkpoint
 
 
 def _direction(contrast: np.ndarray) -> tuple[bytes, bool]:

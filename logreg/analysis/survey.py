@@ -7,7 +7,8 @@ import numpy as np
 from logreg.design.cases import Cases, select_cases
 from logreg.design.roles import profiles
 from logreg.design.settings import Settings
-from logreg.models.parallel import each, numerics
+from logreg.numerics import numerics
+from logreg.parallel import each
 from logreg.tables import Table
 
 BARS = 12

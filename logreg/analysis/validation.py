@@ -11,7 +11,7 @@ from logreg.analysis.lazy import once
 from logreg.analysis.scores import Entries, Scores
 from logreg.models.fitting import Start
 from logreg.models.objectives import Objective
-from logreg.models.parallel import checkpoint
+from logreg.progress import checkpoint
 
 REPEAT_BELOW, REPEATS = 2000, 10
 COSTLY_TUNING = 200  # Coefficients. Past this, ten repeats of nested folds take minutes.

@@ -19,7 +19,7 @@ from logreg.design.variables import (
     yes_and_no,
 )
 from logreg.errors import DataError
-from logreg.models.parallel import each
+from logreg.parallel import each
 from logreg.tables import Labels, Table
 from logreg.wording import counted, listed, named, quoted, value
 

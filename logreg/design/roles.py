@@ -12,7 +12,7 @@ import pandas as pd
 from logreg.design import names, people
 from logreg.design.settings import AUTO, Settings
 from logreg.errors import DataError
-from logreg.models.parallel import each
+from logreg.parallel import each
 from logreg.tables import NO_WORDS, YES_WORDS, Table, fold_label
 from logreg.wording import named, percent, quoted
 

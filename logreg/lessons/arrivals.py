@@ -10,7 +10,7 @@ from logreg.lessons.parts import Formula, Scene
 from logreg.lessons.study import Study
 from logreg.models.descent import Descent
 from logreg.models.online import Memory
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 from logreg.report.blocks import Chart, Row, Text
 from logreg.wording import counted, fixed, percent, quoted
 

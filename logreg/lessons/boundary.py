@@ -12,7 +12,7 @@ from logreg.metrics import accuracy_score
 from logreg.models.fitting import fit_logistic
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Softmax
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 from logreg.report.blocks import Block, Chart, Notice, Text
 from logreg.wording import percent, quoted
 

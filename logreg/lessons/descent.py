@@ -12,7 +12,7 @@ from logreg.models.descent import CLASSIC, Descent, batch_descent, row_descent
 from logreg.models.matrix import Matrix
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Softmax
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 from logreg.report.blocks import Block, Chart, Notice, Row, Text
 from logreg.wording import counted, fixed, number
 

@@ -10,7 +10,7 @@ from logreg.lessons.parts import Scene
 from logreg.lessons.study import Study
 from logreg.models.fitting import fit_logistic
 from logreg.models.newton import Run, newton
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 from logreg.report.blocks import Block, Chart, Grid, Notice, Num, Text
 from logreg.wording import listed, number, percent
 

@@ -12,7 +12,7 @@ from logreg.models import LinearRegression
 from logreg.models.fitting import Fit, fit_logistic
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Softmax, probabilities
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 from logreg.wording import number, quoted, value
 
 

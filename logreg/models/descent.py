@@ -11,7 +11,7 @@ from logreg.models.algebra import Cholesky, independent
 from logreg.models.matrix import variances
 from logreg.models.newton import Run, Status, downhill
 from logreg.models.objectives import Evaluation, Objective
-from logreg.models.parallel import checkpoint
+from logreg.progress import checkpoint
 from logreg.wording import counted, listed, number
 
 CLOSE = 0.1**2  # A decrement that puts every estimate within 0.1 standard errors of the optimum.

@@ -9,21 +9,12 @@ import numpy as np
 
 from logreg.errors import ConvergenceWarning, DataError, NotFittedError
 from logreg.models.algebra import require_finite
-from logreg.models.descent import Descent, batch_descent, row_descent, shortfall
+from logreg.models.descent import Descent, shortfall
 from logreg.models.extremes import swamped, swamped_message
-from logreg.models.fitting import MAX_COEFFICIENTS, Fit
+from logreg.models.fitting import DESCENTS, MAX_COEFFICIENTS, Fit, descend
 from logreg.models.layout import Layout
 from logreg.models.matrix import Matrix
-from logreg.models.parallel import numerics
-
-DESCENTS = {"batch": batch_descent, "per_row": row_descent}
-
-
-def descend(fit: Fit, solver: str, how: Descent) -> Fit:
-    """Solve the same problem again from θ = 0, if `solver` is a descent that applies to it."""
-    if solver not in DESCENTS or fit.method == "firth":
-        return fit
-    return replace(fit, run=DESCENTS[solver](fit.objective, how))
+from logreg.numerics import numerics
 
 
 class Estimator:

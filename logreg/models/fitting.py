@@ -8,6 +8,7 @@ import numpy as np
 from logreg.errors import DataError
 from logreg.models import starts
 from logreg.models.algebra import Cholesky, independent
+from logreg.models.descent import Descent, batch_descent, row_descent
 from logreg.models.firth import fit_firth
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Objective, Softmax
@@ -15,6 +16,7 @@ from logreg.models.separation import has_empty_cell, is_separated
 
 Method = Literal["mle", "firth", "penalized", "ols"]
 
+DESCENTS = {"batch": batch_descent, "per_row": row_descent}
 MAX_COEFFICIENTS = 2500
 MAX_CLASSES = 30
 WEAK_L2 = 1 / 2.5**2
@@ -256,3 +258,10 @@ def _remedy(
     strength = WEAK_L2 * (1 if objective.equations > 1 or suits_firth(plain) else len(kept))
     fit = fit_logistic(every_level, strength, units=units, start=near, exact=exact)
     return replace(fit, kept=columns, separated=plain)
+
+
+def descend(fit: Fit, solver: str, how: Descent) -> Fit:
+    """Solve the same problem again from θ = 0, if `solver` is a descent that applies to it."""
+    if solver not in DESCENTS or fit.method == "firth":
+        return fit
+    return replace(fit, run=DESCENTS[solver](fit.objective, how))

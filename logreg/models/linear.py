@@ -9,7 +9,7 @@ from logreg.models.estimator import Estimator
 from logreg.models.inputs import numeric_target, row_weights
 from logreg.models.least_squares import fit_linear
 from logreg.models.objectives import SquaredError
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 
 
 class LinearRegression(Estimator):

@@ -12,7 +12,7 @@ from logreg.models.fitting import fit_logistic
 from logreg.models.inputs import class_target, row_weights
 from logreg.models.objectives import Softmax, probabilities
 from logreg.models.online import Memory
-from logreg.models.parallel import numerics
+from logreg.numerics import numerics
 
 
 class LogisticRegression(Estimator):

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from logreg.models.blocks import Block, CodedBlock, DenseBlock, Levels, Storage
-from logreg.models.parallel import checkpoint, each
+from logreg.parallel import each
+from logreg.progress import checkpoint
 
 Result = TypeVar("Result")
 

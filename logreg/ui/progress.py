@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from logreg.models.parallel import watched
+from logreg.progress import watched
 
 QUIET_FOR, EVERY = 0.6, 0.2  # Seconds.
 

@@ -1,0 +1,38 @@
+"""Compute a result when it is first asked for, and keep it on the object that it belongs to.
+
+Both decorators take a method, or a function whose first argument is an object with a `__dict__`.
+The results go when that object does. `functools.cached_property` takes no arguments, and in
+Python 3.11 makes all visitors queue on one lock.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def once(function: Function) -> Function:
+    """Keep the result for each set of arguments, which must be hashable."""
+    return _memoised(function, keep_all=True)
+
+
+def latest(function: Function) -> Function:
+    """Keep only the result for the latest arguments, where results are large."""
+    return _memoised(function, keep_all=False)
+
+
+def _memoised(function: Function, keep_all: bool) -> Function:
+    name = f"{function.__module__}.{function.__qualname__}"
+
+    @wraps(function)
+    def remembering(owner: Any, *arguments: Any, **keywords: Any) -> Any:
+        memo = vars(owner).setdefault("_memo", {})
+        call = (arguments, *keywords.items())
+        key = (name, call) if keep_all else name
+        entry = memo.get(key)
+        if entry is None or entry[0] != call:
+            entry = memo[key] = (call, function(owner, *arguments, **keywords))
+        return entry[1]
+
+    return cast(Function, remembering)

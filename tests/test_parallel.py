@@ -1,0 +1,49 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import scipy.linalg  # noqa: F401 - loads its BLAS before the threads are counted
+from threadpoolctl import threadpool_info
+
+from logreg.numerics import numerics
+from logreg.parallel import each
+
+
+def blas_threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+
+def test_overlapping_limits_hold_until_the_last_thread_leaves():
+    inside, may_leave = threading.Event(), threading.Event()
+
+    def visitor():
+        with numerics():
+            inside.set()
+            may_leave.wait()
+            return blas_threads()
+
+    before = blas_threads()
+    with ThreadPoolExecutor(1) as pool:
+        with numerics():
+            seen = pool.submit(visitor)
+            inside.wait()
+        may_leave.set()
+        assert seen.result() == {1}
+        assert blas_threads() == before
+        assert pool.submit(visitor).result() == {1}
+    assert blas_threads() == before
+
+
+def test_results_come_in_order_and_the_threads_end():
+    seen = list(each(lambda item: (item, threading.current_thread()), range(20)))
+    assert [item for item, _ in seen] == list(range(20))
+    workers = {thread for _, thread in seen} - {threading.current_thread()}
+    assert not any(worker.is_alive() for worker in workers)
+
+
+def test_workers_are_silent_about_overflow_only_if_their_caller_is():
+    with numerics():
+        assert list(each(np.exp, [1e3, 1e3])) == [np.inf, np.inf]
+    with pytest.raises(RuntimeWarning, match="overflow"):
+        list(each(np.exp, [1e3, 1e3]))
