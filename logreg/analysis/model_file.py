@@ -13,7 +13,7 @@ from logreg.design.terms import Bend, Gap, Interaction, Main, Term
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.models.fitting import MAX_COEFFICIENTS
-from logreg.tables.cells.reading import REPLAYED, Reading
+from logreg.tables.cells.column_reading import REPLAYED, Reading
 
 FORMAT, VERSION = "logreg-model", 2
 ARRAYS = ("kept", "coefficients", "covariance")

@@ -10,7 +10,7 @@ from logreg.design.settings import Keep
 from logreg.errors import DataError
 from logreg.models.extremes import spaced, usual_spread
 from logreg.tables import NO_WORDS, YES_WORDS, Labels, Table, fold_label
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.column_reading import Reading
 from logreg.wording import number, quoted, round_step, value
 
 MISSING = "(missing)"

@@ -18,7 +18,7 @@ from logreg.errors import DataError
 from logreg.project.plain import from_plain, to_plain
 from logreg.tables import Note, ReadOptions, Table, limits
 from logreg.tables.arrays import is_number, spell
-from logreg.tables.formats.frames import SETTLED
+from logreg.tables.formats.dataframe import SETTLED
 
 Stored = tuple[Any, dict[str, Any]]  # A column's values, and its metadata.
 

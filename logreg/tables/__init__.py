@@ -3,7 +3,7 @@
 from logreg.tables.formats import FILE_TYPES
 from logreg.tables.formats.decoding import ENCODINGS
 from logreg.tables.limits import MAX_BYTES
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions
 from logreg.tables.reading import read_pasted, read_table
 from logreg.tables.records import Answer, Labels, Note, Question, SetAside
 from logreg.tables.table import Table

@@ -9,8 +9,8 @@ from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import release_memory
 from logreg.tables.formats import read_bytes, read_text
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import NO_ROWS, Book, Grid, Sheet
+from logreg.tables.read_options import ReadOptions
+from logreg.tables.records import NO_ROWS, Book, CellGrid, Sheet
 from logreg.tables.rows.book import grid_from_book
 from logreg.tables.rows.sheet import grid_from_sheet
 from logreg.tables.table import Table, table_from_grid
@@ -81,11 +81,11 @@ def _read_path(path: Path) -> bytes:
         ) from None
 
 
-def read_grid(data: bytes | str, options: ReadOptions) -> Grid:
+def read_grid(data: bytes | str, options: ReadOptions) -> CellGrid:
     """The first two stages."""
     limits.check_bytes(len(data))
     if isinstance(data, str):
-        found: Sheet | Book | Grid = read_text(
+        found: Sheet | Book | CellGrid = read_text(
             data.removeprefix("\ufeff").encode(errors="replace"), options
         )
     else:

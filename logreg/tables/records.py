@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from logreg.errors import DataError
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions
 
 Kind = Literal["number", "category", "text", "date", "empty"]
 # One column as it came. A list holds cells of mixed types, with None for an empty one.
@@ -106,7 +106,7 @@ class Sheet:
     merges: list[tuple[int, int, int]] = field(default_factory=list)
     hidden_rows: Collection[int] = ()  # row numbers
     hidden_columns: Collection[int] = ()  # positions
-    units: dict[int, str] = field(default_factory=dict)  # as in a Grid
+    units: dict[int, str] = field(default_factory=dict)  # as in a CellGrid
     shown: dict[int, Cells] = field(default_factory=dict)
 
 
@@ -119,7 +119,7 @@ class Book(NamedTuple):
 
 
 @dataclass
-class Grid:
+class CellGrid:
     """What every format is reduced to: a header over columns of cells, not yet typed."""
 
     header: list[str]

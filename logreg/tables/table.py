@@ -10,13 +10,13 @@ import pandas as pd
 
 from logreg.errors import DataError
 from logreg.tables.arrays import SPACES
-from logreg.tables.cells.column import Column
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.kinds import type_columns
-from logreg.tables.cells.reading import Reading
-from logreg.tables.cells.replay import Plausible, Replayed, replay_labels, replay_numbers
-from logreg.tables.formats.frames import SETTLED, grid_from_frame
-from logreg.tables.options import Mark, ReadOptions
-from logreg.tables.records import Cells, Grid, Kind, Labels, Note, Question, SetAside, listed
+from logreg.tables.cells.replay_cells import Plausible, Replayed, replay_labels, replay_numbers
+from logreg.tables.cells.typed_column import TypedColumn
+from logreg.tables.formats.dataframe import SETTLED, grid_from_frame
+from logreg.tables.read_options import Mark, ReadOptions
+from logreg.tables.records import CellGrid, Cells, Kind, Labels, Note, Question, SetAside, listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +36,7 @@ class Table:
     survey_weight: str | None  # the column that the user said is a survey weight
     questions: tuple[Question, ...]
     set_aside: SetAside
-    _columns: dict[str, Column]
+    _columns: dict[str, TypedColumn]
     _cache: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -135,7 +135,7 @@ class Table:
         """The cells as they came, for writing the rows back out."""
         return self._column(column).source_cells()
 
-    def _column(self, name: str) -> Column:
+    def _column(self, name: str) -> TypedColumn:
         if name not in self._columns:
             names = listed([f"“{column}”" for column in self.columns])
             raise DataError(f"The table has no column “{name}”; choose one of {names}.")
@@ -143,7 +143,7 @@ class Table:
 
 
 def table_from_grid(
-    grid: Grid, name: str, options: ReadOptions, source: bytes | str | None = None
+    grid: CellGrid, name: str, options: ReadOptions, source: bytes | str | None = None
 ) -> Table:
     names, name_notes = _column_names(grid.header)
     typed = type_columns(grid, names, options)

@@ -26,7 +26,7 @@ from tables.table_files import (
 
 from logreg.errors import DataError
 from logreg.tables import limits, read_table
-from logreg.tables.formats.layout import as_code, as_percent
+from logreg.tables.formats.appearance import as_code, as_percent
 
 DATA = Path(__file__).parent / "data"
 XLS = (DATA / "customers.xls").read_bytes()

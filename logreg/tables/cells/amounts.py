@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables.arrays import mask, trimmed
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.numbers import Numbers, other_mark, read_numbers
-from logreg.tables.cells.reading import Reading
-from logreg.tables.cells.rules import codes, limits, percent
+from logreg.tables.cells.rules import censored, codes, percent
 from logreg.tables.cells.spellings import is_among
 from logreg.tables.words import NUMBER_MARKERS
 
@@ -48,7 +48,7 @@ class Amounts:
         gaps = Gaps.among(text, np.isnan(numbers))
         stray, side = np.zeros(len(text), bool), np.zeros(len(text), np.int8)
         if (odd := gaps.unreadable).any():
-            sides, cells = limits.split(text.filter(odd))
+            sides, cells = censored.split(text.filter(odd))
             same, other = (
                 read_numbers(cells, mark, plain.unit)
                 for mark in (plain.mark, other_mark(plain.mark))
@@ -67,7 +67,7 @@ class Amounts:
         exact = codes.apply(numbers, reading)
         if not self.side.any():
             return exact
-        return np.where(self.side == 0, exact, limits.apply(numbers, self.side, reading))
+        return np.where(self.side == 0, exact, censored.apply(numbers, self.side, reading))
 
 
 def stored_under(numbers: np.ndarray, reading: Reading) -> np.ndarray:

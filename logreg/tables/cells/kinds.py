@@ -9,23 +9,23 @@ import pyarrow as pa
 
 from logreg.tables.arrays import in_threads, matches, release_memory, spell
 from logreg.tables.cells import units
-from logreg.tables.cells.column import Column
+from logreg.tables.cells.column_reading import Reading
+from logreg.tables.cells.inspection import Inspection, compacted, inspect_text
 from logreg.tables.cells.label_columns import date_column, declared_column, label_column
 from logreg.tables.cells.number_columns import decide_labelled, stored_numbers, written_numbers
-from logreg.tables.cells.reading import Reading
 from logreg.tables.cells.rules import boxes, declared, stray_marks, weights
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.stored import stored_column
-from logreg.tables.cells.survey import Survey, compacted, survey
+from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.cells.value_labels import labelled_category, level_names
-from logreg.tables.options import Mark, ReadOptions
-from logreg.tables.records import Grid, Note, Question
+from logreg.tables.read_options import Mark, ReadOptions
+from logreg.tables.records import CellGrid, Note, Question
 
 _LARGE_ROWS = 50_000
 
 
 class Typed(NamedTuple):
-    columns: list[Column]
+    columns: list[TypedColumn]
     notes: list[Note]
     questions: list[Question]
     mark: Mark | None  # the file's decimal mark
@@ -43,22 +43,22 @@ class _File:
     na_is_missing: bool
 
 
-def type_columns(grid: Grid, names: Sequence[str], options: ReadOptions) -> Typed:
+def type_columns(grid: CellGrid, names: Sequence[str], options: ReadOptions) -> Typed:
     """Empties `grid.columns`."""
     contexts = [Context(name, grid.row_numbers, options) for name in names]
     is_large = len(grid.row_numbers) >= _LARGE_ROWS
 
-    def first_look(position: int) -> tuple[Column, Survey | None]:
+    def first_look(position: int) -> tuple[TypedColumn, Inspection | None]:
         if is_large:
             release_memory()
         return _first_look(grid, position, contexts[position])
 
     positions = range(len(names))
     looks = in_threads(first_look, positions) if is_large else list(map(first_look, positions))
-    surveys = [found for _, found in looks if found]
-    file = _judge_file(surveys, grid, options)
+    inspections = [found for _, found in looks if found]
+    file = _judge_file(inspections, grid, options)
 
-    def settle(position: int) -> Column:
+    def settle(position: int) -> TypedColumn:
         column, found = looks[position]
         if found:
             return _settle(contexts[position], column, found, file)
@@ -71,7 +71,7 @@ def type_columns(grid: Grid, names: Sequence[str], options: ReadOptions) -> Type
         for position, (context, column) in enumerate(zip(contexts, columns, strict=True))
         if position != grid.weight and (role := weights.decide(context, column, columns))
     }
-    has_mark = grid.separator is not None or any(found.amounts for found in surveys)
+    has_mark = grid.separator is not None or any(found.amounts for found in inspections)
     return Typed(
         columns,
         [note for context in contexts for note in context.notes],
@@ -81,8 +81,10 @@ def type_columns(grid: Grid, names: Sequence[str], options: ReadOptions) -> Type
     )
 
 
-def _first_look(grid: Grid, position: int, context: Context) -> tuple[Column, Survey | None]:
-    """The column, or a blank one and the survey of its text."""
+def _first_look(
+    grid: CellGrid, position: int, context: Context
+) -> tuple[TypedColumn, Inspection | None]:
+    """The column, or a blank one and the inspection of its text."""
     # Taking the cells out of the grid frees each column as soon as it is compacted.
     values, grid.columns[position] = grid.columns[position], []
     cells = grid.shown.get(position, values)
@@ -102,9 +104,9 @@ def _first_look(grid: Grid, position: int, context: Context) -> tuple[Column, Su
         reading = decide_labelled(context, values, labels, reading)
         column = labelled_category(context, values, cells, value_labels, reading)
     if (column := column or stored_column(values, cells, reading)) is None:
-        found = survey(values, grid.truth, context.choice("limits") != "off")
+        found = inspect_text(values, grid.truth, context.choice("limits") != "off")
         cells = compacted(cells, found) if values is cells else cells
-        column = Column("empty", cells, None, found.spellings, found.stored, reading=reading)
+        column = TypedColumn("empty", cells, None, found.spellings, found.stored, reading=reading)
     names = level_names(labels)
     return replace(
         column, label=label, unit=unit, stated_unit=unit, code_names=names, absent=absent
@@ -123,8 +125,8 @@ def _hidden_codes(values: object, shown: object) -> list[str]:
     return sorted(filter(None, map(spell, hidden)))
 
 
-def _judge_file(surveys: list[Survey], grid: Grid, options: ReadOptions) -> _File:
-    votes = [found.plain.mark for found in surveys if found.plain and _has_a_vote(found)]
+def _judge_file(inspections: list[Inspection], grid: CellGrid, options: ReadOptions) -> _File:
+    votes = [found.plain.mark for found in inspections if found.plain and _has_a_vote(found)]
     lead = votes.count(",") - votes.count(".")
     # Spreadsheets separate with semicolons where the comma is taken for decimals.
     likely: Mark = "," if lead > 0 or (lead == 0 and grid.separator == ";") else "."
@@ -133,11 +135,11 @@ def _judge_file(surveys: list[Survey], grid: Grid, options: ReadOptions) -> _Fil
         mark_is_chosen=options.decimal is not None,
         mark_is_proven=len(set(votes)) == 1,
         separator=grid.separator,
-        na_is_missing=any(found.uses_na() for found in surveys),
+        na_is_missing=any(found.uses_na() for found in inspections),
     )
 
 
-def _has_a_vote(found: Survey) -> bool:
+def _has_a_vote(found: Inspection) -> bool:
     if not (found.amounts and found.evidence.proves) or found.boxes:
         return False
     proving = found.evidence.proving
@@ -146,7 +148,7 @@ def _has_a_vote(found: Survey) -> bool:
     )
 
 
-def _settle(context: Context, blank: Column, found: Survey, file: _File) -> Column:
+def _settle(context: Context, blank: TypedColumn, found: Inspection, file: _File) -> TypedColumn:
     if _is_boxes(found, file) and context.choice("boxes") != "off":
         boxes.note(context)
         blank = replace(blank, mark=file.mark, reading=blank.reading.with_rule("boxes"))
@@ -164,14 +166,14 @@ def _settle(context: Context, blank: Column, found: Survey, file: _File) -> Colu
     return date_column(context, blank) or label_column(context, blank, file.na_is_missing)
 
 
-def _is_boxes(found: Survey, file: _File) -> bool:
+def _is_boxes(found: Inspection, file: _File) -> bool:
     if found.boxes in (None, "certain") or file.mark == ",":
         return found.boxes == "certain"
     return found.boxes == "likely" or file.mark_is_proven or file.mark_is_chosen
 
 
-def _choose_mark(found: Survey, file: _File) -> tuple[Survey, bool]:
-    """The survey under the column's mark, and whether its cells leave that open."""
+def _choose_mark(found: Inspection, file: _File) -> tuple[Inspection, bool]:
+    """The inspection under the column's mark, and whether its cells leave that open."""
     if found.plain is None:
         return found, False
     evidence, mark = found.evidence, found.plain.mark
@@ -195,6 +197,6 @@ def _choose_mark(found: Survey, file: _File) -> tuple[Survey, bool]:
     return found.under(file.mark), evidence.either > 0
 
 
-def _has_open(found: Survey, mark: Mark) -> bool:
+def _has_open(found: Inspection, mark: Mark) -> bool:
     """Whether a cell has this mark before three digits."""
     return bool(matches(found.written(), rf"\d[{mark}]\d{{3}}(?:\D|$)").any())

@@ -12,14 +12,14 @@ import pyarrow.compute as pc
 from logreg.tables.arrays import SPACES, mask, trimmed
 from logreg.tables.cells import receipt
 from logreg.tables.cells.amounts import Gaps
-from logreg.tables.cells.column import Column
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.dates import read_dates
-from logreg.tables.cells.labels import fold, markers_among, merge_spellings, to_labels
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.inspection import UNREADABLE_SHARE
+from logreg.tables.cells.levels import fold, markers_among, merge_spellings, to_labels
 from logreg.tables.cells.rules import boxes, date_order, slips, synonyms, ticks
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import Spellings, is_among
-from logreg.tables.cells.survey import UNREADABLE_SHARE
+from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Cells, Declared
 
 # Up to this many labels are categories even if no two rows share one.
@@ -28,13 +28,13 @@ _FEW_LABELS = 20
 
 def declared_column(
     cells: Cells, given: Declared, absent: np.ndarray | None, reading: Reading
-) -> Column:
+) -> TypedColumn:
     labels = given.labels
     if absent is not None:
         labels = to_labels(np.where(absent, -1, labels.codes), labels.levels, sort=False)
     if not labels.levels:
-        return Column("empty", cells, np.full(len(cells), np.nan), reading=reading)
-    return Column(
+        return TypedColumn("empty", cells, np.full(len(cells), np.nan), reading=reading)
+    return TypedColumn(
         "category",
         cells,
         labels,
@@ -45,7 +45,7 @@ def declared_column(
     )
 
 
-def date_column(context: Context, blank: Column) -> Column | None:
+def date_column(context: Context, blank: TypedColumn) -> TypedColumn | None:
     spellings = blank.spellings
     assert spellings is not None
     dates = read_dates(spellings.text, context.choice("dates") == "month_first")
@@ -60,7 +60,7 @@ def date_column(context: Context, blank: Column) -> Column | None:
     return replace(blank, kind="date", values=spellings.by_row(dates.values), reading=reading)
 
 
-def label_column(context: Context, blank: Column, na_is_missing: bool) -> Column:
+def label_column(context: Context, blank: TypedColumn, na_is_missing: bool) -> TypedColumn:
     spellings, reading = blank.spellings, blank.reading
     assert spellings is not None
     are_boxes = "boxes" in reading.rules
@@ -127,8 +127,8 @@ def _renamed(levels: dict[str, str], names: Mapping[str, str]) -> dict[str, str]
 
 
 def _text_column(
-    context: Context, blank: Column, spellings: Spellings, na_is_missing: bool
-) -> Column:
+    context: Context, blank: TypedColumn, spellings: Spellings, na_is_missing: bool
+) -> TypedColumn:
     """Identifiers and free text: trimmed but never merged, since "aB1" and "Ab1" are two."""
     text = trimmed(spellings.text)
     if context.name in context.options.keep_spellings or text.equals(spellings.text):

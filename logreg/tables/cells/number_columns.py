@@ -10,12 +10,12 @@ import pyarrow as pa
 from logreg.tables.arrays import spell_number
 from logreg.tables.cells import receipt, units
 from logreg.tables.cells.amounts import stored_under
-from logreg.tables.cells.column import Column
-from logreg.tables.cells.reading import Reading
-from logreg.tables.cells.rules import codes, labelled_codes, limits, percent, stray_marks, ticks
+from logreg.tables.cells.column_reading import Reading
+from logreg.tables.cells.inspection import Inspection
+from logreg.tables.cells.rules import censored, codes, labelled_codes, percent, stray_marks, ticks
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.stored import as_floats
-from logreg.tables.cells.survey import Survey
+from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Labels
 
 _SAMPLE = 1_000
@@ -31,7 +31,7 @@ def decide_labelled(
     )
 
 
-def stored_numbers(context: Context, column: Column) -> Column:
+def stored_numbers(context: Context, column: TypedColumn) -> TypedColumn:
     numbers = column.values
     if (infinite := np.isinf(numbers)).any():
         context.notes.append(receipt.infinite(context.name, context.row_numbers[infinite]))
@@ -47,7 +47,9 @@ def stored_numbers(context: Context, column: Column) -> Column:
     return _or_ticks(context, column, 0)
 
 
-def written_numbers(context: Context, blank: Column, found: Survey, is_open: bool) -> Column:
+def written_numbers(
+    context: Context, blank: TypedColumn, found: Inspection, is_open: bool
+) -> TypedColumn:
     found, blank = _with_unit(found, blank)
     amounts, by_row = found.amounts, found.spellings.by_row
     assert amounts and found.plain
@@ -64,7 +66,7 @@ def written_numbers(context: Context, blank: Column, found: Survey, is_open: boo
     reading = codes.decide(context, exact, reading)
     if side.any():
         uncoded = np.where(side, scaled, codes.apply(scaled, reading))
-        reading = limits.decide(context, uncoded, side, reading)
+        reading = censored.decide(context, uncoded, side, reading)
 
     read = amounts.under(reading)
     gaps = amounts.gaps
@@ -87,7 +89,7 @@ def written_numbers(context: Context, blank: Column, found: Survey, is_open: boo
     return _or_ticks(context, column, found.spellings.count(gaps.markers | gaps.unreadable))
 
 
-def _with_unit(found: Survey, blank: Column) -> tuple[Survey, Column]:
+def _with_unit(found: Inspection, blank: TypedColumn) -> tuple[Inspection, TypedColumn]:
     """The unit of most cells outranks the header's, which outranks that of a few cells."""
     assert found.plain and found.amounts
     unit = found.plain.unit
@@ -102,7 +104,7 @@ def _with_unit(found: Survey, blank: Column) -> tuple[Survey, Column]:
     return found, replace(blank, unit=shown, reading=replace(blank.reading, unit=unit))
 
 
-def _or_ticks(context: Context, column: Column, marked: int) -> Column:
+def _or_ticks(context: Context, column: TypedColumn, marked: int) -> TypedColumn:
     """A column of only 1s and blanks may be ticks. `marked` cells are missing, but not blank."""
     values = column.values
     head = values[:_SAMPLE]

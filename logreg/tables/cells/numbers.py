@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from logreg.tables.arrays import mask, matches, pieces, trimmed, whole
 from logreg.tables.cells import units
 from logreg.tables.cells.rules import stray_marks
-from logreg.tables.options import Mark
+from logreg.tables.read_options import Mark
 from logreg.tables.words import NUMBER_MARKERS
 
 _GROUPING = {".": ",' ", ",": ".' "}
@@ -30,7 +30,7 @@ class Numbers(NamedTuple):
     with_unit: int = 0  # how many cells have it
 
 
-class Evidence(NamedTuple):
+class MarkEvidence(NamedTuple):
     """What a column's cells say about its decimal mark, in rows."""
 
     proving: int = 0  # are numbers only with that mark
@@ -71,7 +71,7 @@ def read_numbers(text: pa.Array, mark: Mark, unit: str | None = None) -> Numbers
     return found._replace(numbers=numbers, percent=percent, formats=every_format)
 
 
-def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Numbers, Evidence]:
+def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Numbers, MarkEvidence]:
     """The reading under which most cells are numbers, and the evidence for its mark.
 
     `counts` says how many rows each cell stands for. Ample evidence is not counted to the end.
@@ -81,12 +81,14 @@ def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Numbers, Ev
         first = read_numbers(text, guess.mark)
     else:
         first = read_numbers(text, ".")
-        evidence = Evidence(int((matches(text, _PLAINLY_A_POINT) & ~np.isnan(first.numbers)).sum()))
+        evidence = MarkEvidence(
+            int((matches(text, _PLAINLY_A_POINT) & ~np.isnan(first.numbers)).sum())
+        )
     is_ample = evidence.proving > stray_marks.FEW
     if is_ample and not _reads_more(text, first):
         return first, evidence
     if not any(_holds(text, mark) for mark in ".,"):
-        return first, Evidence()
+        return first, MarkEvidence()
     second = read_numbers(text, other_mark(first.mark))
     one, other = (~np.isnan(found.numbers) for found in (first, second))
     proving, opposing, either = (
@@ -94,8 +96,8 @@ def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Numbers, Ev
         for cells in (one & ~other, other & ~one, one & other & (first.numbers != second.numbers))
     )
     if opposing > proving:
-        return second, Evidence(opposing, proving, either)
-    return first, Evidence(proving, opposing, either)
+        return second, MarkEvidence(opposing, proving, either)
+    return first, MarkEvidence(proving, opposing, either)
 
 
 def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:

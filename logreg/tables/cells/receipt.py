@@ -6,16 +6,16 @@ import numpy as np
 
 from logreg.tables.arrays import SPACES, spell_number
 from logreg.tables.cells.amounts import Gaps
+from logreg.tables.cells.inspection import Inspection
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import Spellings
-from logreg.tables.cells.survey import Survey
 from logreg.tables.records import LISTED, Answer, Note, listed, named_rows, quoted
 from logreg.wording import counted
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
-def number_format(name: str, found: Survey, ambiguous: bool) -> list[Note]:
+def number_format(name: str, found: Inspection, ambiguous: bool) -> list[Note]:
     assert found.plain is not None
     numbers, mark, formats = found.plain.numbers, found.plain.mark, found.plain.formats
     notes = []

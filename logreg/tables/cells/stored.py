@@ -5,24 +5,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables.arrays import EXACT_WHOLE, whole
-from logreg.tables.cells.column import Column
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.column_reading import Reading
+from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Cells
 
 
-def stored_column(values: Cells, shown: Cells, reading: Reading) -> Column | None:
+def stored_column(values: Cells, shown: Cells, reading: Reading) -> TypedColumn | None:
     """The column, if all of it was stored so."""
     if isinstance(values, list):
         return None
     kind = values.type
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         if values.null_count == len(values):
-            return Column("empty", shown, np.full(len(values), np.nan), reading=reading)
+            return TypedColumn("empty", shown, np.full(len(values), np.nan), reading=reading)
         local = pc.local_timestamp(values) if getattr(kind, "tz", None) else values
         dates = whole(local.cast(pa.timestamp("us"), safe=False))
-        return Column("date", shown, dates.to_numpy(zero_copy_only=False), reading=reading)
+        return TypedColumn("date", shown, dates.to_numpy(zero_copy_only=False), reading=reading)
     numbers = as_floats(values)
-    return None if numbers is None else Column("number", shown, numbers, reading=reading)
+    return None if numbers is None else TypedColumn("number", shown, numbers, reading=reading)
 
 
 def as_floats(values: pa.Array | pa.ChunkedArray) -> np.ndarray | None:

@@ -9,17 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables.arrays import spell, whole
-from logreg.tables.cells.column import Column
-from logreg.tables.cells.labels import to_labels
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.column_reading import Reading
+from logreg.tables.cells.levels import to_labels
 from logreg.tables.cells.rules import codes as code_rule
 from logreg.tables.cells.rules.context import Context
+from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Cells, Note, ValueLabels, listed, quoted
 
 
 def labelled_category(
     context: Context, codes: pa.Array, shown: Cells, given: ValueLabels, reading: Reading
-) -> Column | None:
+) -> TypedColumn | None:
     """The column as a category, if most of its values have names."""
     labels, missing = given.names, code_rule.as_numbers(reading.missing)
     present = codes.unique().drop_null().to_pylist()
@@ -38,7 +38,7 @@ def labelled_category(
     each = [f"{spell(value)} is {quoted(labels[value])}" for value in labelled]
     message = f"The codes in “{context.name}” were replaced by their value labels."
     context.notes.append(Note("value_labels", message, context.name, f"{listed(each)}."))
-    return Column(
+    return TypedColumn(
         "category",
         pa.array(written, pa.string()).take(stored.indices),
         to_labels(np.asarray(indices), levels, sort=False),

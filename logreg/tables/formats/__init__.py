@@ -5,8 +5,8 @@ import re
 from logreg.errors import DataError
 from logreg.tables.formats.decoding import Decoded, to_utf8
 from logreg.tables.formats.delimited import read_delimited
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import Book, Grid, Sheet
+from logreg.tables.read_options import ReadOptions
+from logreg.tables.records import Book, CellGrid, Sheet
 
 FILE_TYPES = (
     *("csv", "tsv", "tab", "txt", "dat"),
@@ -33,10 +33,10 @@ _OTHER_TEXTS = {
 }
 
 
-def read_bytes(data: bytes, options: ReadOptions) -> Sheet | Book | Grid:
+def read_bytes(data: bytes, options: ReadOptions) -> Sheet | Book | CellGrid:
     # Each reader is imported when it is needed, since its library is slow to load.
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
-        from logreg.tables.formats.workbook import read_workbook
+        from logreg.tables.formats.spreadsheets import read_workbook
 
         return read_workbook(data)
     if data.startswith((b"$FL2", b"$FL3")):

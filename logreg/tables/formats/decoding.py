@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from logreg.errors import DataError
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import Answer, Note, Question, quoted
 
 ENCODINGS = MappingProxyType(

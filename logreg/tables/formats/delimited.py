@@ -8,9 +8,9 @@ from logreg.errors import DataError
 from logreg.tables.formats import quotes
 from logreg.tables.formats.parsing import count_lines, parse_by_lines, parse_whole
 from logreg.tables.formats.separators import Dialect, find_dialect, first_lines, text_lines
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import Note, Sheet
-from logreg.tables.rows.sample import usual_width
+from logreg.tables.rows.row_sample import usual_width
 
 _SEP_LINE = re.compile(rb'(?i)"?sep=([ -/:-@|~\t])"?[,;\t]*(?=[\r\n])')
 

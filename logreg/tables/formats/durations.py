@@ -5,7 +5,7 @@ import datetime
 import numpy as np
 import pyarrow as pa
 
-from logreg.tables.records import Grid, Note
+from logreg.tables.records import CellGrid, Note
 
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 UNIT = "hours"
@@ -33,7 +33,7 @@ def clock(seconds: float) -> str:
     return "-" * (seconds < 0) + digits.removesuffix(".000")
 
 
-def set_hours(grid: Grid, position: int, seconds: np.ndarray) -> None:
+def set_hours(grid: CellGrid, position: int, seconds: np.ndarray) -> None:
     grid.columns[position] = pa.array(seconds / 3600, from_pandas=True)
     grid.shown[position] = pa.array(
         [clock(value) if np.isfinite(value) else None for value in seconds.tolist()], pa.string()

@@ -11,11 +11,11 @@ import pyarrow as pa
 from logreg.errors import DataError
 from logreg.tables import limits
 from logreg.tables.arrays import spell
+from logreg.tables.formats.dataframe import without_float32_noise
 from logreg.tables.formats.decoding import to_utf8
-from logreg.tables.formats.frames import without_float32_noise
 from logreg.tables.formats.isolation import ReaderError, ReaderMemoryError, run_isolated
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import Grid, Note, ValueLabels, listed, named_rows
+from logreg.tables.read_options import ReadOptions
+from logreg.tables.records import CellGrid, Note, ValueLabels, listed, named_rows
 from logreg.wording import counted
 
 _FIRST_DAY, _END_OF_DAYS = np.datetime64("0001-01-01", "us"), np.datetime64("10000-01-01", "us")
@@ -23,7 +23,7 @@ _FIRST_DAY, _END_OF_DAYS = np.datetime64("0001-01-01", "us"), np.datetime64("100
 
 def read_variables(
     program: str, data: bytes, size: int, options: ReadOptions, states_encoding: bool
-) -> tuple[Grid, list[str]]:
+) -> tuple[CellGrid, list[str]]:
     """The grid, and each column's display format. `size` is the most that the file unpacks to."""
     reader, settings = {"SPSS": ("read_sav", {"user_missing": True}), "Stata": ("read_dta", {})}[
         program
@@ -51,18 +51,18 @@ def read_variables(
     if not all(columns) or len(set(map(len, columns.values()))) != 1:
         raise DataError(damaged)
 
-    grid = Grid([], [], np.arange(1, meta.number_rows + 1))
+    grid = CellGrid([], [], np.arange(1, meta.number_rows + 1))
     decode = _decoder(grid, columns, meta, options) if is_raw else lambda text: text
     for name, cells in columns.items():
         _add_column(grid, name, cells, meta, decode)
     return grid, [meta.original_variable_types.get(name) or "" for name in columns]
 
 
-def numbers_of(grid: Grid, position: int) -> np.ndarray:
+def numbers_of(grid: CellGrid, position: int) -> np.ndarray:
     return np.asarray(grid.columns[position], float)
 
 
-def set_dates(grid: Grid, position: int, epoch: str, seconds: np.ndarray) -> None:
+def set_dates(grid: CellGrid, position: int, epoch: str, seconds: np.ndarray) -> None:
     """Make a column dates, from the seconds since `epoch`."""
     start = np.datetime64(epoch, "us")
     low, high = ((day - start) / np.timedelta64(1, "s") for day in (_FIRST_DAY, _END_OF_DAYS))
@@ -83,7 +83,7 @@ def set_dates(grid: Grid, position: int, epoch: str, seconds: np.ndarray) -> Non
 
 
 def _decoder(
-    grid: Grid, columns: dict[str, Any], meta: Any, options: ReadOptions
+    grid: CellGrid, columns: dict[str, Any], meta: Any, options: ReadOptions
 ) -> Callable[[Any], Any]:
     """Decode all the file's text at once, and give the function that looks each piece up."""
     pieces = [*columns, *meta.column_labels]
@@ -102,7 +102,9 @@ def _decoder(
     return lambda text: texts.get(text, text)
 
 
-def _add_column(grid: Grid, key: str, cells: Any, meta: Any, decode: Callable[[Any], Any]) -> None:
+def _add_column(
+    grid: CellGrid, key: str, cells: Any, meta: Any, decode: Callable[[Any], Any]
+) -> None:
     position, name = len(grid.columns), decode(key)
     if isinstance(cells, list):
         series = pd.Series(list(map(decode, cells)), dtype="str")

@@ -49,8 +49,8 @@ def sheet_cells(data: bytes, name: str, has_merges: bool) -> dict[str, Any]:
     return {"columns": columns, "numbers": numbers, "merges": merges}
 
 
-def xls_layout(data: bytes, name: str) -> dict[str, Any]:
-    """The fields of a Layout, which calamine does not read."""
+def xls_appearance(data: bytes, name: str) -> dict[str, Any]:
+    """The fields of an Appearance, which calamine does not read."""
     import xlrd
 
     book = xlrd.open_workbook(

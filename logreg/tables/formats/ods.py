@@ -7,7 +7,7 @@ from typing import Any
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from logreg.tables.formats.layout import Layout, changes_meaning
+from logreg.tables.formats.appearance import Appearance, changes_meaning
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 # Excel's size. Empty rows and columns are often repeated up to the sheet's edge, or beyond.
@@ -27,7 +27,7 @@ def with_durations(cells: list[Any]) -> list[Any]:
     return list(map(parsed, cells))
 
 
-def ods_layout(archive: ZipFile, sheet: str) -> Layout:
+def ods_appearance(archive: ZipFile, sheet: str) -> Appearance:
     reader = _Reader(sheet)
     for member in ("styles.xml", "content.xml"):
         if member in archive.namelist():
@@ -35,13 +35,13 @@ def ods_layout(archive: ZipFile, sheet: str) -> Layout:
             parser.StartElementHandler = reader.start
             with archive.open(member) as stream:
                 parser.ParseFile(stream)
-    return reader.layout
+    return reader.appearance
 
 
 class _Reader:
     def __init__(self, sheet: str) -> None:
         self.sheet, self.is_inside = sheet, False
-        self.layout = Layout(formats=defaultdict(list))
+        self.appearance = Appearance(formats=defaultdict(list))
         self.formats: dict[str, str] = {}  # by a style's name, as Excel would write them
         self.number_style = ("", "")  # the name and the suffix of the one being read
         self.column_styles: list[str] = []
@@ -75,11 +75,11 @@ class _Reader:
             for column in columns if self.formats and "office:value" in attributes else ():
                 inherited = self.column_styles[column : column + 1] or [""]
                 if code := self.formats.get(attributes.get("table:style-name", inherited[0])):
-                    self.layout.formats[code] += [(row, column) for row in self.rows]
+                    self.appearance.formats[code] += [(row, column) for row in self.rows]
         elif tag == "table:table-row":
             stop = self.rows.stop + int(attributes.get("table:number-rows-repeated", 1))
             self.rows, self.column = range(self.rows.stop, min(stop, _MOST_ROWS + 1)), 0
-            self.layout.hidden_rows.update(self.rows if is_hidden else ())
+            self.appearance.hidden_rows.update(self.rows if is_hidden else ())
         elif tag == "table:table-column" and (first := len(self.column_styles)) < _MOST_COLUMNS:
             self.column_styles += [attributes.get("table:default-cell-style-name", "")] * width
-            self.layout.hidden_columns.update(range(first, first + width) if is_hidden else ())
+            self.appearance.hidden_columns.update(range(first, first + width) if is_hidden else ())

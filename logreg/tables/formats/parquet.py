@@ -8,11 +8,11 @@ import pyarrow.parquet as pq
 
 from logreg.errors import DataError
 from logreg.tables import limits
-from logreg.tables.formats.frames import grid_from_frame, without_float32_noise
-from logreg.tables.records import Grid
+from logreg.tables.formats.dataframe import grid_from_frame, without_float32_noise
+from logreg.tables.records import CellGrid
 
 
-def read_parquet(data: bytes) -> Grid:
+def read_parquet(data: bytes) -> CellGrid:
     try:
         file = pq.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit="us")
         meta = file.metadata

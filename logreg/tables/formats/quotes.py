@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from logreg.errors import DataError
-from logreg.tables.cells.labels import fold
+from logreg.tables.cells.levels import fold
 from logreg.tables.formats.separators import NO_SEPARATOR, Dialect, find_dialect, first_lines
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import Note, listed
-from logreg.tables.rows.sample import Sample, is_value, usual_width
+from logreg.tables.rows.row_sample import RowSample, is_value, usual_width
 from logreg.tables.words import NUMBER_MARKERS
 
 # A line that is one quoted cell. A spreadsheet may have added empty cells after it.
@@ -130,7 +130,7 @@ class _RowShape:
         rows = [row for row in records if row and not re.search("[\r\n]", "".join(row))]
         self.width = usual_width(rows)
         self.widths = {len(row) for row in rows if len(row) * 2 > self.width}
-        self.numeric = Sample(rows or [[]]).numeric
+        self.numeric = RowSample(rows or [[]]).numeric
         self.is_spaced = sum(map(_is_spaced, rows)) * 2 > len(rows)
 
     def has_rows(self, start: int, stop: int) -> bool:

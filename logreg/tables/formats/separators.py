@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from logreg.tables.rows.sample import SAMPLE_ROWS, is_value, usual_width
+from logreg.tables.rows.row_sample import SAMPLE_ROWS, is_value, usual_width
 
 # Stands in for the separator of a file with one column.
 NO_SEPARATOR = "\x1f"

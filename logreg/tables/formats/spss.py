@@ -7,15 +7,15 @@ import pyarrow as pa
 
 from logreg.tables.formats import durations
 from logreg.tables.formats.labelled import numbers_of, read_variables, set_dates
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import Grid, Note
+from logreg.tables.read_options import ReadOptions
+from logreg.tables.records import CellGrid, Note
 
 _DATE = re.compile(r"[AEJS]?DATE|QYR|MOYR|WKYR|YMDHMS")
 _DURATION = re.compile(r"[DM]?TIME")
 _HEADER_BYTES = 176
 
 
-def read_spss(data: bytes, options: ReadOptions) -> Grid:
+def read_spss(data: bytes, options: ReadOptions) -> CellGrid:
     # A compressed value can take one byte, and a .zsav file is deflated as well.
     size = len(data) * (200 if data.startswith(b"$FL3") else 4)
     grid, formats = read_variables("SPSS", data, size, options, states_encoding=True)

@@ -6,8 +6,8 @@ import numpy as np
 
 from logreg.tables.formats import durations
 from logreg.tables.formats.labelled import numbers_of, read_variables, set_dates
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import Grid, Note
+from logreg.tables.read_options import ReadOptions
+from logreg.tables.records import CellGrid, Note
 
 # The letter is the unit that is counted from 1960. The rest only says how to display it.
 _DATE = re.compile(r"%-?(?:t([cCdwmqh])|d)")
@@ -16,7 +16,7 @@ _MONTHS = {"m": 1, "q": 3, "h": 6}
 _DAY = 86_400
 
 
-def read_stata(data: bytes, options: ReadOptions) -> Grid:
+def read_stata(data: bytes, options: ReadOptions) -> CellGrid:
     # Stata 14, whose format is 118, was the first to use Unicode.
     is_unicode = data.startswith(b"<stata_dta>") and b"<release>117" not in data[:40]
     grid, formats = read_variables("Stata", data, 2 * len(data), options, is_unicode)

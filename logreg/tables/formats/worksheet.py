@@ -8,7 +8,13 @@ import numpy as np
 
 from logreg.tables import limits
 from logreg.tables.formats import durations
-from logreg.tables.formats.layout import Address, Layout, as_code, as_percent, changes_meaning
+from logreg.tables.formats.appearance import (
+    Address,
+    Appearance,
+    as_code,
+    as_percent,
+    changes_meaning,
+)
 from logreg.tables.records import NoTableError, Note, Sheet, listed
 from logreg.wording import counted
 
@@ -27,11 +33,11 @@ class Worksheet:
         self.indices = {number: index for index, number in enumerate(numbers)}
         self.shown: dict[int, list[Any]] = {}
 
-    def to_sheet(self, layout: Layout) -> Sheet:
-        notes = self._blank_formulas(layout.uncomputed)
+    def to_sheet(self, appearance: Appearance) -> Sheet:
+        notes = self._blank_formulas(appearance.uncomputed)
         if notes and all(len(cells) - cells.count(None) < 2 for cells in self.columns.values()):
             raise NoTableError(notes[0].message)
-        self._apply_formats(layout.formats)
+        self._apply_formats(appearance.formats)
         timed = [position for position in self.columns if self._to_hours(position)]
         # One empty column stands for a run of them.
         gaps = {position + 1 for position in self.columns} - {max(self.columns) + 1}
@@ -47,8 +53,8 @@ class Worksheet:
                 for (top, column), (bottom, _) in self.merges
                 if top < bottom and column in self.columns and top + 1 in self.indices
             ],
-            hidden_rows=layout.hidden_rows,
-            hidden_columns={places[column] for column in layout.hidden_columns & places.keys()},
+            hidden_rows=appearance.hidden_rows,
+            hidden_columns={places[column] for column in appearance.hidden_columns & places.keys()},
             units={places[position]: durations.UNIT for position in timed},
             shown={places[position]: cells for position, cells in self.shown.items()},
         )

@@ -8,7 +8,7 @@ from functools import cache
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from logreg.tables.formats.layout import Address, Layout, changes_meaning
+from logreg.tables.formats.appearance import Address, Appearance, changes_meaning
 
 _BLOCK = 4 << 20
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
@@ -31,17 +31,17 @@ class Package:
         is_xml = self.main in self.members and self.main.endswith(".xml")
         return is_xml and bool(self._elements(self.main, "sheet"))
 
-    def layout(self, sheet: str) -> Layout:
-        layout = Layout(formats=defaultdict(list))
+    def appearance(self, sheet: str) -> Appearance:
+        appearance = Appearance(formats=defaultdict(list))
         styles = self._number_formats()
         styled = re.compile(_CELL + rb"""[^>]*?\ss=["'](%b)["']""" % b"|".join(styles))
         zeros: dict[int, list[Address]] = defaultdict(list)
         computed = set()
         for block in self._row_blocks(sheet):
             if b"hidden=" in block:
-                _add_hidden(layout, block)
+                _add_hidden(appearance, block)
             for letters, row, style in styled.findall(block) if styles else ():
-                layout.formats[styles[style]].append((int(row), _position(letters)))
+                appearance.formats[styles[style]].append((int(row), _position(letters)))
             for letters, row, kind, value in _FORMULA.findall(block) if b"<f" in block else ():
                 address = int(row), _position(letters)
                 if value == b"0":
@@ -49,11 +49,11 @@ class Package:
                 elif value or b'"str"' in kind:
                     computed.add(address[1])
                 else:
-                    layout.uncomputed.append(address)
+                    appearance.uncomputed.append(address)
         # A program that cannot calculate saves 0 for each formula, and asks Excel to do so.
         if any(c.get("fullCalcOnLoad") in _TRUE for c in self._elements(self.main, "calcPr")):
-            layout.uncomputed += [cell for c in zeros.keys() - computed for cell in zeros[c]]
-        return layout
+            appearance.uncomputed += [cell for c in zeros.keys() - computed for cell in zeros[c]]
+        return appearance
 
     def farthest_cells(self, sheet: str) -> list[str]:
         """The lowest and the rightmost filled cell. The sheet's declared size can be stale."""
@@ -106,15 +106,17 @@ class Package:
                 yield block.replace(prefix[1], b"") if prefix else block
 
 
-def _add_hidden(layout: Layout, block: bytes) -> None:
+def _add_hidden(appearance: Appearance, block: bytes) -> None:
     for tag, attributes in _HIDDEN.findall(block):
         numbers = {
             key: int(n) for key, n in re.findall(rb"""(\w+)=["'](\d{1,7})["']""", attributes)
         }
         if tag == b"col":
-            layout.hidden_columns.update(range(numbers[b"min"] - 1, min(numbers[b"max"], 1 << 14)))
+            appearance.hidden_columns.update(
+                range(numbers[b"min"] - 1, min(numbers[b"max"], 1 << 14))
+            )
         elif b"r" in numbers:
-            layout.hidden_rows.add(numbers[b"r"])
+            appearance.hidden_rows.add(numbers[b"r"])
 
 
 @cache

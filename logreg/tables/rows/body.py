@@ -10,10 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.tables.arrays import as_text, from_objects, mask, trimmed, whole
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions, Rule
 from logreg.tables.records import LISTED, Cells, Note, SetAside, named_rows
-from logreg.tables.rows.sample import Row, Sample, quote_rows, rows_at
-from logreg.tables.rules import Rule
+from logreg.tables.rows.row_sample import FoldedRow, RowSample, quote_rows, rows_at
 
 _SAMPLE_ROWS = 60
 
@@ -48,11 +47,11 @@ class Body:
     def cells(self, indices: Sequence[int] | np.ndarray) -> list[list[str]]:
         return rows_at(self.columns, indices)
 
-    def row(self, index: int | np.integer) -> Row:
-        return Sample.folded([column[int(index)].as_py() or "" for column in self.columns])
+    def row(self, index: int | np.integer) -> FoldedRow:
+        return RowSample.folded([column[int(index)].as_py() or "" for column in self.columns])
 
-    def sample(self, before: int | None = None) -> Sample:
-        return Sample(self.cells(np.flatnonzero(self.keep[:before])[:_SAMPLE_ROWS]))
+    def sample(self, before: int | None = None) -> RowSample:
+        return RowSample(self.cells(np.flatnonzero(self.keep[:before])[:_SAMPLE_ROWS]))
 
     def after_gaps(self) -> np.ndarray:
         """The indices of the rows that follow an empty one, except the first row of data."""

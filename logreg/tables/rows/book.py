@@ -4,16 +4,24 @@ from dataclasses import replace
 
 from logreg.errors import DataError
 from logreg.tables.arrays import as_text
-from logreg.tables.cells.labels import fold
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import Book, Grid, NoTableError, Note, UnreadableError, listed, quoted
+from logreg.tables.cells.levels import fold
+from logreg.tables.read_options import ReadOptions
+from logreg.tables.records import (
+    Book,
+    CellGrid,
+    NoTableError,
+    Note,
+    UnreadableError,
+    listed,
+    quoted,
+)
 from logreg.tables.rows.sheet import grid_from_sheet
 
 _FEW_ROWS = 15
 _LONGEST_CODEBOOK = 1_000
 
 
-def grid_from_book(book: Book, options: ReadOptions) -> Grid:
+def grid_from_book(book: Book, options: ReadOptions) -> CellGrid:
     if options.sheet is not None:
         if options.sheet not in book.names:
             raise DataError(
@@ -22,7 +30,7 @@ def grid_from_book(book: Book, options: ReadOptions) -> Grid:
             )
         return _read(book, options.sheet, options)
 
-    grids: list[Grid] = []
+    grids: list[CellGrid] = []
     refusals: list[DataError] = []
     for name in book.visible or book.names:
         try:
@@ -47,22 +55,22 @@ def grid_from_book(book: Book, options: ReadOptions) -> Grid:
     return grid
 
 
-def _read(book: Book, name: str, options: ReadOptions) -> Grid:
+def _read(book: Book, name: str, options: ReadOptions) -> CellGrid:
     grid = grid_from_sheet(book.load(name), options)
     grid.found, grid.sheets = replace(grid.found, sheet=name), book.names
     return grid
 
 
-def _is_table(grid: Grid) -> bool:
+def _is_table(grid: CellGrid) -> bool:
     """A cover sheet has one column of notes, or two short ones of names and values."""
     return len(grid.columns) > 2 or (len(grid.columns) == 2 and len(grid.row_numbers) >= _FEW_ROWS)
 
 
-def _may_describe_data(grid: Grid) -> bool:
+def _may_describe_data(grid: CellGrid) -> bool:
     return len(grid.row_numbers) < _FEW_ROWS or bool(_lists_of_names(grid))
 
 
-def _describes_any(grid: Grid, grids: list[Grid]) -> bool:
+def _describes_any(grid: CellGrid, grids: list[CellGrid]) -> bool:
     """Whether a sheet is the codebook of another, or a short summary beside a far longer one."""
     rows, lists = len(grid.row_numbers), _lists_of_names(grid)
     for other in grids:
@@ -76,7 +84,7 @@ def _describes_any(grid: Grid, grids: list[Grid]) -> bool:
     return False
 
 
-def _lists_of_names(grid: Grid) -> list[set[str]]:
+def _lists_of_names(grid: CellGrid) -> list[set[str]]:
     """The first columns that could name the columns of another sheet."""
     if len(grid.row_numbers) > _LONGEST_CODEBOOK:
         return []

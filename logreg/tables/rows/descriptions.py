@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from logreg.tables.rows.body import Reason
-from logreg.tables.rows.sample import Row, Sample
+from logreg.tables.rows.row_sample import FoldedRow, RowSample
 from logreg.tables.words import NUMBER_MARKERS
 
 DESCRIPTIONS = Reason("descriptions", "units or descriptions under the header")
@@ -28,7 +28,7 @@ def survey_header(rows: Sequence[list[str]]) -> int | None:
     """The index of the header, if Qualtrics or SurveyMonkey wrote the rows under it."""
     for index in range(min(len(rows) - 1, 20)):
         if _is_import_ids(rows[index + 1]):
-            return index - 1 if index and len(Sample.folded(rows[index - 1])) > 1 else index
+            return index - 1 if index and len(RowSample.folded(rows[index - 1])) > 1 else index
         if _is_options(rows[index], rows[index + 1]):
             return index
     return None
@@ -45,7 +45,7 @@ def find_descriptions(names: list[str], rows: Sequence[list[str]]) -> Descriptio
     if _is_options(names, rows[0]):
         return _with_options(names, rows[0])
 
-    sample = Sample([names, *rows])
+    sample = RowSample([names, *rows])
     count = 0
     labels: dict[int, str] = {}
     units: dict[int, str] = {}
@@ -62,18 +62,18 @@ def find_descriptions(names: list[str], rows: Sequence[list[str]]) -> Descriptio
 
 
 def _is_import_ids(row: list[str]) -> bool:
-    return sum(bool(_QUALTRICS_ID.match(cell)) for cell in row) * 2 > len(Sample.folded(row))
+    return sum(bool(_QUALTRICS_ID.match(cell)) for cell in row) * 2 > len(RowSample.folded(row))
 
 
 def _is_options(questions: list[str], row: list[str]) -> bool:
     """SurveyMonkey's second row is empty under the respondent's number, which data never is."""
-    under = Sample.folded(row)
-    first = Sample.folded(questions[:1]).get(0, "")
+    under = RowSample.folded(row)
+    first = RowSample.folded(questions[:1]).get(0, "")
     if not under or 0 in under:
         return False
     if "open-ended response" in under.values():
         return True
-    has_options = "response" in under.values() or under.keys() - Sample.folded(questions).keys()
+    has_options = "response" in under.values() or under.keys() - RowSample.folded(questions).keys()
     return bool(_SURVEYMONKEY_ID.fullmatch(first) and has_options)
 
 
@@ -88,7 +88,7 @@ def _with_options(questions: list[str], options: list[str]) -> Descriptions:
     return Descriptions(1, names, labels, {})
 
 
-def _describes(sample: Sample, row: Row) -> bool:
+def _describes(sample: RowSample, row: FoldedRow) -> bool:
     """Whether a row is words about the columns, and not a case with words in place of numbers."""
     alike, words, strangers = sample.likeness(row)
     over_numbers = sample.numeric & row.keys()

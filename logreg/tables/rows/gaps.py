@@ -6,8 +6,8 @@ import numpy as np
 
 from logreg.tables.records import Note, named_rows
 from logreg.tables.rows.body import Body, Reason
-from logreg.tables.rows.notes import CLOSE_LOOK, NOTES
-from logreg.tables.rows.sample import Row, Sample, is_value
+from logreg.tables.rows.remarks import CLOSE_LOOK, NOTES
+from logreg.tables.rows.row_sample import FoldedRow, RowSample, is_value
 from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL
 from logreg.wording import counted
 
@@ -62,18 +62,18 @@ def close_gaps(body: Body) -> None:
         body.notes.append(Note("skipped_rows", message, undo=undo, undo_label=label))
 
 
-def _is_heading(sample: Sample, row: Row) -> bool:
+def _is_heading(sample: RowSample, row: FoldedRow) -> bool:
     """Different words side by side, some of them over numbers."""
     alike, words, _ = sample.likeness(row)
     is_varied = len(set(row.values())) == len(row) > 1
     return is_varied and words > 0 and not alike and not sample.has_identifier(row)
 
 
-def _names_statistics(row: Row) -> bool:
+def _names_statistics(row: FoldedRow) -> bool:
     return sum(bool(STATISTIC_LABEL.fullmatch(cell)) for cell in row.values()) > 1
 
 
-def _fit(sample: Sample, rows: Sequence[Row]) -> bool:
+def _fit(sample: RowSample, rows: Sequence[FoldedRow]) -> bool:
     """Whether rows have numbers under the numbers and labels under the labels."""
     usual = [
         c

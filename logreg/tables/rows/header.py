@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import NoTableError, Note, named_rows
 from logreg.tables.rows import descriptions
 from logreg.tables.rows.descriptions import Descriptions
-from logreg.tables.rows.sample import Row, Sample, quote_rows
+from logreg.tables.rows.row_sample import FoldedRow, RowSample, quote_rows
 
 _UNDESCRIBED = Descriptions(0, [], {}, {})
 
@@ -34,7 +34,7 @@ def find_header(rows: Sequence[list[str]], numbers: np.ndarray, options: ReadOpt
     elif (surveyed := descriptions.survey_header(rows)) is not None:
         index = surveyed
     else:
-        sample = Sample(rows)
+        sample = RowSample(rows)
         index = _best_row(sample)
         if _is_data(sample, sample.rows[index]):
             return _no_header(rows[:index], int(numbers[index]), options)
@@ -52,7 +52,7 @@ def find_header(rows: Sequence[list[str]], numbers: np.ndarray, options: ReadOpt
 
 def _chosen_row(rows: Sequence[list[str]], numbers: np.ndarray, chosen: int) -> int:
     index = int(np.searchsorted(numbers, chosen))
-    if index >= len(rows) or numbers[index] != chosen or not Sample.folded(rows[index]):
+    if index >= len(rows) or numbers[index] != chosen or not RowSample.folded(rows[index]):
         raise NoTableError(f"Row {chosen} is empty, so it cannot be the header; choose another.")
     return index
 
@@ -73,7 +73,7 @@ def _with_gaps_filled(names: list[str], other: list[str]) -> list[str]:
     return [name if name.strip() else cell for name, cell in pairs]
 
 
-def _best_row(sample: Sample) -> int:
+def _best_row(sample: RowSample) -> int:
     """The first row that spans the table, unless a better heading follows before the data."""
     rows = sample.rows
     sizes = sorted(len(row) for row in rows if len(row) > 1) or [1]
@@ -98,24 +98,24 @@ def _best_row(sample: Sample) -> int:
     return best - 1 if names_a_few and _is_data(sample, rows[best]) else best
 
 
-def _is_better_heading(sample: Sample, index: int, best: int, after_data: bool) -> bool:
+def _is_better_heading(sample: RowSample, index: int, best: int, after_data: bool) -> bool:
     row, rival = sample.rows[index], sample.rows[best]
-    mine, theirs = sample.likeness(row), sample.likeness(rival)
-    if row == rival or mine.words < theirs.words:
+    candidate, current = sample.likeness(row), sample.likeness(rival)
+    if row == rival or candidate.words < current.words:
         return False
-    if not mine.words and (len(row) == 1 or not mine.strangers):
+    if not candidate.words and (len(row) == 1 or not candidate.strangers):
         # Nothing marks it as a heading, unless it is where several narrow notes end.
         return index > best + 1 and len(row) > max(map(len, sample.rows[:index])) and not after_data
-    if index == best + 1 and mine.words and row.keys() - rival.keys() - {0}:
+    if index == best + 1 and candidate.words and row.keys() - rival.keys() - {0}:
         return True  # it names a column that the row above leaves to a merged cell
-    if mine.words and (sample.is_prose(best) > sample.is_prose(index) or theirs.alike):
+    if candidate.words and (sample.is_prose(best) > sample.is_prose(index) or current.alike):
         return len(row) >= len(rival)
     # After a gap, a heading of the same width wins over notes but not over a table.
-    starts_afresh = not sample.rows[index - 1] and not (after_data and mine == theirs)
+    starts_afresh = not sample.rows[index - 1] and not (after_data and candidate == current)
     return len(set(row.values())) + starts_afresh > len(set(rival.values()))
 
 
-def _is_data(sample: Sample, row: Row) -> bool:
+def _is_data(sample: RowSample, row: FoldedRow) -> bool:
     alike, words, strangers = sample.likeness(row)
     if len(row) == 1 and not sample.numeric:
         return False

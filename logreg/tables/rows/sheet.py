@@ -5,21 +5,21 @@ import pyarrow as pa
 
 from logreg.tables import limits
 from logreg.tables.arrays import as_text, from_objects, pieces
-from logreg.tables.options import ReadOptions
-from logreg.tables.records import NO_ROWS, Cells, Grid, NoTableError, Note, Sheet
-from logreg.tables.rows import gaps, hidden, notes, totals, uneven
+from logreg.tables.read_options import ReadOptions
+from logreg.tables.records import NO_ROWS, CellGrid, Cells, NoTableError, Note, Sheet
+from logreg.tables.rows import gaps, hidden, remarks, totals, uneven
 from logreg.tables.rows.body import Body, select
-from logreg.tables.rows.columns import data_columns
+from logreg.tables.rows.data_columns import data_columns
 from logreg.tables.rows.descriptions import DESCRIPTIONS
 from logreg.tables.rows.header import Header, find_header
-from logreg.tables.rows.sample import SAMPLE_ROWS, Sample
+from logreg.tables.rows.row_sample import SAMPLE_ROWS, RowSample
 from logreg.wording import counted
 
 
-def grid_from_sheet(sheet: Sheet, options: ReadOptions) -> Grid:
+def grid_from_sheet(sheet: Sheet, options: ReadOptions) -> CellGrid:
     """Empties `sheet.columns`, so that no cells are held twice."""
     head = _first_rows(sheet, SAMPLE_ROWS + (options.header_row or 0))
-    if not any(map(Sample.folded, head)):
+    if not any(map(RowSample.folded, head)):
         raise NoTableError("The file is empty; check that it was saved with the data in it.")
     header = find_header(head, sheet.row_numbers, options)
     first = header.body + header.described.rows
@@ -51,7 +51,7 @@ def grid_from_sheet(sheet: Sheet, options: ReadOptions) -> Grid:
     if concealed := [names[position] for position in positions if position in sheet.hidden_columns]:
         column_notes.append(hidden.hidden_columns_note(concealed))
 
-    grid = Grid(
+    grid = CellGrid(
         header=[names[position] for position in positions],
         columns=[],
         row_numbers=numbers[body.keep],
@@ -80,17 +80,17 @@ def grid_from_sheet(sheet: Sheet, options: ReadOptions) -> Grid:
 
 
 def _skip_asides(body: Body, lengths: np.ndarray | None) -> None:
-    notes.skip_header_copies(body)
+    remarks.skip_header_copies(body)
     _need_rows(body)
     if len(body.columns) > 1:
         gaps.skip_other_tables(body)
     sample = body.sample()
     if len(body.columns) > 1:
-        notes.skip_comments(body, sample)
+        remarks.skip_comments(body, sample)
     # Notes and totals can alternate at the foot.
     for _ in range(3):
         before = body.keep.sum()
-        notes.skip_footnotes(body, sample, lengths)
+        remarks.skip_footnotes(body, sample, lengths)
         totals.skip_totals(body, sample)
         if body.keep.sum() == before:
             break

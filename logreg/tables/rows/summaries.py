@@ -8,7 +8,7 @@ import numpy as np
 
 from logreg.tables.cells.numbers import best_reading
 from logreg.tables.rows.body import Body
-from logreg.tables.rows.sample import Row, Sample, is_value
+from logreg.tables.rows.row_sample import FoldedRow, RowSample, is_value
 
 _MOST_ROWS = 12
 _MOST_COLUMNS = 8
@@ -23,9 +23,9 @@ _TELLING: tuple[_Statistic, ...] = (
 _COMMON: tuple[_Statistic, ...] = tuple(partial(np.percentile, q=q) for q in range(0, 101, 25))
 
 
-def find_summaries(body: Body, sample: Sample) -> list[int]:
+def find_summaries(body: Body, sample: RowSample) -> list[int]:
     """The rows at the foot that equal the columns' sums, means, counts or SDs."""
-    foot: dict[int, Row] = {}
+    foot: dict[int, FoldedRow] = {}
     for index in np.flatnonzero(body.keep)[3:][::-1][:_MOST_ROWS]:
         row = body.row(index)
         if sample.has_level(row) or sample.has_identifier(row):
@@ -59,7 +59,7 @@ def find_summaries(body: Body, sample: Sample) -> list[int]:
     return found
 
 
-def _doubt(sample: Sample, row: Row) -> float:
+def _doubt(sample: RowSample, row: FoldedRow) -> float:
     """How unlikely a coincidence must be. A row with a caption or gaps is suspect already."""
     _, words, strangers = sample.likeness(row)
     if words or strangers:
@@ -104,7 +104,9 @@ def _is_unlike(terms: np.ndarray, value: float) -> bool:
     return not is_inside or bool(value % 1 and not (terms % 1).any())
 
 
-def _look_like_data(body: Body, sample: Sample, foot: dict[int, Row], positions: list[int]) -> bool:
+def _look_like_data(
+    body: Body, sample: RowSample, foot: dict[int, FoldedRow], positions: list[int]
+) -> bool:
     """A glance at the last rows, which spares a large clean table the arithmetic."""
     if any(any(sample.likeness(row)[1:]) for row in foot.values()):
         return False

@@ -8,8 +8,8 @@ import pyarrow as pa
 from logreg.tables.arrays import matches
 from logreg.tables.cells.numbers import best_reading
 from logreg.tables.rows.body import Body, Reason
-from logreg.tables.rows.notes import CLOSE_LOOK
-from logreg.tables.rows.sample import Row, Sample, folded_column, is_value, occurrences
+from logreg.tables.rows.remarks import CLOSE_LOOK
+from logreg.tables.rows.row_sample import FoldedRow, RowSample, folded_column, is_value, occurrences
 from logreg.tables.rows.summaries import find_summaries
 from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL, TOTAL_LABEL
 
@@ -17,7 +17,7 @@ _TOTALS = Reason("totals", "totals, not data")
 _CHECKED_COLUMNS = 4
 
 
-def skip_totals(body: Body, sample: Sample) -> None:
+def skip_totals(body: Body, sample: RowSample) -> None:
     if not body.applies("totals"):
         return
     filled = np.flatnonzero(body.keep)
@@ -50,13 +50,13 @@ def _with_total_labels(columns: Sequence[pa.Array]) -> np.ndarray:
     return np.any(found, axis=0)
 
 
-def _is_statistic(row: Row) -> bool:
+def _is_statistic(row: FoldedRow) -> bool:
     """Whether a row is labelled "mean", "count" or the like."""
     words = list(_words(row).values())
     return len(words) == 1 and bool(STATISTIC_LABEL.fullmatch(words[0]))
 
 
-def _is_subtotal(sample: Sample, row: Row) -> bool:
+def _is_subtotal(sample: RowSample, row: FoldedRow) -> bool:
     """A row whose only word is a total's label, in place of a number or of several labels."""
     words = _words(row)
     if len(words) != 1:
@@ -66,7 +66,9 @@ def _is_subtotal(sample: Sample, row: Row) -> bool:
     return bool(stands_out and TOTAL_LABEL.fullmatch(label))
 
 
-def _is_total(sample: Sample, row: Row, columns: Sequence[pa.Array], above: np.ndarray) -> bool:
+def _is_total(
+    sample: RowSample, row: FoldedRow, columns: Sequence[pa.Array], above: np.ndarray
+) -> bool:
     """Whether a row sums up the rows before it, of which `above` masks those that are data."""
     words = _words(row)
     if above.sum() < 2 or not 0 < len(words) <= 2:
@@ -87,7 +89,7 @@ def _is_total(sample: Sample, row: Row, columns: Sequence[pa.Array], above: np.n
 
 def _agreeing(
     statistic: Callable[[np.ndarray], float],
-    row: Row,
+    row: FoldedRow,
     columns: Sequence[pa.Array],
     above: np.ndarray,
 ) -> int:
@@ -101,5 +103,5 @@ def _agreeing(
     return count
 
 
-def _words(row: Row) -> Row:
+def _words(row: FoldedRow) -> FoldedRow:
     return {c: cell for c, cell in row.items() if not is_value(cell) and cell not in NUMBER_MARKERS}

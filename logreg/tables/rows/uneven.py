@@ -12,7 +12,7 @@ from logreg.tables.arrays import mask, matches, trimmed
 from logreg.tables.records import Note, named_rows
 from logreg.tables.rows.body import Body, Reason, is_blank
 from logreg.tables.rows.header import Header
-from logreg.tables.rows.sample import Sample, is_sentence, usual_width
+from logreg.tables.rows.row_sample import RowSample, is_sentence, usual_width
 from logreg.tables.words import NUMBER_MARKERS
 from logreg.wording import counted
 
@@ -76,7 +76,7 @@ class UnevenRows:
         undo = body.options.without("short_rows")
         body.notes.append(Note("short_rows", message, undo=undo, undo_label="Leave them out"))
 
-    def _shifted(self, short: np.ndarray, full: np.ndarray, sample: Sample) -> np.ndarray:
+    def _shifted(self, short: np.ndarray, full: np.ndarray, sample: RowSample) -> np.ndarray:
         """Which short rows have a cell that belongs further right, as a lost value leaves it."""
         shifted = np.zeros(short.sum(), bool)
         later_levels: set[str] = set()

@@ -15,10 +15,10 @@ _LIST = r"^\s*[1-9]\d?(?:\s*[,;]\s*[1-9]\d?)*\s*$"
 _MOST_BOXES, _SAMPLE = 20, 50
 
 # "certain": some cell can be no number. "likely": every box is also ticked alone.
-Likeness = Literal["certain", "likely", "possible"]
+Certainty = Literal["certain", "likely", "possible"]
 
 
-def likeness(spellings: Spellings) -> Likeness | None:
+def certainty(spellings: Spellings) -> Certainty | None:
     """How much a column looks like ticked boxes, if at all."""
     head = spellings.text[:_SAMPLE]
     if (matches(head, r"\d") & ~matches(head, _LIST)).any() or not _has_lists(spellings):

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from logreg.tables.arrays import spell_number
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer
 from logreg.wording import counted, listed

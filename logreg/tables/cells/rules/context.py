@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg.tables.options import ReadOptions
+from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import Answer, Note, Question, named_rows
 from logreg.wording import counted
 
@@ -19,26 +19,28 @@ class Context:
     notes: list[Note] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
 
-    def _mine(self, entries: Iterable[tuple[Any, ...]]) -> list[Any]:
+    def _for_column(self, entries: Iterable[tuple[Any, ...]]) -> list[Any]:
         """The entries for every column, and then those for this one."""
         return [entry[1:] for whose in (None, self.name) for entry in entries if entry[0] == whose]
 
     def choice(self, rule: str) -> str | None:
         """What the user chose in place of the rule's own judgement."""
-        return dict(self._mine(self.options.cell_rules)).get(rule)
+        return dict(self._for_column(self.options.cell_rules)).get(rule)
 
     @property
     def missing_codes(self) -> list[str]:
         real = self.real_values
-        return [code for (code,) in self._mine(self.options.missing_codes) if code not in real]
+        return [
+            code for (code,) in self._for_column(self.options.missing_codes) if code not in real
+        ]
 
     @property
     def real_values(self) -> list[str]:
-        return [value for (value,) in self._mine(self.options.real_values)]
+        return [value for (value,) in self._for_column(self.options.real_values)]
 
     @property
     def same_labels(self) -> dict[str, str]:
-        return dict(self._mine(self.options.same_labels))
+        return dict(self._for_column(self.options.same_labels))
 
     def choosing(self, rule: str, choice: str) -> ReadOptions:
         others = [entry for entry in self.options.cell_rules if entry[:2] != (self.name, rule)]

@@ -2,8 +2,8 @@
 
 import pyarrow as pa
 
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.dates import Dates
-from logreg.tables.cells.reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer, Note, quoted
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules import codes
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import quoted

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer
 

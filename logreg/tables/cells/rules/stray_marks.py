@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg.tables.cells.reading import Reading
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from logreg.tables.cells.labels import fold_spelling
+from logreg.tables.cells.levels import fold_spelling
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer, quoted
 from logreg.tables.words import FEMALE_WORDS, MALE_WORDS, NO_WORDS, YES_WORDS

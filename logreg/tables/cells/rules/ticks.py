@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from logreg.tables.cells.labels import fold_spelling
+from logreg.tables.cells.levels import fold_spelling
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer, quoted
 from logreg.tables.words import NO_WORDS, TICKS, YES_WORDS
@@ -20,10 +20,10 @@ def decide(
     if not blanks or not counts or choice == "off" or len(counts) > 5:
         return False
     words = set(map(fold_spelling, counts))
-    own_name = {fold_spelling(name), fold_spelling(label)}
+    names = {fold_spelling(name), fold_spelling(label)}
     # Beside x, a single letter is a level: X and Y.
     is_mixed = len(words) > 1 and any(len(x) == 1 and x.isascii() for x in words & YES_WORDS)
-    is_tick = words <= TICKS | YES_WORDS | own_name and not (is_mixed and words & TICKS)
+    is_tick = words <= TICKS | YES_WORDS | names and not (is_mixed and words & TICKS)
     if (is_tick and not typed) or (choice == "on" and len(words) == 1):
         context.note(
             "ticks",

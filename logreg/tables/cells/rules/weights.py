@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from logreg.tables.cells.column import Column
 from logreg.tables.cells.rules.context import Context
+from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Answer
 
 # Each matches a whole name, in lower case and without what is neither letter nor digit.
@@ -21,7 +21,7 @@ _COUNT = re.compile(rf"freq|frequency|counts?|n|f?{_WEIGHT}|anzahl|häufigkeit|e
 _FEW_VALUES = 10
 
 
-def decide(context: Context, column: Column, others: Sequence[Column]) -> str | None:
+def decide(context: Context, column: TypedColumn, others: Sequence[TypedColumn]) -> str | None:
     """ "counts" or "survey", once the user has said so."""
     choice, name = context.choice("weight"), context.name
     if column.kind != "number" or choice == "off":
@@ -55,7 +55,7 @@ def decide(context: Context, column: Column, others: Sequence[Column]) -> str | 
     return None
 
 
-def _is_tally(column: Column, columns: Sequence[Column], most_levels: int) -> bool:
+def _is_tally(column: TypedColumn, columns: Sequence[TypedColumn], most_levels: int) -> bool:
     """Whether the rows are the cells of a cross table: each combination of levels once."""
     combination, cells = np.zeros(len(column.values), np.int64), 1
     for other in columns:

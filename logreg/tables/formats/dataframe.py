@@ -5,18 +5,18 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.tables.arrays import from_objects, spell
-from logreg.tables.cells.labels import to_labels
+from logreg.tables.cells.levels import to_labels
 from logreg.tables.formats import durations
-from logreg.tables.records import Cells, Declared, Grid
+from logreg.tables.records import CellGrid, Cells, Declared
 
 # In `DataFrame.attrs`: the columns of a Table's own frame whose levels are already settled.
 SETTLED = "logreg_settled_levels"
 _TRUTH = ("False", "True")
 
 
-def grid_from_frame(frame: pd.DataFrame) -> Grid:
+def grid_from_frame(frame: pd.DataFrame) -> CellGrid:
     header = [_name(label) for label in frame.columns]
-    grid = Grid(header, [], np.arange(1, len(frame) + 1), truth=_TRUTH)
+    grid = CellGrid(header, [], np.arange(1, len(frame) + 1), truth=_TRUTH)
     settled = frame.attrs.get(SETTLED, ())
     for position, (_, series) in enumerate(frame.items()):
         if not isinstance(series.dtype, pd.CategoricalDtype):

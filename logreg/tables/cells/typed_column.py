@@ -10,16 +10,16 @@ import pyarrow as pa
 
 from logreg.tables.arrays import as_text, factorize, spell, spell_number, spell_numbers, whole
 from logreg.tables.cells.amounts import Amounts, stored_under, with_stored
-from logreg.tables.cells.labels import respell, to_labels
+from logreg.tables.cells.column_reading import Reading
+from logreg.tables.cells.levels import respell, to_labels
 from logreg.tables.cells.numbers import best_reading, read_numbers
-from logreg.tables.cells.reading import Reading
 from logreg.tables.cells.spellings import Spellings
-from logreg.tables.options import Mark
+from logreg.tables.read_options import Mark
 from logreg.tables.records import Cells, Kind, Labels
 
 
 @dataclass(frozen=True)
-class Column:
+class TypedColumn:
     kind: Kind
     cells: Cells
     # By kind: floats (also if empty), Labels, an Arrow array of text, or datetime64.
@@ -66,10 +66,10 @@ class Column:
     def labels(self, known: Collection[str]) -> Labels:
         key = frozenset(known)
         if key not in self._cache:
-            self._cache[key] = _freeze(self._known_labels(key) if key else self._own_labels())
+            self._cache[key] = _freeze(self._known_labels(key) if key else self._plain_labels())
         return self._cache[key]
 
-    def without(self, levels: Collection[str]) -> "Column":
+    def without(self, levels: Collection[str]) -> "TypedColumn":
         """With these labels missing."""
         codes, names = self.labels(())
         if self.kind == "number":
@@ -94,7 +94,7 @@ class Column:
         stored = None if self.stored is None else stored_under(self.stored, self.reading)
         return with_stored(numbers, stored)
 
-    def _own_labels(self) -> Labels:
+    def _plain_labels(self) -> Labels:
         if self.kind == "category":
             return self.values
         if self.kind == "text":

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from logreg.tables.arrays import mask, trimmed
 from logreg.tables.cells.dates import DATE
-from logreg.tables.cells.labels import fold
+from logreg.tables.cells.levels import fold
 from logreg.tables.records import listed, quoted
 from logreg.tables.words import NUMBER_MARKERS
 
@@ -24,7 +24,7 @@ _VALUE = re.compile(
 
 
 # The filled cells of a row, folded, by column.
-Row = dict[int, str]
+FoldedRow = dict[int, str]
 
 
 class Likeness(NamedTuple):
@@ -40,7 +40,7 @@ def is_value(folded: str) -> bool:
     return len(folded) < 50 and bool(_VALUE.fullmatch(folded) or re.match(DATE, folded))
 
 
-class Sample:
+class RowSample:
     def __init__(self, rows: Sequence[Sequence[str]]) -> None:
         # A very wide table is judged on fewer rows.
         most = max(40, _SAMPLE_CELLS // max(1, *(sum(map(bool, row)) for row in rows)))
@@ -61,7 +61,7 @@ class Sample:
         self.repeating = {c for c in cells if repeated[c] >= 0.8 * cells[c]} - self.numeric
 
     @staticmethod
-    def folded(row: Sequence[str]) -> Row:
+    def folded(row: Sequence[str]) -> FoldedRow:
         """A row's filled cells by column."""
         return {column: text for column, cell in enumerate(row) if cell and (text := fold(cell))}
 
@@ -72,11 +72,11 @@ class Sample:
     def cells_of(self, column: int) -> list[str]:
         return [row[column] for row in self._body if column in row]
 
-    def has_level(self, row: Row) -> bool:
+    def has_level(self, row: FoldedRow) -> bool:
         """Whether a row has a label that recurs in its column."""
         return any(self._counts[column, row[column]] > 1 for column in self.repeating & row.keys())
 
-    def has_identifier(self, row: Row) -> bool:
+    def has_identifier(self, row: FoldedRow) -> bool:
         """Whether a row has a code in the form of its column's, as C011 is among C001 and C002."""
         for column in (self.labelled - self.repeating) & row.keys():
             shape, cells = _shape(row[column]), self.cells_of(column)
@@ -84,7 +84,7 @@ class Sample:
                 return True
         return False
 
-    def likeness(self, row: Row) -> Likeness:
+    def likeness(self, row: FoldedRow) -> Likeness:
         # A header that is repeated further down must not vouch for itself.
         copies = self._body.count(row)
         alike = words = strangers = 0

@@ -18,16 +18,16 @@ from logreg.tables.arrays import (
 )
 from logreg.tables.cells import units
 from logreg.tables.cells.amounts import Amounts, stored_under
-from logreg.tables.cells.column import Column
+from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.dates import read_each_date
-from logreg.tables.cells.labels import fold, markers_among, respell, to_labels
+from logreg.tables.cells.inspection import written
+from logreg.tables.cells.levels import fold, markers_among, respell, to_labels
 from logreg.tables.cells.numbers import other_mark, plain_characters, read_numbers
-from logreg.tables.cells.reading import Reading
 from logreg.tables.cells.rules import boxes, codes, synonyms, ticks
 from logreg.tables.cells.rules.labelled_codes import NO_ANSWER
 from logreg.tables.cells.spellings import Spellings
-from logreg.tables.cells.survey import written
-from logreg.tables.options import Mark
+from logreg.tables.cells.typed_column import TypedColumn
+from logreg.tables.read_options import Mark
 from logreg.tables.records import Labels
 from logreg.tables.words import NUMBER_MARKERS
 
@@ -47,7 +47,7 @@ class Replayed(NamedTuple):
 
 
 def replay_numbers(
-    column: Column,
+    column: TypedColumn,
     reading: Reading,
     decimal: Mark,
     chosen: Mark | None,
@@ -74,7 +74,7 @@ def replay_numbers(
     )
 
 
-def _in_stated_unit(column: Column, found: Replayed) -> Replayed:
+def _in_stated_unit(column: TypedColumn, found: Replayed) -> Replayed:
     """A unit over the whole column, as in a row under the header, is that of each bare number."""
     bare = ~np.isnan(found.numbers)
     if column.spellings is not None:
@@ -85,13 +85,13 @@ def _in_stated_unit(column: Column, found: Replayed) -> Replayed:
     return found._replace(numbers=np.where(bare, np.nan, found.numbers), units=foreign)
 
 
-def _expected_mark(column: Column, reading: Reading, decimal: Mark) -> Mark:
+def _expected_mark(column: TypedColumn, reading: Reading, decimal: Mark) -> Mark:
     """The training mark, unless this file's separator shows that it comes from another locale."""
     separator = column.reading.separator
     return decimal if separator == reading.separator else _USUAL_MARKS.get(separator, decimal)
 
 
-def _is_settled(column: Column, reading: Reading, plausible: Plausible | None) -> bool:
+def _is_settled(column: TypedColumn, reading: Reading, plausible: Plausible | None) -> bool:
     """Whether no cell of a plain column could be taken the other way."""
     if plausible is None or (column.reading.separator == "," and column.mark == "."):
         return True
@@ -100,7 +100,7 @@ def _is_settled(column: Column, reading: Reading, plausible: Plausible | None) -
 
 
 def _written_numbers(
-    column: Column, reading: Reading, mark: Mark, plausible: Plausible | None
+    column: TypedColumn, reading: Reading, mark: Mark, plausible: Plausible | None
 ) -> Replayed:
     spellings = _spellings(column)
     stored = column.stored if column.spellings else None
@@ -158,7 +158,7 @@ def _named_codes(cells: pa.Array, reading: Reading) -> np.ndarray:
     return codes.apply(numbers, reading)
 
 
-def _spellings(column: Column) -> Spellings:
+def _spellings(column: TypedColumn) -> Spellings:
     """The cells as text, before any rule."""
     if column.spellings is not None:
         return column.spellings
@@ -174,7 +174,11 @@ def _spellings(column: Column) -> Spellings:
 
 
 def replay_labels(
-    column: Column, reading: Reading, decimal: Mark, chosen: Mark | None, known: Collection[str]
+    column: TypedColumn,
+    reading: Reading,
+    decimal: Mark,
+    chosen: Mark | None,
+    known: Collection[str],
 ) -> Labels:
     """Each cell as one of the `known` levels, as missing, or else as it is written."""
     spellings = _spellings(column).distinct()

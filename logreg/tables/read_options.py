@@ -2,12 +2,28 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from logreg.errors import DataError
-from logreg.tables.rules import RULES, Rule
 
 Mark = Literal[".", ","]
+
+# The rules about formats and rows that `ReadOptions.rules_off` can switch off.
+Rule = Literal[
+    "stray_quotes",
+    "rows_in_quotes",
+    "hidden_rows",
+    "file_weight",
+    "stata_dates",
+    "descriptions",
+    "header_copies",
+    "short_rows",
+    "rows_after_blank",
+    "second_table",
+    "totals",
+    "notes",
+]
+RULES: tuple[Rule, ...] = get_args(Rule)
 
 # The rules about cells, each with what can be chosen in place of its own judgement.
 CELL_RULES = {

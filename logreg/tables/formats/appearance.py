@@ -13,7 +13,7 @@ _PERCENT = re.compile(r"[#,]*0+(?:\.(0*)#*)?(\\? ?)%")
 
 
 @dataclass
-class Layout:
+class Appearance:
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     formats: dict[str, list[Address]] = field(default_factory=dict)  # by number format

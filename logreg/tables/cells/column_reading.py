@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
-Replayed = Literal[
+ReplayedRule = Literal[
     "limits",
     "stray_marks",
     "boxes",
@@ -14,12 +14,12 @@ Replayed = Literal[
     "month_first",
     "format_from_rows",  # Nothing was saved of the numbers' format, so the new rows decide it.
 ]
-REPLAYED: tuple[Replayed, ...] = get_args(Replayed)
+REPLAYED: tuple[ReplayedRule, ...] = get_args(ReplayedRule)
 
 
 @dataclass(frozen=True)
 class Reading:
-    rules: tuple[Replayed, ...] = ()  # those in force
+    rules: tuple[ReplayedRule, ...] = ()  # those in force
     separator: str = ""  # of a text file; it hints at the decimal mark
     unit: str = ""
     missing: tuple[str, ...] = ()  # codes and words
@@ -28,7 +28,7 @@ class Reading:
     percent_from: float | None = None  # a bare number of this size or more is a percentage
     spellings: Mapping[str, str] = field(default_factory=dict, hash=False)  # to their levels
 
-    def with_rule(self, rule: Replayed) -> "Reading":
+    def with_rule(self, rule: ReplayedRule) -> "Reading":
         return replace(self, rules=(*self.rules, rule))
 
     def with_missing(self, codes: Collection[str]) -> "Reading":

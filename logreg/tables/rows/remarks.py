@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from logreg.tables.arrays import mask, matches
 from logreg.tables.rows.body import Body, Reason
-from logreg.tables.rows.sample import Row, Sample, is_sentence, is_value, occurrences
+from logreg.tables.rows.row_sample import FoldedRow, RowSample, is_sentence, is_value, occurrences
 from logreg.tables.words import NUMBER_MARKERS
 
 NOTES = Reason("notes", "notes, not data")
@@ -16,7 +16,7 @@ CLOSE_LOOK = 50
 
 def skip_header_copies(body: Body) -> None:
     """Rows that repeat the header, as where files were joined or pages printed."""
-    names = Sample.folded(body.names)
+    names = RowSample.folded(body.names)
     if len(names) < 2 or all(map(is_value, names.values())):
         return
     last = max(column for column, name in names.items() if not is_value(name))
@@ -30,7 +30,7 @@ def skip_header_copies(body: Body) -> None:
             body.skip([index], _HEADER)
 
 
-def skip_comments(body: Body, sample: Sample) -> None:
+def skip_comments(body: Body, sample: RowSample) -> None:
     """Lines that hold only a # comment, or only words where the first column has numbers."""
     alone = body.blank_in(range(len(body.columns) - 1, 0, -1)) & body.keep
     if 0 < alone.sum() < body.keep.sum() / 2:
@@ -39,7 +39,7 @@ def skip_comments(body: Body, sample: Sample) -> None:
         body.skip(np.flatnonzero(alone), NOTES)
 
 
-def skip_footnotes(body: Body, sample: Sample, lengths: np.ndarray | None) -> None:
+def skip_footnotes(body: Body, sample: RowSample, lengths: np.ndarray | None) -> None:
     """Work upwards from the last row until one is no note."""
     foot = np.flatnonzero(body.keep)[1:][-CLOSE_LOOK:]
     for index in foot[::-1]:
@@ -54,7 +54,7 @@ def skip_footnotes(body: Body, sample: Sample, lengths: np.ndarray | None) -> No
         body.skip([index], NOTES)
 
 
-def _is_note(body: Body, sample: Sample, row: Row, apart: bool) -> bool:
+def _is_note(body: Body, sample: RowSample, row: FoldedRow, apart: bool) -> bool:
     span = float(np.median([len(other) for other in sample.rows]))
     column, cell = next(iter(row.items()))
     if not any(body.names[position].strip() for position in row):

@@ -11,9 +11,9 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from logreg.errors import DataError
 from logreg.tables import limits
+from logreg.tables.formats.appearance import Appearance
 from logreg.tables.formats.isolation import ReaderError, ReaderMemoryError, run_isolated
-from logreg.tables.formats.layout import Layout
-from logreg.tables.formats.ods import ods_layout, with_durations
+from logreg.tables.formats.ods import ods_appearance, with_durations
 from logreg.tables.formats.worksheet import Worksheet
 from logreg.tables.formats.xlsx import Package
 from logreg.tables.records import Book, NoTableError, Sheet, UnreadableError
@@ -103,7 +103,7 @@ class _Workbook:
         except ReaderError:
             # Opening an .ods loads all its sheets, and calamine does not say if one is too large.
             if self.ods:
-                ods_layout(self.ods, "")  # This fails if the XML is damaged instead.
+                ods_appearance(self.ods, "")  # This fails if the XML is damaged instead.
                 raise ReaderMemoryError from None
             raise
 
@@ -117,20 +117,20 @@ class _Workbook:
                 raise _too_large(f"Sheet “{name}”", reach) from None
             if not cells["columns"]:
                 raise NoTableError(f"Sheet “{name}” is empty; choose a sheet that holds the table.")
-            layout = self._layout(name)
+            appearance = self._appearance(name)
         if self.ods:
             cells["columns"] = {p: with_durations(c) for p, c in cells["columns"].items()}
-        return Worksheet(**cells).to_sheet(layout)
+        return Worksheet(**cells).to_sheet(appearance)
 
-    def _layout(self, name: str) -> Layout:
+    def _appearance(self, name: str) -> Appearance:
         if self.xlsx:
-            return self.xlsx.layout(name)
+            return self.xlsx.appearance(name)
         if self.ods:
-            return ods_layout(self.ods, name)
+            return ods_appearance(self.ods, name)
         try:
-            return Layout(**run_isolated("xls_layout", self.size, self.data, name))
+            return Appearance(**run_isolated("xls_appearance", self.size, self.data, name))
         except ReaderError:
-            return Layout()  # xlrd is stricter than calamine, which has read the values.
+            return Appearance()  # xlrd is stricter than calamine, which has read the values.
 
 
 def _repacked(archive: ZipFile) -> bytes:

@@ -17,10 +17,10 @@ from logreg.tables.arrays import (
     whole,
 )
 from logreg.tables.cells.amounts import Amounts, Gaps
-from logreg.tables.cells.numbers import Evidence, Numbers, are_codes, best_reading, read_numbers
+from logreg.tables.cells.numbers import MarkEvidence, Numbers, are_codes, best_reading, read_numbers
 from logreg.tables.cells.rules import boxes
 from logreg.tables.cells.spellings import Spellings, is_among
-from logreg.tables.options import Mark
+from logreg.tables.read_options import Mark
 from logreg.tables.records import Cells
 from logreg.tables.words import NO_WORDS, YES_WORDS
 
@@ -31,16 +31,16 @@ _INFINITY = r"(?i)^[-+]?(inf|infinity|∞)$"
 
 
 @dataclass(frozen=True)
-class Survey:
+class Inspection:
     spellings: Spellings
     stored: np.ndarray | None = None  # by row: numbers that the source stored as such
     reads_limits: bool = True
     plain: Numbers | None = None  # None if hardly any cell looks like a number
-    evidence: Evidence = Evidence()  # noqa: RUF009 (a tuple)
+    evidence: MarkEvidence = MarkEvidence()  # noqa: RUF009 (a tuple)
     amounts: Amounts | None = None  # None unless this is a column of numbers
-    boxes: "boxes.Likeness | None" = None
+    boxes: "boxes.Certainty | None" = None
 
-    def under(self, mark: Mark, unit: str | None = None) -> "Survey":
+    def under(self, mark: Mark, unit: str | None = None) -> "Inspection":
         """The column read with this mark, and in this unit."""
         if self.plain is None or (self.plain.mark == mark and unit is None):
             return self
@@ -64,25 +64,25 @@ def written(spellings: Spellings, stored: np.ndarray | None) -> pa.Array:
     return spellings.text if stored is None else pc.if_else(np.isnan(stored), spellings.text, "")
 
 
-def survey(cells: Cells, truth: tuple[str, str], reads_limits: bool) -> Survey:
+def inspect_text(cells: Cells, truth: tuple[str, str], reads_limits: bool) -> Inspection:
     text = as_text(cells, truth)
     if isinstance(cells, list):
-        found = Survey(Spellings(text), np.array([_stored(cell) for cell in cells], float))
+        found = Inspection(Spellings(text), np.array([_stored(cell) for cell in cells], float))
     else:
-        found = Survey(Spellings.of(text))
+        found = Inspection(Spellings.of(text))
         if pa.types.is_dictionary(cells.type):
             return found
     if not _may_be_numbers(found.spellings.text):
         return found
     plain, evidence = best_reading(found.written(), found.spellings.counts)
     may_be_boxes = plain.mark == "," or np.isnan(plain.numbers).any()
-    likeness = boxes.likeness(found.spellings) if may_be_boxes else None
+    certainty = boxes.certainty(found.spellings) if may_be_boxes else None
     return _judged(
-        replace(found, reads_limits=reads_limits, evidence=evidence, boxes=likeness), plain
+        replace(found, reads_limits=reads_limits, evidence=evidence, boxes=certainty), plain
     )
 
 
-def compacted(cells: Cells, found: Survey) -> Cells:
+def compacted(cells: Cells, found: Inspection) -> Cells:
     """One copy of the text is kept, and the smaller one."""
     is_compact = not isinstance(cells, list) and is_text(cells.type) and not cells.null_count
     return found.spellings.cells() if is_compact else cells
@@ -103,8 +103,8 @@ def _may_be_numbers(text: pa.Array) -> bool:
     return bool(Gaps.among(sample, np.isnan(plain.numbers)).unreadable.mean() < 0.75)
 
 
-def _judged(found: Survey, plain: Numbers) -> Survey:
-    """The survey with this reading, and with its amounts if that makes a column of numbers."""
+def _judged(found: Inspection, plain: Numbers) -> Inspection:
+    """The inspection with this reading, and with its amounts if that makes a column of numbers."""
     amounts = Amounts.of(found.spellings.text, plain, found.stored)
     is_exact = ~np.isnan(amounts.numbers) & (amounts.side == 0)
     is_numeric = (
@@ -115,7 +115,7 @@ def _judged(found: Survey, plain: Numbers) -> Survey:
     return replace(found, plain=plain, amounts=amounts if is_numeric else None)
 
 
-def _are_slips(found: Survey, amounts: Amounts, is_exact: np.ndarray) -> bool:
+def _are_slips(found: Inspection, amounts: Amounts, is_exact: np.ndarray) -> bool:
     """Whether the cells that are not numbers are slips or limits among numbers, and not levels."""
     spellings, odd = found.spellings, amounts.gaps.unreadable & ~is_exact
     if not odd.any():
