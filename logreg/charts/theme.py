@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from logreg.messages import spoken
+
 MODEL = "#2F7FBF"  # The fitted model: logistic, unless the outcome is a number.
 LINEAR = "#E69F00"
 RIDGE = "#CC79A7"
@@ -27,11 +29,12 @@ LABEL_WIDTH = 24
 
 def literal(text: str) -> str:
     """Users' text, which plotly would otherwise read as tags, LaTeX or a hover template."""
-    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+    return html.escape(spoken(text), quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def label(text: str, width: int = LABEL_WIDTH, lines: int = 2) -> str:
     """Literal text on a few short lines, so that a long name cannot squeeze the plot."""
+    text = spoken(text)
     wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
     width = round(width * len(text) / (len(text) + wide)) if wide else width
     if len(text) > width:
@@ -41,7 +44,8 @@ def label(text: str, width: int = LABEL_WIDTH, lines: int = 2) -> str:
         if "\n" in text
         else textwrap.wrap(text, width, break_long_words=bool(wide))
     )
-    rows[lines - 1 :] = [" ".join(rows[lines - 1 :])] * (len(rows) >= lines)
+    if len(rows) > lines:
+        rows[lines - 1 :] = [" ".join(rows[lines - 1 :])]
     # The end of a name is often what tells it from its neighbours.
     head, tail = width // 3, width - width // 3 - 1
     short = (row if len(row) <= width else f"{row[:head]}…{row[-tail:]}" for row in rows)
@@ -52,8 +56,8 @@ def faint(colour: str, opacity: float = 0.18) -> str:
     return f"rgba({','.join(str(int(colour[at : at + 2], 16)) for at in (1, 3, 5))},{opacity})"
 
 
-def class_colour(line: int) -> str:
-    return CLASSES[line % len(CLASSES)]
+def class_colour(class_index: int) -> str:
+    return CLASSES[class_index % len(CLASSES)]
 
 
 def axis(title: str = "", percent: bool = False, **more: Any) -> dict[str, Any]:

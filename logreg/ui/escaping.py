@@ -5,6 +5,8 @@ Charts have `charts.theme.literal`, and HTML has Jinja's autoescape.
 
 import re
 
+from logreg.messages import spoken
+
 # Only what Markdown acts on, because a screen reader is given a label with its backslashes.
 _MARKUP = re.compile(r"[\\`*{}\[\]<>#|~$&]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|^[-+]")
 _LIST_NUMBER = re.compile(r"^(\d+)(?=[.)]( |$))")
@@ -17,5 +19,5 @@ _WORD_JOINER = "\u2060"
 
 def markdown(text: str) -> str:
     """Markdown that shows `text` as it was typed, on one line."""
-    unbroken = _REWRITTEN.sub(_WORD_JOINER, " ".join(text.split()))
+    unbroken = _REWRITTEN.sub(_WORD_JOINER, " ".join(spoken(text).split()))
     return _LIST_NUMBER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", unbroken))

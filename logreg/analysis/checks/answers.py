@@ -23,7 +23,7 @@ class Finding:
     columns: tuple[str, ...] = ()
     remedies: tuple[Remedy, ...] = ()
     private: str = ""  # What points to single rows, and so stays out of shared files.
-    brief: str = ""  # A warning in a few words, for the verdict.
+    brief: str = ""  # A warning as a short clause, which the verdict lists.
 
 
 @dataclass(frozen=True)
@@ -60,5 +60,5 @@ class Check:
         )
         return Check(self.kind, self.question, message, self.evidence, finding)
 
-    def skipped(self, why: str) -> "Check":
-        return Check(self.kind, self.question, f"Not checked: {why}.", applies=False)
+    def skipped(self, answer: str) -> "Check":
+        return Check(self.kind, self.question, answer, applies=False)

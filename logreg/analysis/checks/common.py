@@ -7,10 +7,11 @@ import numpy as np
 
 from logreg.analysis.checks.answers import Remedy
 from logreg.analysis.fitted import Fitted
+from logreg.messages import say
 from logreg.models.fitting import WEAK_L2
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Objective
-from logreg.wording import named
+from logreg.wording import named_columns
 
 ROWS, RAREST_ROWS = 25_000, 1500
 
@@ -43,10 +44,12 @@ def leaving_out(fitted: Fitted, names: Collection[str]) -> Remedy | None:
     rest = [name for name in fitted.cases.variables if name not in names]
     if not rest or not names:
         return None
-    return Remedy(f"Leave out {named(names, 3)}", with_predictors(fitted, rest))
+    return Remedy(
+        say("Leave out {columns}", columns=named_columns(names, 3)), with_predictors(fitted, rest)
+    )
 
 
 def shrinking(fitted: Fitted) -> Remedy | None:
     if fitted.procedure.tunes(fitted.objective):
         return None
-    return Remedy("Add an L2 penalty", {"l2": "cv"})
+    return Remedy(say("Add an L2 penalty"), {"l2": "cv"})

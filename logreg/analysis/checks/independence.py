@@ -13,8 +13,9 @@ from logreg.design.cases import numbered_groups
 from logreg.design.roles import FEW_VALUES, FEWEST_PEOPLE, Column
 from logreg.design.terms import natural_spline
 from logreg.design.variables import quantiles
+from logreg.messages import paragraph, say, say_count
 from logreg.tables import Table
-from logreg.wording import counted, number, quoted
+from logreg.wording import number, quoted_column
 
 FEW_SUBJECTS = 30
 ALIKE = 4.0  # The z-score from which the residuals within groups are clearly alike.
@@ -66,7 +67,7 @@ def _suspects(fitted: Fitted, table: Table) -> Iterator[tuple[float, str]]:
             if not _acts_like_label(fitted, column.name, rows, groups):
                 continue
             residuals = _detrended(residuals, table.numbers(column.name)[cases.rows[rows]])
-        yield max(_likeness(line, groups) for line in residuals), column.name
+        yield max(_likeness(output, groups) for output in residuals), column.name
 
 
 def _widening(fitted: Fitted, table: Table, name: str) -> float:
@@ -82,70 +83,103 @@ def _widening(fitted: Fitted, table: Table, name: str) -> float:
 def _as_subject(fitted: Fitted, name: str) -> Remedy | None:
     fewer = leaving_out(fitted, [name])
     return fewer and Remedy(
-        f"Treat {quoted(name)} as the subject", {**fewer.changes, "groups": name}
+        say("Treat {column} as the subject", column=quoted_column(name)),
+        {**fewer.changes, "groups": name},
     )
 
 
 def _with_subjects(check: Check, fitted: Fitted, subject: Column) -> Check:
     assert fitted.cases.groups is not None
-    count, name = int(fitted.cases.groups.max()) + 1, quoted(subject.name)
-    message = (
-        f"The rows belong to {counted(count, 'subject')} in {name}. Intervals allow for that, and "
-        "each subject is held out whole."
+    count, name = int(fitted.cases.groups.max()) + 1, quoted_column(subject.name)
+    message = say_count(
+        "The rows belong to {count} subject in {column}. Intervals allow for that, and each "
+        "subject is held out whole.",
+        "The rows belong to {count} subjects in {column}. Intervals allow for that, and each "
+        "subject is held out whole.",
+        count,
+        column=name,
     )
-    remedy = Remedy("Treat the rows as independent", {"groups": None})
+    remedy = Remedy(say("Treat the rows as independent"), {"groups": None})
     if subject.twin:
-        message = (
-            f"Each of the {count:,} levels of {name} lies within one level of "
-            f"{quoted(subject.twin)}, so both cannot be predictors. {name} is the cluster: "
-            "intervals allow for it, and each of its levels is held out whole."
+        coarser = quoted_column(subject.twin)
+        message = say(
+            "Each of the {count:,} levels of {finer} lies within one level of {coarser}, so both "
+            "cannot be predictors. {finer} is the cluster: intervals allow for it, and each of "
+            "its levels is held out whole.",
+            count=count,
+            finer=name,
+            coarser=coarser,
         )
         rest = [x for x in fitted.cases.variables if x != subject.twin]
         swap = {**with_predictors(fitted, [*rest, subject.name]), "groups": None}
-        remedy = Remedy(f"Use {name} instead of {quoted(subject.twin)}", swap)
+        remedy = Remedy(say("Use {new} instead of {old}", new=name, old=coarser), swap)
     if count >= FEW_SUBJECTS:
         return check.failed("note", message, (subject.name,), remedy)
-    message += f" With under {FEW_SUBJECTS} of them, the intervals are rough."
-    return check.failed("warning", message, (subject.name,), remedy, brief="there are few subjects")
+    rough = say("With under {count} of them, the intervals are rough.", count=FEW_SUBJECTS)
+    return check.failed(
+        "warning",
+        paragraph(message, rough),
+        (subject.name,),
+        remedy,
+        brief=say("there are few subjects"),
+    )
 
 
 def check_independence(fitted: Fitted, table: Table) -> Check:
     cases = fitted.cases
     check = Check(
         "repeated_rows",
-        "Are the rows independent, or is their link allowed for?",
-        "Yes, as far as the table shows. No column marks rows that are alike beyond the model.",
+        say("Are the rows independent, or is their link allowed for?"),
+        say(
+            "Yes, as far as the table shows. No column marks rows that are alike beyond the model."
+        ),
     )
     if cases.group_column:
         return _with_subjects(check, fitted, cases.columns[cases.group_column])
     if fitted.is_exact:
-        return check.skipped("the model fits every row exactly")
+        return check.skipped(say("Not checked: the model fits every row exactly."))
     for likeness, name in sorted(_suspects(fitted, table), reverse=True)[:3]:
         if likeness > ALIKE and (times := _widening(fitted, table, name)) > WIDER:
             return check.failed(
                 "warning",
-                f"Rows with the same {quoted(name)} are more alike than the model explains, as "
-                "when one subject is measured several times. Allowing for that makes intervals "
-                f"up to {number(times, 2)} times as wide, so the p-values here are too small.",
+                say(
+                    "Rows with the same {column} are more alike than the model explains, as "
+                    "when one subject is measured several times. Allowing for that makes intervals "
+                    "up to {times} times as wide, so the p-values here are too small.",
+                    column=quoted_column(name),
+                    times=number(times, 2),
+                ),
                 (name,),
                 _as_subject(fitted, name),
-                brief=f"rows with the same {quoted(name)} are not independent",
+                brief=say(
+                    "rows with the same {column} are not independent", column=quoted_column(name)
+                ),
             )
     return check
 
 
 def duplicate_findings(fitted: Fitted, table: Table) -> Iterator[Finding]:
     if dropped := fitted.cases.account.duplicates:
-        message = f"Left out as exact repeats of earlier rows: {counted(dropped, 'row')}."
-        undo = Remedy("Keep the repeats", {"drop_duplicates": False})
+        message = say_count(
+            "Left out as exact repeats of earlier rows: {count} row.",
+            "Left out as exact repeats of earlier rows: {count} rows.",
+            dropped,
+        )
+        undo = Remedy(say("Keep the repeats"), {"drop_duplicates": False})
         yield Finding("duplicate_rows", "note", message, remedies=(undo,))
     elif fitted.cases.weights is None and (count := duplicates.surplus(table)):
         yield Finding(
             "duplicate_rows",
             "warning",
-            f"{count:,} of {counted(len(table), 'row')} repeat an earlier row in every column, far "
-            "more than chance explains. If they were pasted in twice, the intervals are too "
-            "narrow, and the model seems better on unseen rows than it is.",
-            remedies=(Remedy("Drop the repeats", {"drop_duplicates": True}),),
-            brief=f"{counted(count, 'row')} are exact repeats",
+            say(
+                "{count:,} of {total:,} rows repeat an earlier row in every column, far "
+                "more than chance explains. If they were pasted in twice, the intervals are too "
+                "narrow, and the model seems better on unseen rows than it is.",
+                count=count,
+                total=len(table),
+            ),
+            remedies=(Remedy(say("Drop the repeats"), {"drop_duplicates": True}),),
+            brief=say_count(
+                "{count} row is an exact repeat", "{count} rows are exact repeats", count
+            ),
         )

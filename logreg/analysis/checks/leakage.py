@@ -8,8 +8,10 @@ from logreg.analysis.checks.answers import Check, Evidence, Remedy
 from logreg.analysis.checks.common import enough_rows, leaving_out
 from logreg.analysis.fitted import Fitted
 from logreg.design.cases import Cases
+from logreg.design.labels import quoted_level
 from logreg.design.variables import Category
-from logreg.wording import named, quoted
+from logreg.messages import column, paragraph, say, say_count
+from logreg.wording import named_columns, quoted_column
 
 CLASSES_LIMIT = 0.93  # Mean of sensitivity and specificity. Honest predictors rarely pass 0.9.
 ONE_CLASS_LIMIT = 0.985  # For a cut in a number: one class often stands well apart by nature.
@@ -56,18 +58,18 @@ def _marks(ones: np.ndarray, others: np.ndarray) -> bool:
 def _class_given_away(counts: np.ndarray, is_number: bool, tries: int) -> int | None:
     """A class that the column tells from all the others, in whole or in large part."""
     everyone = counts.sum(axis=1)
-    for label, ones in enumerate(counts.T):
+    for class_index, ones in enumerate(counts.T):
         others = everyone - ones
         if not (ones.any() and others.any()):
             continue
         sure = _beyond_chance(ones.sum(), others.sum(), tries * counts.shape[1])
         if is_number and len(counts) > 2:
             if sure and _tells_apart(ones, others, is_number) >= ONE_CLASS_LIMIT:
-                return label
+                return class_index
             usual = everyone.argmax()  # Such as the 0 of a fee that only some were charged.
             ones, others = (np.array([x[usual], x.sum() - x[usual]]) for x in (ones, others))
         if _marks(ones, others) or (sure and _tells_apart(ones, others, False) >= CLASSES_LIMIT):
-            return label
+            return class_index
     return None
 
 
@@ -98,15 +100,46 @@ def _explains(cases: Cases, name: str) -> float:
 def _remedies(fitted: Fitted, leaks: tuple[str, ...]) -> list[Remedy | None]:
     known = fitted.settings.known_beforehand
     answers: dict[str, tuple[str, ...]]
-    answers = {f"{quoted(name)} is known beforehand": (name,) for name in leaks[:MOST_BUTTONS]}
+    answers = {
+        say("{column} is known beforehand", column=quoted_column(name)): (name,)
+        for name in leaks[:MOST_BUTTONS]
+    }
     if len(leaks) == 1:
-        answers = {"It is known beforehand": leaks}
+        answers = {say("It is known beforehand"): leaks}
     elif len(leaks) > MOST_BUTTONS:
-        answers = {"They are all known beforehand": leaks}
+        answers = {say("They are all known beforehand"): leaks}
     return [
         leaving_out(fitted, leaks),
         *(Remedy(text, {"known_beforehand": (*known, *names)}) for text, names in answers.items()),
     ]
+
+
+def _gives_outcome_away(outcome: str, whole: list[str], in_part: list[str]) -> str:
+    first = say_count(
+        "{columns} gives {outcome} away almost perfectly.",
+        "{columns} each give {outcome} away almost perfectly.",
+        len(whole),
+        columns=named_columns(whole),
+        outcome=quoted_column(outcome),
+    )
+    more = say_count(
+        "So, in part, does {columns}.",
+        "So, in part, do {columns}.",
+        len(in_part),
+        columns=named_columns(in_part),
+    )
+    return paragraph(first, more if in_part else None)
+
+
+def _gives_class_away(outcome: str, given: str, leaks: tuple[str, ...]) -> str:
+    first = say(
+        "Some values of {column} all but guarantee that {outcome} is {level}.",
+        column=quoted_column(leaks[0]),
+        outcome=quoted_column(outcome),
+        level=quoted_level(outcome, given),
+    )
+    more = say("A class is given away by {columns} too.", columns=named_columns(leaks[1:]))
+    return paragraph(first, more if leaks[1:] else None)
 
 
 def check_leakage(fitted: Fitted) -> Check:
@@ -120,43 +153,46 @@ def check_leakage(fitted: Fitted) -> Check:
     scores = {name: judged[name][0] for name in sorted(judged, key=lambda x: -judged[x][0])}
     limit = CLASSES_LIMIT if cases.classes else NUMBER_LIMIT
     measure = (
-        "Told right by this column alone" if cases.classes else "Explained by this column alone"
+        say("Told right by this column alone")
+        if cases.classes
+        else say("Explained by this column alone")
     )
     check = Check(
         "leakage",
-        "Is it free of columns that give the outcome away?",
-        "Yes. No single predictor all but decides the outcome.",
-        Evidence(measure, scores, limit, is_share=True),
+        say("Is it free of columns that give the outcome away?"),
+        say("Yes. No single predictor all but decides the outcome."),
+        Evidence(
+            measure, {column(name): score for name, score in scores.items()}, limit, is_share=True
+        ),
     )
     beyond_chance = cases.count >= 20
     if cases.classes:
         fewest, next_fewest = np.sort(fitted.cases.class_counts)[:2]
         beyond_chance = _beyond_chance(fewest, next_fewest, len(scores))
     whole = [name for name, score in scores.items() if score >= limit]
-    partial = {name: label for name in scores if (label := judged[name][1]) is not None}
-    outcome = quoted(cases.outcome.column)
+    partial = {name: index for name in scores if (index := judged[name][1]) is not None}
+    outcome = cases.outcome.column
     if whole and beyond_chance:
-        verb = "gives" if len(whole) == 1 else "each give"
-        what = f"{named(whole)} {verb} {outcome} away almost perfectly."
-        if rest := [name for name in partial if name not in whole]:
-            what += f" So, in part, {'does' if len(rest) == 1 else 'do'} {named(rest)}."
-        leaks = (*whole, *rest)
+        rest = [name for name in partial if name not in whole]
+        leaks, what = (*whole, *rest), _gives_outcome_away(outcome, whole, rest)
     elif leaks := tuple(partial):
-        given = quoted(cases.classes[partial[leaks[0]]])
-        what = f"Some values of {quoted(leaks[0])} all but guarantee that {outcome} is {given}."
-        if rest := list(leaks[1:]):
-            what += f" A class is given away by {named(rest)} too."
+        what = _gives_class_away(outcome, cases.classes[partial[leaks[0]]], leaks)
     elif whole:
-        return check.skipped("among so few rows, a column can match the outcome by chance")
+        return check.skipped(
+            say("Not checked: among so few {rows}, a column can match the outcome by chance.")
+        )
     elif vouched:
-        message = f"Said to be known before the outcome, and so not checked: {named(vouched)}."
+        message = say(
+            "Said to be known before the outcome, and so not checked: {columns}.",
+            columns=named_columns(vouched),
+        )
         return check.failed(
-            "note", message, vouched, Remedy("Check again", {"known_beforehand": ()})
+            "note", message, vouched, Remedy(say("Check again"), {"known_beforehand": ()})
         )
     else:
         return check
-    why = (
+    why = say(
         "A column that is known only after the outcome makes a model look far better than it "
         "will be in use (leakage)."
     )
-    return check.failed("problem", f"{what} {why}", leaks, *_remedies(fitted, leaks))
+    return check.failed("problem", paragraph(what, why), leaks, *_remedies(fitted, leaks))

@@ -12,15 +12,23 @@ from logreg.analysis.inference import two_sided
 from logreg.analysis.influence import Influence, eta_covariance
 from logreg.design.settings import Keep
 from logreg.design.variables import Number, quantiles
+from logreg.messages import amount, paragraph, say, say_count
 from logreg.models.algebra import Cholesky
 from logreg.models.objectives import probabilities
-from logreg.wording import counted, listed, named, number, quoted, value
+from logreg.wording import (
+    listed,
+    named_columns,
+    number,
+    quoted_column,
+    value,
+)
 
 SHIFT = 0.5  # In standard errors.
 ALPHA = 0.005
 BY_CHANCE = 0.02  # How many outcomes as unlikely the model itself expects among all rows.
 FAR_OUT = 1.5  # Past the middle 80% by this many times its width: 5 SD in a normal column.
 SWAY = 0.1  # Rows with this much leverage between them settle a tenth of a coefficient.
+CHECK_FOR_SLIPS = say("Check for typing errors, and for codes such as 999.")
 
 
 def _is_unlikely(fitted: Fitted, rows: np.ndarray, surprise: np.ndarray) -> np.ndarray:
@@ -62,9 +70,9 @@ def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
             reach = FAR_OUT * (high - low)
             if reach and (variable.low < low - reach or variable.high > high + reach):
                 values = cases.values[name][influence.rows]
-                own = (values < low - reach) | (values > high + reach)
+                outside = (values < low - reach) | (values > high + reach)
                 counts = 1 if cases.weights is None else cases.weights[influence.rows]
-                far |= own & (np.sum(influence.leverage * counts, where=own) > SWAY)
+                far |= outside & (np.sum(influence.leverage * counts, where=outside) > SWAY)
     return influence.rows[far]
 
 
@@ -96,8 +104,12 @@ def _together(fitted: Fitted, influence: Influence) -> tuple[np.ndarray, float]:
 
 
 def _in_file(row_numbers: np.ndarray) -> str:
-    noun = "row" if len(row_numbers) == 1 else "rows"
-    return f"In the file: {noun} {listed(map(str, row_numbers), 10)}."
+    return say_count(
+        "In the file: row {numbers}.",
+        "In the file: rows {numbers}.",
+        len(row_numbers),
+        numbers=listed(map(str, row_numbers), 10),
+    )
 
 
 def _far_out_values(
@@ -106,23 +118,33 @@ def _far_out_values(
     found.sort(key=lambda far: not far.matters)
     first, cases, names = found[0], fitted.cases, tuple(far.column for far in found)
     count = len(first.rows) if cases.weights is None else cases.weights[first.rows].sum()
-    effect = "The other rows alone give a clearly different result." if first.matters else ""
-    more = f"There are such values in {named(names[1:])} too." if names[1:] else ""
-    parts = (
-        f"{counted(count, 'row has a value', 'rows have values')} of {quoted(first.column)} far "
-        f"beyond the rest, which run from {value(first.low)} to {value(first.high)}.",
-        effect,
-        more,
-        "Check for typing errors, and for codes such as 999.",
+    message = paragraph(
+        say_count(
+            "{count} {row} has a value of {column} far beyond the rest, which run from {low} to "
+            "{high}.",
+            "{count} {rows} have values of {column} far beyond the rest, which run from {low} to "
+            "{high}.",
+            count,
+            column=quoted_column(first.column),
+            low=value(first.low),
+            high=amount(first.column, value(first.high)),
+        ),
+        say("The other {rows} alone give a clearly different result.") if first.matters else None,
+        say("There are such values in {columns} too.", columns=named_columns(names[1:]))
+        if names[1:]
+        else None,
+        CHECK_FOR_SLIPS,
     )
     keep = {**fitted.settings.keep, first.column: Keep(low=first.low, high=first.high)}
     return check.failed(
         "problem" if first.matters and first.gap >= ABSURD else "warning",
-        " ".join(filter(None, parts)),
+        message,
         names,
-        Remedy(f"Leave out {'that row' if count == 1 else 'those rows'}", {"keep": keep}),
+        Remedy(say_count("Leave out that {row}", "Leave out those {rows}", count), {"keep": keep}),
         private=_in_file(row_numbers[cases.rows[first.rows]]),
-        brief=f"some values of {named(names, 3)} are far beyond the rest",
+        brief=say(
+            "some values of {columns} are far beyond the rest", columns=named_columns(names, 3)
+        ),
     )
 
 
@@ -130,30 +152,35 @@ def check_influence(fitted: Fitted, influence: Influence, row_numbers: np.ndarra
     cases, size = fitted.cases, fitted.fit.objective.size
     check = Check(
         "influential",
-        "Would it stay much the same without its oddest rows?",
-        "Yes. No row is both far from what the others predict and able to move the result.",
+        say("Would it stay much the same without its oddest {rows}?"),
+        say("Yes. No {row} is both far from what the others predict and able to move the result."),
     )
     if far := list(far_values(fitted)):
         return _far_out_values(check, fitted, far, row_numbers)
     if fitted.is_exact or cases.count < 2 * size:
-        return check.skipped("with so close a fit, every row matters")
+        return check.skipped(say("Not checked: with so close a fit, every {row} matters."))
     shifts = np.sqrt(np.abs(np.nan_to_num(influence.cooks_distance)) * size)
     top = {
-        f"Row {row_numbers[cases.rows[influence.rows[at]]]}": float(shifts[at])
+        say("Row {number}", number=row_numbers[cases.rows[influence.rows[at]]]): float(shifts[at])
         for at in np.argsort(-shifts, kind="stable")[:10]
     }
-    evidence = Evidence("Shift without the row, in standard errors", top, private=True)
+    evidence = Evidence(say("Shift without the row, in standard errors"), top, private=True)
     check = replace(check, evidence=evidence)
     found = (_one_by_one(fitted, influence, shifts), _together(fitted, influence))
-    rows = list(dict.fromkeys(np.concatenate([own for own, _ in found]).tolist()))
+    rows = list(dict.fromkeys(np.concatenate([flagged for flagged, _ in found]).tolist()))
     if not rows:
         return check
-    verb = "is" if len(rows) == 1 else "are"
+    message = say_count(
+        "{count} {row} is far from what the others predict and can move the estimates by up to "
+        "{shift} standard errors.",
+        "{count} {rows} are far from what the others predict and can move the estimates by up to "
+        "{shift} standard errors.",
+        len(rows),
+        shift=number(max(shift for _, shift in found), 2),
+    )
     return check.failed(
         "warning",
-        f"{counted(len(rows), 'row')} {verb} far from what the others predict and can move the "
-        f"estimates by up to {number(max(shift for _, shift in found), 2)} standard errors. "
-        "Check for typing errors, and for codes such as 999.",
+        paragraph(message, CHECK_FOR_SLIPS),
         private=_in_file(row_numbers[cases.rows[rows]]),
-        brief="single rows pull on the result",
+        brief=say("single {rows} pull on the result"),
     )

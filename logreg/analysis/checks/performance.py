@@ -6,7 +6,9 @@ from logreg.analysis.calibration import Calibration
 from logreg.analysis.checks.answers import Check, Evidence
 from logreg.analysis.checks.common import shrinking
 from logreg.analysis.validation import Validation
-from logreg.wording import fixed, quoted
+from logreg.design.labels import quoted_level
+from logreg.messages import say
+from logreg.wording import fixed
 
 OVERFIT_GAP = {"auc": 0.06, "r2": 0.1}
 CALIBRATION_ALPHA = 0.005
@@ -14,73 +16,101 @@ CALIBRATION_GAP = 0.1  # As a share of the outcome's variance: 2.5 points for a 
 
 
 def _headline(validation: Validation) -> tuple[str, str, float]:
-    return ("auc", "AUC", 0.5) if validation.fitted.cases.classes else ("r2", "R²", 0.0)
+    return ("auc", say("AUC"), 0.5) if validation.fitted.cases.classes else ("r2", say("R²"), 0.0)
 
 
 def check_signal(validation: Validation) -> Check:
     measure, name, chance = _headline(validation)
     value, low, high = validation.model.estimate(measure)
-    figures = (
-        f"{name} is {fixed(value)} ({fixed(low)} to {fixed(high)}), and guessing gets {chance:g}"
-    )
+    figures = {
+        "measure": name,
+        "value": fixed(value),
+        "low": fixed(low),
+        "high": fixed(high),
+        "chance": f"{chance:g}",
+    }
     check = Check(
         "no_signal",
-        "Is it better than guessing?",
-        f"Yes. On rows that it has not seen, its {figures}.",
-        Evidence(f"Held-out {name}", {"Model": value, "Guessing": chance}),
+        say("Is it better than guessing?"),
+        say(
+            "Yes. On {rows} that it has not seen, its {measure} is {value} ({low} to {high}), and "
+            "guessing gets {chance}.",
+            **figures,
+        ),
+        Evidence(
+            say("Held-out {measure}", measure=name), {say("Model"): value, say("Guessing"): chance}
+        ),
     )
     if low > chance and value > chance + 0.01:
         return check
-    return check.failed(
-        "problem",
-        f"The model is not clearly better than guessing: on rows that it has not seen, its "
-        f"{figures}. It needs more rows or other predictors before it can predict.",
+    message = say(
+        "The model is not clearly better than guessing: on {rows} that it has not seen, its "
+        "{measure} is {value} ({low} to {high}), and guessing gets {chance}. It needs more {rows} "
+        "or other predictors before it can predict.",
+        **figures,
     )
+    return check.failed("problem", message)
 
 
 def check_overfitting(validation: Validation) -> Check:
     measure, name, _ = _headline(validation)
-    own, held = validation.in_sample.value(measure), validation.model.value(measure)
-    figures = (
-        f"{name} is {fixed(own)} on the rows that it learned from, and {fixed(held)} on unseen rows"
-    )
+    in_sample, held_out = validation.in_sample.value(measure), validation.model.value(measure)
+    figures = {"measure": name, "in_sample": fixed(in_sample), "held_out": fixed(held_out)}
+    bars = {say("Its own {rows} (in sample)"): in_sample, say("Unseen {rows} (held out)"): held_out}
     check = Check(
         "overfit",
-        "Does it do as well on new rows?",
-        f"Yes. Its {figures}.",
-        Evidence(name, {"Its own rows (in sample)": own, "Unseen rows (held out)": held}),
+        say("Does it do as well on new {rows}?"),
+        say(
+            "Yes. Its {measure} is {in_sample} on the {rows} that it learned from, and {held_out} "
+            "on unseen {rows}.",
+            **figures,
+        ),
+        Evidence(name, bars),
     )
-    if own - held <= OVERFIT_GAP[measure]:
+    if in_sample - held_out <= OVERFIT_GAP[measure]:
         return check
-    message = (
-        f"The model has learned some noise (overfitting): its {figures}. Trust the second figure."
+    message = say(
+        "The model has learned some noise (overfitting): its {measure} is {in_sample} on the "
+        "{rows} that it learned from, and {held_out} on unseen {rows}. Trust the second figure.",
+        **figures,
     )
-    return check.failed(
-        "warning", message, (), shrinking(validation.fitted), brief="it has learned some noise"
+    brief = say("it has learned some noise")
+    return check.failed("warning", message, (), shrinking(validation.fitted), brief=brief)
+
+
+def _miscalibrated(level: str, gap: float, too_extreme: bool) -> str:
+    figures = {"level": level, "points": fixed(100 * gap, 1)}
+    if too_extreme:
+        return say(
+            "The predicted chances of {level} are off by about {points} percentage points on "
+            "average, and are too extreme.",
+            **figures,
+        )
+    return say(
+        "The predicted chances of {level} are off by about {points} percentage points on "
+        "average. A missed bend or interaction can do this.",
+        **figures,
     )
 
 
 def check_calibration(validation: Validation, calibration: Callable[[int], Calibration]) -> Check:
-    cases, lines = validation.fitted.cases, validation.model.focus
+    cases, class_indices = validation.fitted.cases, validation.model.focus
     check = Check(
         "miscalibrated",
-        "Can its probabilities be taken at face value?",
-        "Yes, as far as these rows can tell: outcomes happen about as often as predicted.",
+        say("Can its probabilities be taken at face value?"),
+        say("Yes, as far as these {rows} can tell: outcomes happen about as often as predicted."),
     )
-    for line in lines:
-        own, rate = calibration(line), cases.class_counts[line] / cases.count
-        clear = own.test.p_value < CALIBRATION_ALPHA / len(lines)
-        if clear and own.gap > CALIBRATION_GAP * rate * (1 - rate):
-            bold = own.slope < 0.8
-            why = (
-                ", and are too extreme." if bold else ". A missed bend or interaction can do this."
-            )
+    for class_index in class_indices:
+        curve, rate = calibration(class_index), cases.class_counts[class_index] / cases.count
+        clear = curve.test.p_value < CALIBRATION_ALPHA / len(class_indices)
+        if clear and curve.gap > CALIBRATION_GAP * rate * (1 - rate):
+            too_extreme = curve.slope < 0.8
+            level = quoted_level(cases.outcome.column, cases.classes[class_index])
             return check.failed(
                 "warning",
-                f"The predicted chances of {quoted(cases.classes[line])} are off by about "
-                f"{fixed(100 * own.gap, 1)} percentage points on average{why}",
+                _miscalibrated(level, curve.gap, too_extreme),
                 (),
-                shrinking(validation.fitted) if bold else None,
-                brief="its probabilities are off",
+                shrinking(validation.fitted) if too_extreme else None,
+                brief=say("its probabilities are off"),
             )
     return check

@@ -15,13 +15,15 @@ from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import Test, cluster_robust, wald
 from logreg.analysis.lazy import once
 from logreg.design.cases import Cases
+from logreg.design.labels import crossed
 from logreg.design.terms import Bend
 from logreg.design.variables import Number
+from logreg.messages import column, paragraph, say
 from logreg.models.algebra import Cholesky
 from logreg.models.matrix import Matrix, Part
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Objective
-from logreg.wording import listed, named, quoted
+from logreg.wording import listed, named_columns, quoted_column
 
 ALPHA = 0.015  # For each of the two checks, shared among its candidates.
 MATTERS = 0.005  # Of the deviance with no predictor.
@@ -44,11 +46,14 @@ class Probe:
     @property
     def impossible(self) -> str | None:
         if self.cases.count < 3 * self.fitted.fit.objective.size + 20:
-            return "there are too few rows for so many coefficients"
+            return say("Not checked: there are too few {rows} for so many coefficients.")
         if self.fitted.fit.objective.size > MOST_COEFFICIENTS:
-            return f"the search is too slow for over {MOST_COEFFICIENTS:,} coefficients"
+            return say(
+                "Not checked: the search is too slow for over {count:,} coefficients.",
+                count=MOST_COEFFICIENTS,
+            )
         if self.fitted.is_exact:
-            return "the model fits every row exactly"
+            return say("Not checked: the model fits every {row} exactly.")
         return None
 
     @once
@@ -87,10 +92,12 @@ class Probe:
         owner = np.tile(objective.matrix.owner, objective.equations) - len(self._parts())
         old, tests = np.flatnonzero(owner < 0), []
         explained = Cholesky(hessian[np.ix_(old, old)]).solve(hessian[old])
-        for own in (np.flatnonzero(owner == at) for at in range(len(extras))):
-            variance = hessian[np.ix_(own, own)] - hessian[np.ix_(own, old)] @ explained[:, own]
-            score = gradient[own] - gradient[old] @ explained[:, own]
-            new = variance.diagonal() > 1e-7 * hessian.diagonal()[own] + 10 * TAME
+        for added in (np.flatnonzero(owner == at) for at in range(len(extras))):
+            variance = (
+                hessian[np.ix_(added, added)] - hessian[np.ix_(added, old)] @ explained[:, added]
+            )
+            score = gradient[added] - gradient[old] @ explained[:, added]
+            new = variance.diagonal() > 1e-7 * hessian.diagonal()[added] + 10 * TAME
             tests.append(wald(score[new], variance[np.ix_(new, new)] * objective.dispersion(loss)))
         return tests
 
@@ -103,11 +110,11 @@ class Probe:
             return drop, Test.of(
                 drop, df, np.inf if self.cases.classes else objective.count - objective.size
             )
-        own = np.tile(objective.matrix.owner, objective.equations) == len(self._parts())
+        added = np.tile(objective.matrix.owner, objective.equations) == len(self._parts())
         covariance = cluster_robust(objective, run.theta, run.hessian, self.cases.groups)
         subjects = len(np.unique(self.cases.groups))
         return drop, wald(
-            run.theta[own], covariance[np.ix_(own, own)], max(subjects - objective.size, 1)
+            run.theta[added], covariance[np.ix_(added, added)], max(subjects - objective.size, 1)
         )
 
     def search(self, candidates: Candidates) -> tuple[dict[str, float], list[tuple[str, ...]]]:
@@ -133,7 +140,7 @@ class Probe:
                 drop, confirmed = self._confirm(candidates[key], test.df)
                 gain = (drop - test.df) / total
                 real += [key] if confirmed.p_value < alpha and gain > MATTERS else []
-            gains[" × ".join(key)] = float(np.clip(gain, 0, 1))
+            gains[crossed(*key) if key[1:] else column(key[0])] = float(np.clip(gain, 0, 1))
         return gains, real
 
     def bends(self) -> Candidates:
@@ -164,57 +171,78 @@ class Probe:
 
 
 def check_bends(probe: Probe) -> Check:
-    scale = "the log-odds" if probe.cases.classes else "the outcome"
     check = Check(
         "nonlinear",
-        "Is a straight line enough for each number?",
-        f"Yes. No clear bend shows in {scale}.",
+        say("Is a straight line enough for each number?"),
+        say("Yes. No clear bend shows in the log-odds.")
+        if probe.cases.classes
+        else say("Yes. No clear bend shows in the outcome."),
     )
     if probe.impossible or not (candidates := probe.bends()):
-        return check.skipped(probe.impossible or "there is no number left that could bend")
+        return check.skipped(
+            probe.impossible or say("Not checked: there is no number left that could bend.")
+        )
     gains, real = probe.search(candidates)
-    check = replace(check, evidence=Evidence("Gain in fit from a bend", gains, is_share=True))
+    check = replace(check, evidence=Evidence(say("Gain in fit from a bend"), gains, is_share=True))
     if not real:
         return check
     names, settings = tuple(key[0] for key in real), probe.fitted.settings
     free = [name for name in names if not any(name in pair for pair in settings.interactions)]
     return check.failed(
         "warning",
-        f"The outcome does not follow a straight line along {named(names)}, so one slope for "
-        "the whole range misleads.",
+        say(
+            "The outcome does not follow a straight line along {columns}, so one slope for "
+            "the whole range misleads.",
+            columns=named_columns(names),
+        ),
         names,
-        Remedy(f"Let {named(free, 3)} bend", {"splines": (*settings.splines, *free)})
+        Remedy(
+            say("Let {columns} bend", columns=named_columns(free, 3)),
+            {"splines": (*settings.splines, *free)},
+        )
         if free
         else None,
-        brief=f"a straight line is not enough for {named(names, 3)}",
+        brief=say("a straight line is not enough for {columns}", columns=named_columns(names, 3)),
     )
 
 
 def check_interactions(probe: Probe) -> Check:
     check = Check(
         "interaction",
-        "Does each predictor act alike, whatever the others are?",
-        "Yes. No clear interaction is missing among the five strongest predictors.",
+        say("Does each predictor act alike, whatever the others are?"),
+        say("Yes. No clear interaction is missing among the five strongest predictors."),
     )
     if probe.impossible or not (candidates := probe.interactions()):
-        return check.skipped(probe.impossible or "there is no pair of predictors left to combine")
+        return check.skipped(
+            probe.impossible or say("Not checked: there is no pair of predictors left to combine.")
+        )
     gains, real = probe.search(candidates)
     check = replace(
-        check, evidence=Evidence("Gain in fit from an interaction", gains, is_share=True)
+        check, evidence=Evidence(say("Gain in fit from an interaction"), gains, is_share=True)
     )
     if not real:
         return check
     settings, (one, other) = probe.fitted.settings, real[0]
-    more = listed(f"{quoted(a)} with {quoted(b)}" for a, b in real[1:3])
+    first = say(
+        "How much {one} matters depends on {other} (an interaction), which the model leaves out.",
+        one=quoted_column(one),
+        other=quoted_column(other),
+    )
+    more = listed(
+        say("{one} with {other}", one=quoted_column(a), other=quoted_column(b))
+        for a, b in real[1:3]
+    )
     return check.failed(
         "warning",
-        f"How much {quoted(one)} matters depends on {quoted(other)} (an interaction), which the "
-        "model leaves out." + (f" The same goes for {more}." if more else ""),
+        paragraph(first, say("The same goes for {pairs}.", pairs=more) if more else None),
         tuple(dict.fromkeys(name for pair in real for name in pair)),
         *(
-            Remedy(f"Add {a} × {b}", {"interactions": (*settings.interactions, (a, b))})
+            Remedy(
+                say("Add {interaction}", interaction=crossed(a, b)),
+                {"interactions": (*settings.interactions, (a, b))},
+            )
             for a, b in real[:3]
             if not {a, b} & set(settings.splines)
         ),
-        brief="it misses how predictors act together",
+        brief=say("it misses how predictors act together"),
     )

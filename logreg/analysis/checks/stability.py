@@ -11,8 +11,10 @@ from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference import inflation
 from logreg.analysis.observed import along
 from logreg.design.editing import with_merge
+from logreg.design.labels import named_levels, quoted_level
 from logreg.design.variables import MISSING, Category
-from logreg.wording import counted, named, number, quoted
+from logreg.messages import column, paragraph, say, say_count
+from logreg.wording import named_columns, number, quoted_column
 
 ROWS_PER_COEFFICIENT = 10
 INFLATED = 5.0
@@ -56,80 +58,133 @@ def _merging(fitted: Fitted, name: str, levels: list[str]) -> Remedy | None:
     )
     merged = with_merge(fitted.settings, name, levels, label)
     return Remedy(
-        f"Merge {named(levels, 4)} in {quoted(name)}",
+        say(
+            "Merge {levels} in {column}",
+            levels=named_levels(name, levels, 4),
+            column=quoted_column(name),
+        ),
         {"merge": merged.merge, "reference": merged.reference},
     )
 
 
 def _absence(fitted: Fitted, name: str, cells: list[tuple[str, int, list[str]]]) -> str:
-    (level, rows, absent), outcome = cells[0], quoted(fitted.cases.outcome.column)
-    where = f"In the {counted(rows, 'row')} where {quoted(name)} is {quoted(level)},"
-    text = f"{where} {outcome} is never {named(absent, 3, 'or')}."
-    if others := [cell[0] for cell in cells[1:]]:
-        text += f" A class is absent in {named(others, 4)} too."
-    return text
+    (level, rows, absent), outcome = cells[0], fitted.cases.outcome.column
+    first = say_count(
+        "In the {count} {row} where {column} is {level}, {outcome} is never {classes}.",
+        "In the {count} {rows} where {column} is {level}, {outcome} is never {classes}.",
+        rows,
+        column=quoted_column(name),
+        level=quoted_level(name, level),
+        outcome=quoted_column(outcome),
+        classes=named_levels(outcome, absent, 3, "or"),
+    )
+    others = named_levels(name, [cell[0] for cell in cells[1:]], 4)
+    return paragraph(
+        first, say("A class is absent in {levels} too.", levels=others) if others else None
+    )
+
+
+def _separated(fitted: Fitted, rows: float, predictors: str) -> str:
+    """Only with Firth's method is the count of separated rows exact."""
+    how_many = say_count("at least {count} {row}", "at least {count} {rows}", rows)
+    if fitted.fit.method == "firth":
+        how_many = say_count("{count} {row}", "{count} {rows}", rows)
+    if fitted.cases.task == "binary":
+        return say(
+            "The outcome is settled outright in {how_many} by {predictors} (separation).",
+            how_many=how_many,
+            predictors=predictors,
+        )
+    return say(
+        "A class is ruled out in {how_many} by {predictors} (separation).",
+        how_many=how_many,
+        predictors=predictors,
+    )
 
 
 def check_separation(fitted: Fitted) -> Check:
     check = Check(
         "separation",
-        "Do the classes overlap, as the method needs?",
-        "Yes. No level or mix of predictors settles the outcome outright.",
+        say("Do the classes overlap, as the method needs?"),
+        say("Yes. No level or mix of predictors settles the outcome outright."),
     )
     if fitted.separation is None:
-        return check.skipped("the penalty keeps every estimate finite") if fitted.fit.l2 else check
+        return (
+            check.skipped(say("Not checked: the penalty keeps every estimate finite."))
+            if fitted.fit.l2
+            else check
+        )
     names, rows = tuple(fitted.separating), fitted.separation.rows
     cells = {name: found for name in names[:MOST_NAMED] if (found := _empty_cells(fitted, name))}
-    by = named(names) or "a mix of many predictors"
-    is_firth = fitted.fit.method == "firth"
-    what = (
-        "The outcome is settled outright"
-        if fitted.cases.task == "binary"
-        else "A class is ruled out"
-    )
-    parts = (
-        f"{what} in {'' if is_firth else 'at least '}{counted(rows, 'row')} by {by} (separation).",
+    mix = say("a mix of many predictors")
+    message = paragraph(
+        _separated(fitted, rows, named_columns(names) or mix),
         *(_absence(fitted, name, found) for name, found in cells.items()),
-        "So ordinary maximum likelihood, as in SPSS or R, has no finite answer.",
-        "Firth's method" if is_firth else "A weak L2 penalty",
-        "was used instead: trust the direction of these effects more than their size.",
+        say("So ordinary maximum likelihood, as in SPSS or R, has no finite answer."),
+        say(
+            "Firth's method was used instead: trust the direction of these effects more than their "
+            "size."
+        )
+        if fitted.fit.method == "firth"
+        else say(
+            "A weak L2 penalty was used instead: trust the direction of these effects more than "
+            "their size."
+        ),
     )
-    shares = {"Settled outright": rows, "Overlapping": fitted.cases.count - rows}
-    return replace(check, evidence=Evidence("Rows", shares)).failed(
+    shares = {say("Settled outright"): rows, say("Overlapping"): fitted.cases.count - rows}
+    return replace(check, evidence=Evidence(say("Number of {rows}"), shares)).failed(
         "warning",
-        " ".join(parts),
+        message,
         names,
         *(_merging(fitted, name, [cell[0] for cell in found]) for name, found in cells.items()),
         leaving_out(fitted, names) if len(names) == 1 else None,
-        brief=f"the outcome of some rows is settled outright by {named(names, 3) or by}",
+        brief=say(
+            "the outcome of some {rows} is settled outright by {predictors}",
+            predictors=named_columns(names, 3) or mix,
+        ),
     )
 
 
 def check_events(fitted: Fitted) -> Check:
     cases = fitted.cases
     coefficients = max(len(fitted.reporting[0]) - 1, 1)
-    fewest, rarest = cases.count, ""
+    fewest = cases.class_counts.min() if cases.classes else cases.count
+    available = say_count("{count} {row}", "{count} {rows}", fewest)
+    brief = say("there are few {rows} for so many predictors")
     if cases.classes:
-        fewest = cases.class_counts.min()
-        rarest = f" of {quoted(cases.classes[cases.class_counts.argmin()])}"
-    what = counted(fewest, "row") + rarest
+        rarest = quoted_level(cases.outcome.column, cases.classes[cases.class_counts.argmin()])
+        available = say_count(
+            "{count} {row} of {level}", "{count} {rows} of {level}", fewest, level=rarest
+        )
+        brief = say("there are few {rows} of {level} for so many predictors", level=rarest)
     ratio = fewest / coefficients
-    figures = (
-        f"{what} for {counted(coefficients, 'coefficient')}: {number(ratio, 2)} each, where "
-        f"{ROWS_PER_COEFFICIENT} is the usual minimum"
-    )
+    figures = {
+        "available": available,
+        "coefficients": say_count("{count} coefficient", "{count} coefficients", coefficients),
+        "ratio": number(ratio, 2),
+        "minimum": ROWS_PER_COEFFICIENT,
+    }
     check = Check(
         "few_events",
-        "Are there enough rows for so many predictors?",
-        f"Yes. There are {figures}.",
-        Evidence("Rows for each coefficient", {"This model": ratio}, ROWS_PER_COEFFICIENT),
+        say("Are there enough {rows} for so many predictors?"),
+        say(
+            "Yes. There are {available} for {coefficients}: {ratio} each, where {minimum} is the "
+            "usual minimum.",
+            **figures,
+        ),
+        Evidence(
+            say("Number of {rows} for each coefficient"),
+            {say("This model"): ratio},
+            ROWS_PER_COEFFICIENT,
+        ),
     )
     if ratio >= ROWS_PER_COEFFICIENT:
         return check
-    message = (
-        f"There are only {figures}. The estimates may be unstable; fewer predictors would help."
+    message = say(
+        "There are only {available} for {coefficients}: {ratio} each, where {minimum} is the usual "
+        "minimum. The estimates may be unstable; fewer predictors would help.",
+        **figures,
     )
-    brief = f"there are few rows{rarest} for so many predictors"
     return check.failed("warning", message, (), shrinking(fitted), brief=brief)
 
 
@@ -147,11 +202,13 @@ def variance_inflation(fitted: Fitted, information: np.ndarray) -> dict[str, tup
 def check_collinearity(fitted: Fitted) -> Check:
     check = Check(
         "collinear",
-        "Does each predictor say something of its own?",
-        "Yes. None is close to a mix of the others.",
+        say("Does each predictor say something of its own?"),
+        say("Yes. None is close to a mix of the others."),
     )
     if fitted.fit.method == "penalized":
-        return check.skipped("the penalty shares an effect among predictors that overlap")
+        return check.skipped(
+            say("Not checked: the penalty shares an effect among predictors that overlap.")
+        )
 
     def each_df(information: np.ndarray) -> dict[str, float]:
         return {
@@ -161,7 +218,14 @@ def check_collinearity(fitted: Fitted) -> Check:
 
     factors = each_df(fitted.fit.hessian)
     factors = dict(sorted(factors.items(), key=lambda item: -item[1]))
-    check = replace(check, evidence=Evidence("Variance inflation (VIF)", factors, INFLATED))
+    check = replace(
+        check,
+        evidence=Evidence(
+            say("Variance inflation (VIF)"),
+            {column(name): factor for name, factor in factors.items()},
+            INFLATED,
+        ),
+    )
     if max(factors.values(), default=0) <= INFLATED:
         return check
     # In a very accurate model the coefficients vary together even if the columns are unrelated.
@@ -172,10 +236,16 @@ def check_collinearity(fitted: Fitted) -> Check:
         return check
     return check.failed(
         "warning",
-        f"{named(names)} {'overlaps' if len(names) == 1 else 'overlap'} heavily with other "
-        f"predictors (collinearity, VIF up to {number(factors[names[0]], 2)}). Predictions are "
-        "unharmed, but their separate effects are hard to tell apart.",
+        say_count(
+            "{columns} overlaps heavily with other predictors (collinearity, VIF up to {vif}). "
+            "Predictions are unharmed, but their separate effects are hard to tell apart.",
+            "{columns} overlap heavily with other predictors (collinearity, VIF up to {vif}). "
+            "Predictions are unharmed, but their separate effects are hard to tell apart.",
+            len(names),
+            columns=named_columns(names),
+            vif=number(factors[names[0]], 2),
+        ),
         names,
         leaving_out(fitted, [max(names, key=fitted.ranked.index)]),
-        brief=f"some predictors overlap ({named(names, 3)})",
+        brief=say("some predictors overlap ({columns})", columns=named_columns(names, 3)),
     )

@@ -1,0 +1,130 @@
+"""What people call a table's columns, codes and rows: the user's words over the file's."""
+
+import os.path
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import Literal
+
+from logreg.design import names, people
+from logreg.design.settings import Settings
+from logreg.design.variables import Category, Variable
+from logreg.messages import Label, Voice, column, level, say
+from logreg.tables import Table
+from logreg.wording import named, quoted
+
+LONGEST = 60  # Characters of a file's label that a sentence can carry.
+
+
+def voice(table: Table | None, settings: Settings | None) -> Voice:
+    """No two columns read the same in it. A saved model has settings, and needs no table."""
+    chosen = settings.labels if settings else {}
+    labels = dict(chosen)
+    if table is not None:
+        texts = _shortened({name: table.label(name) or name for name in table.columns})
+        for name, text in texts.items():
+            user = chosen.get(name, Label())
+            codes = _code_names(table, name, user.codes)
+            labels[name] = Label(user.text or text, user.unit or table.unit(name), codes)
+    for name in {*settings.bands, *settings.categorical} & labels.keys() if settings else ():
+        labels[name] = _with_unit_in_text(name, labels[name])
+    texts = _distinct({name: label.text or name for name, label in labels.items()})
+    labels = {name: replace(label, text=texts[name]) for name, label in labels.items()}
+    return Voice(labels=labels, row_words=settings.row_words if settings else None)
+
+
+def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variable]) -> Settings:
+    """For a saved model: the labels of its outcome, predictors and filters, and of no other.
+
+    `columns` are the outcome and the predictors. Only the codes that the model holds are named.
+    """
+    shown = {name: rule.levels or () for name, rule in settings.keep.items()}
+    for variable in columns:
+        held = variable.levels if isinstance(variable, Category) else ()
+        if not isinstance(variable, Category) and variable.two_valued:
+            held = (code_of(variable.low), code_of(variable.high))
+        shown[variable.column] = (*shown.get(variable.column, ()), *held)
+    resolved = voice(table, settings).labels
+    labels = {name: _shareable(name, resolved[name], codes) for name, codes in shown.items()}
+    return settings.but(labels={name: x for name, x in labels.items() if x != Label(name)})
+
+
+def _shareable(name: str, label: Label, held: Collection[str]) -> Label:
+    codes = {code: text for code, text in label.codes.items() if code in held}
+    private = names.is_identifier(name) or people.naming(name, tuple(codes.values()))
+    return replace(label, codes={} if private else codes)
+
+
+def _code_names(table: Table, name: str, chosen: Mapping[str, str]) -> dict[str, str]:
+    from_file = table.code_names(name)
+    chosen = {code: text for code, text in chosen.items() if text}
+    if table.kinds[name] != "category":
+        return _distinct({**from_file, **chosen})
+    if not (from_file or chosen):
+        return {}
+    # The reader may have replaced the codes by the file's names, which are then the levels.
+    levels = table.labels(name).levels
+    code_for = {text: code for code, text in from_file.items()}
+    texts = {
+        x: chosen.get(x) or (chosen.get(code_for[x], x) if x in code_for else from_file.get(x, x))
+        for x in levels
+    }
+    merged = {code: text for code, text in chosen.items() if code not in from_file}
+    return {x: text for x, text in _distinct(merged | texts).items() if text != x}
+
+
+def _with_unit_in_text(name: str, label: Label) -> Label:
+    """Levels such as "under 50" carry no unit, so the column's label does."""
+    return Label(f"{label.text or name} ({label.unit})", "", label.codes) if label.unit else label
+
+
+def _distinct(texts: Mapping[str, str]) -> dict[str, str]:
+    """Texts that would read the same are followed by their keys."""
+    uses = Counter(text.casefold() for text in texts.values())
+    return {
+        key: text if uses[text.casefold()] == 1 else key if text in key else f"{text} ({key})"
+        for key, text in texts.items()
+    }
+
+
+def _shortened(texts: Mapping[str, str]) -> dict[str, str]:
+    """Long questions lose their middle; or, if only that tells them apart, what they share."""
+    alike = defaultdict(list)
+    for name, text in texts.items():
+        alike[_without_middle(text)].append(name)
+    short = {}
+    for text, group in alike.items():
+        words = [texts[name].split() for name in group]
+        start = len(os.path.commonprefix(words))  # noqa: RUF071
+        differ = all(start < len(each) for each in words) and start > 0
+        for name, each in zip(group, words, strict=True):
+            short[name] = _without_middle("… " + " ".join(each[start:])) if differ else text
+    return {name: short[name] for name in texts}
+
+
+def _without_middle(text: str) -> str:
+    """A grid's questions share their start, and name their item at the end."""
+    if len(text) <= LONGEST:
+        return text
+    head, tail = text[: LONGEST // 2], text[-LONGEST // 2 + 2 :]
+    return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
+
+
+def code_of(number: float) -> str:
+    """A number as the key of its name in `Label.codes`."""
+    return str(int(number)) if float(number).is_integer() else str(number)
+
+
+def quoted_level(name: str, code: str) -> str:
+    return quoted(level(name, code))
+
+
+def named_levels(
+    name: str, codes: Iterable[str], most: int = 5, last: Literal["and", "or"] = "and"
+) -> str:
+    return named((level(name, code) for code in codes), most, last)
+
+
+def crossed(one: str, other: str) -> str:
+    """The interaction of two columns."""
+    return say("{one} × {other}", one=column(one), other=column(other))
