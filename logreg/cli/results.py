@@ -29,7 +29,8 @@ def print_estimates(analysis: Analysis) -> None:
     table, ratios = analysis.coefficients, analysis.odds_ratios
     names = ["class"] * (analysis.task == "multiclass") + ["column", "level"]
     if not analysis.classes:
-        return _print(table, names)
+        _print(table, names)
+        return
     apart = {*ratios["column"][ratios["given"].notna()], *analysis.settings.splines}
     for name, variable in analysis.cases.variables.items():
         if (
@@ -43,7 +44,6 @@ def print_estimates(analysis: Analysis) -> None:
     if len(rest := ratios[ratios["column"].isin(apart)]):
         print()
         _print(rest, [*names, "reference", "given"])
-    return None
 
 
 def _print(table: pd.DataFrame, names: list[str]) -> None:

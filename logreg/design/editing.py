@@ -133,8 +133,10 @@ def with_keep(settings: Settings, name: str, rule: Keep) -> Settings:
     if crossed:
         raise DataError("The lower end of the range is above the upper end. Swap them.")
     narrowed = settings.but(keep={**settings.keep, name: both})
-    if both.levels is None or name in settings.bands:
-        return relevelled(narrowed, name) if name in settings.bands else narrowed
+    if name in settings.bands:  # The band that was its reference level may now be empty.
+        return relevelled(narrowed, name)
+    if both.levels is None:
+        return narrowed
     left = [settings.merge.get(name, {}).get(level, level) for level in both.levels]
     return _following(narrowed, name, lambda level: level if level in left else None)
 

@@ -42,8 +42,10 @@ def test_the_work_survives_a_dropped_connection(browser, url, tmp_path):
 def test_a_reload_keeps_the_work_and_its_address_shows_none_of_it(visit):
     visitor = has_choices(with_choices(visit()).reload())
     address = visitor.page.url.removeprefix(f"{visitor.url}/")
-    assert "expired" not in visit(address).sees(NOTHING).text
-    visit(address, beside=visitor).sees(NOTHING).go("Data").click("Penguins")
+    for beside in (None, visitor):  # Another browser, and another tab of this one.
+        other = visit(address, beside=beside).sees(NOTHING)
+        assert "expired" not in other.text
+        other.page.close()
 
     # A window that a page opens starts with a copy of its storage, as a duplicated tab does.
     with visitor.page.context.expect_page() as opening:
@@ -53,6 +55,7 @@ def test_a_reload_keeps_the_work_and_its_address_shows_none_of_it(visit):
     expect(twin.get_by_role("button", name="Model “no” instead")).to_be_visible()
     twin.reload()
     expect(twin.get_by_role("button", name="Model “no” instead")).to_be_visible()
+    twin.close()
     has_choices(visitor.reload())
 
     visitor.go("Data").click("Forget my table").click("Yes, forget it")
