@@ -100,7 +100,9 @@ class Tab:
 
     def click(self, text):
         self.call("browsingContext.activate")
-        element = self.find("button:enabled, a:not([inert] *, [aria-hidden=true] *)", text)
+        # A link looks the same without a connection, but does nothing.
+        usable = "button:enabled, a:not([inert] *, [aria-hidden=true] *)"
+        element = self.find(f"[data-test-connection-state=CONNECTED] :is({usable})", text)
         self.browser.call(
             "script.callFunction",
             functionDeclaration="x => x.click()",
