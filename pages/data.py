@@ -5,6 +5,7 @@ import streamlit as st
 from logreg.ui.data import columns, loading, preparing, receipt, versions
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import page
+from logreg.ui.progress import stop
 from logreg.ui.samples import credit
 from logreg.ui.widgets import bound, explain, show_refusal, tab
 from logreg.ui.workspace import workspace
@@ -20,7 +21,7 @@ if space.table is None:
         "logreg finds what goes with an outcome, such as who leaves or who falls ill, says how far "
         "to trust the answer, and puts it in a file that you can send."
     )
-    st.stop()
+    stop()
 
 table, settings = space.loaded()
 with st.container(border=True):

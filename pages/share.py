@@ -13,6 +13,7 @@ from logreg.report.topics import methods, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
+from logreg.ui.progress import stop
 from logreg.ui.render import show
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
@@ -39,7 +40,7 @@ with first:
     except DataError as error:
         st.error(markdown(str(error)), icon=":material/error:")
         link("data", "Change the columns on Data")
-        st.stop()
+        stop()
 
 
 def offer(what: str, ending: str, build: Callable[[], str | bytes], about: str) -> None:

@@ -30,14 +30,14 @@ def free_port():
 
 
 @contextlib.contextmanager
-def served(port=None, streamlit=None):
+def served(port=None, streamlit=None, script="streamlit_app.py"):
     """The installed `logreg` command, run outside the checkout. Yields its URL and process.
 
-    With the path of a `streamlit` command, that runs the checkout instead.
+    With the path of a `streamlit` command, that runs `script` in the checkout instead.
     """
     port = port or free_port()
     if streamlit:
-        command = [streamlit, "run", "streamlit_app.py", "--server.headless=true", "--server.port"]
+        command = [streamlit, "run", script, "--server.headless=true", "--server.port"]
     else:
         command = [
             shutil.which("logreg", path=Path(sys.executable).parent),

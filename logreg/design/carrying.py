@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from logreg.design.roles import guess_outcome
+from logreg.design.outcome_guess import guess_outcome
 from logreg.design.settings import Keep, Settings
 from logreg.design.variables import MISSING, kept_rows, matching, read_labels
 from logreg.tables import Table

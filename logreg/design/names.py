@@ -44,12 +44,6 @@ _CODED = word_set(
     "brand campaign status location market office zone treatment arm"
 )
 _COUNTS = word_set("freq frequency count counts n cases")
-_OUTCOMES = word_set(
-    "outcome target label y response result churn churned survived died death dead default "
-    "defaulted event diagnosis disease left attrition exited converted admit admitted passed fraud "
-    "survive success relapse approved purchased"
-)
-_GIVEN = word_set("sex gender male female race age year month treat treatment trt arm")
 _QUANTITIES = word_set("age dose temperature")
 _SCALES = word_set(
     "none very low lower medium mid middle moderate high higher mild severe small large poor fair "
@@ -58,7 +52,7 @@ _SCALES = word_set(
 )
 
 
-def _words(name: str) -> list[str]:
+def words_in(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     words = re.findall(r"[^\W\d_]+", fold_label(spaced))
     if words and words[-1].endswith("id") and words[-1][:-2] in _SUBJECTS | _CODED | _ROWS:
@@ -68,7 +62,7 @@ def _words(name: str) -> list[str]:
 
 def is_code(name: str) -> bool:
     """Named like "zip", "region code" or "store id"."""
-    words = _words(name)
+    words = words_in(name)
     if name.endswith(("代码", "编码", "邮编")) or (words and {words[0], words[-1]} & _CODES):
         return not _SUBJECTS.intersection(words[:1]) or len(words) > 2 or words[-1] != "code"
     return len(words) > 1 and words[-1] in _ID | _SERIAL and words[-2] in _CODED
@@ -76,7 +70,7 @@ def is_code(name: str) -> bool:
 
 def is_subject(name: str) -> bool:
     """Named like "id", "patient" or "customer no."."""
-    words = _words(name)
+    words = words_in(name)
     if not words or is_code(name):
         return False
     if name.endswith("编号") or words[0] in _ID or words[-1] in _ID:
@@ -86,23 +80,23 @@ def is_subject(name: str) -> bool:
 
 def is_identifier(name: str) -> bool:
     """Named like "patient id", which no ordinary category is."""
-    words = _words(name)
+    words = words_in(name)
     return is_subject(name) and len(words) > 1 and bool(_PEOPLE.intersection(words))
 
 
 def is_person(name: str) -> bool:
     """Named like "doctor" or "customer"."""
-    words = _words(name)
+    words = words_in(name)
     return bool(words) and words[-1] in _PEOPLE
 
 
 def is_contact(name: str) -> bool:
-    return bool(_CONTACT.intersection(_words(name)))
+    return bool(_CONTACT.intersection(words_in(name)))
 
 
 def naming(name: str) -> Literal["person", "shared"] | None:
     """Named like "Name" or "patient name", or like "surname"; but not like "clinic name"."""
-    words = set(_words(name))
+    words = set(words_in(name))
     if words & _PART_NAMES or (words & _NAME and words & _NAME_PARTS):
         return "shared"
     rest = words - _NAME - {"full", "your", "s", "of"}
@@ -111,7 +105,7 @@ def naming(name: str) -> Literal["person", "shared"] | None:
 
 def is_serial(name: str) -> bool:
     """Named like "No.", "row", "invoice number" or "phone", or not at all."""
-    words = _words(name)
+    words = words_in(name)
     if not words or name.endswith("号"):
         return True
     return words[-1] in _SERIAL | _CONTACT or _ROWS.issuperset(words)
@@ -121,19 +115,10 @@ def is_count(name: str) -> bool:
     return fold_label(name) in _COUNTS
 
 
-def is_outcome(name: str) -> bool:
-    return bool(_OUTCOMES.intersection(_words(name)))
-
-
-def is_given(name: str) -> bool:
-    """Named like "sex", "treatment" or "freq", which people seldom want to predict."""
-    return fold_label(name) in _GIVEN | {"freq"}
-
-
 def is_quantity(name: str) -> bool:
-    return bool(_QUANTITIES.intersection(_words(name)))
+    return bool(_QUANTITIES.intersection(words_in(name)))
 
 
 def has_order(labels: Sequence[str]) -> bool:
     """Labels like 1, 2, 3, or 1st, 2nd, 3rd, or low, medium, high."""
-    return all(re.match(r"\W*\d", x) or _SCALES.issuperset(_words(x) or ["?"]) for x in labels)
+    return all(re.match(r"\W*\d", x) or _SCALES.issuperset(words_in(x) or ["?"]) for x in labels)

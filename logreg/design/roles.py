@@ -13,7 +13,7 @@ from logreg.design import names, people
 from logreg.design.settings import AUTO, Settings
 from logreg.errors import DataError
 from logreg.parallel import each
-from logreg.tables import NO_WORDS, YES_WORDS, Table, fold_label
+from logreg.tables import Table, fold_label
 from logreg.wording import named, percent, quoted
 
 Role = Literal["outcome", "number", "category", "weights", "groups", "left_out"]
@@ -244,22 +244,3 @@ def exposed_identifiers(columns: dict[str, Column], settings: Settings) -> tuple
             or name in (*settings.merge, *settings.reference)
         )
     )
-
-
-def guess_outcome(table: Table) -> str:
-    """The column that a person would most likely want to predict."""
-    columns = assign_roles(table, Settings(table.columns[-1]))
-
-    def promise(column: Column) -> tuple[bool, ...]:
-        distinct = column.profile.distinct or column.profile.present
-        usable = column.role != "left_out" and distinct > 1
-        usable &= column.profile.kind == "number" or distinct <= FEW_VALUES
-        two = distinct == 2
-        labels = set(map(fold_label, table.labels(column.name).levels)) if two else {""}
-        last_label = column.name == table.columns[-1] and (two or column.profile.kind == "category")
-        flag = labels <= YES_WORDS | NO_WORDS | {"0", "1"}
-        first = flag and column.name == next(c.name for c in columns.values() if not c.private)
-        named_so, given = names.is_outcome(column.name), names.is_given(column.name)
-        return usable, named_so, not given, last_label, first, flag, two
-
-    return max(reversed(columns.values()), key=promise).name

@@ -7,6 +7,7 @@ from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import link
+from logreg.ui.progress import stop
 from logreg.ui.toolbar import undo
 from logreg.ui.widgets import show_refusal
 from logreg.ui.workspace import workspace
@@ -15,10 +16,10 @@ from logreg.ui.workspace import workspace
 def require_table(title: str) -> Settings:
     """Stop the page if no table is loaded."""
     if workspace().table is None:
-        st.title(title, anchor=False)
+        st.title(markdown(title), anchor=False)
         st.info("No table is loaded yet. Upload a file, or try a sample, on the Data page.")
         link("data", "Go to Data")
-        st.stop()
+        stop()
     return workspace().loaded()[1]
 
 
@@ -36,4 +37,4 @@ def require_analysis() -> Analysis:
                     "Undo the last change", "undo-last", on_click=undo, icon=":material/undo:"
                 )
             link("data", "Change the columns on Data")
-        st.stop()
+        stop()

@@ -4,19 +4,22 @@ from pathlib import Path
 
 import streamlit as st
 
+from logreg.messages import say, speaking, spoken
 from logreg.report.markup import grid_css
 from logreg.ui import tab, toolbar
+from logreg.ui.escaping import markdown
 from logreg.ui.location import page_script
 from logreg.ui.progress import progress
+from logreg.ui.workspace import workspace
 
-PAGES = {
-    "data": "table",
-    "train": "model_training",
-    "diagnostics": "fact_check",
-    "compare": "compare_arrows",
-    "predict": "person_search",
-    "share": "share",
-    "learn": "school",
+PAGES = {  # Each with its title and icon.
+    "data": (say("Data"), "table"),
+    "train": (say("Train"), "model_training"),
+    "diagnostics": (say("Diagnostics"), "fact_check"),
+    "compare": (say("Compare"), "compare_arrows"),
+    "predict": (say("Predict"), "person_search"),
+    "share": (say("Share"), "share"),
+    "learn": (say("Learn"), "school"),
 }
 STYLE = """
 .stMainBlockContainer { max-width: 68rem; padding-top: 4rem; }
@@ -30,8 +33,10 @@ div:has(> .st-key-toolbar) { margin: -0.75rem 0 -1.5rem; z-index: 1; }
 
 
 def page(name: str) -> st.Page:
-    icon = f":material/{PAGES[name]}:"
-    return st.Page(page_script(name), title=name.title(), icon=icon, default=name == "data")
+    title, icon = PAGES[name]
+    return st.Page(
+        page_script(name), title=spoken(title), icon=f":material/{icon}:", default=name == "data"
+    )
 
 
 def run() -> None:
@@ -40,16 +45,16 @@ def run() -> None:
     current = st.navigation([page(name) for name in PAGES], position="top")
     st.html(f"<style>{STYLE}{grid_css()}</style>")
     tab.attach()
-    toolbar.draw()
-    with progress():
+    with progress(), speaking(workspace().voice(predicting=current.url_path == "predict")):
+        toolbar.draw()
         current.run()
 
 
 def link(name: str, label: str, **query: str) -> None:
-    """Point to the next step. `label` is ours, never a user's text."""
+    """Point to the next step."""
     st.page_link(
         page(name),
-        label=label,
+        label=markdown(label),
         icon=":material/arrow_forward:",
         icon_position="right",
         query_params=query,

@@ -8,6 +8,8 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from logreg.ui.escaping import markdown
+
 TAKEN_WITHIN = 600  # Seconds.
 
 _withdrawals: dict[str, Callable[[], object]] = {}  # By the file's id.
@@ -24,7 +26,7 @@ def uploader(label: str, key: str, take: Callable[[bytes, str], object], **optio
     It uses no callback: if a later run cut one short, the file would never be read.
     """
     turn = uploads_taken(key)
-    if upload := st.file_uploader(label, key=f"{key}-{turn}", **options):
+    if upload := st.file_uploader(markdown(label), key=f"{key}-{turn}", **options):
         take(upload.getvalue(), upload.name)
         _withdrawals.pop(upload.file_id, lambda: None)()
         st.session_state[f"{key}-turn"] = turn + 1

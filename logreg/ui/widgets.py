@@ -1,21 +1,37 @@
 """Widgets that show a value kept elsewhere, so that no page can show a stale choice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from logreg.errors import DataError
+from logreg.messages import Message, column, level, say, spoken
 from logreg.report.glossary import GLOSSARY
 from logreg.ui.escaping import markdown
 from logreg.ui.workspace import workspace
 
 Value = TypeVar("Value")
 
+CLASS = say("Class")
+
 
 def explain(term: str) -> str:
     """A glossary entry, for `help=`."""
     return markdown(GLOSSARY[term])
+
+
+def options(names: Mapping[Any, str], escaped: bool = False) -> dict[str, Any]:
+    """The arguments of a widget that offers keys and shows their messages.
+
+    Radio buttons and pills show Markdown, so they need `escaped`; select boxes show plain text.
+    """
+    texts = {key: markdown(name) if escaped else spoken(name) for key, name in names.items()}
+    return {"options": list(texts), "format_func": lambda key: texts.get(key, key)}
+
+
+def column_options(names: Iterable[str]) -> dict[str, Any]:
+    return options({name: column(name) for name in names})
 
 
 def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
@@ -39,56 +55,61 @@ def bound(
     value: Value,
     apply: Callable[[Value], object],
     /,
-    **options: Any,
+    **more: Any,
 ) -> Value:
     """A widget that shows `value`, and hands a new one to `apply` before the page reruns."""
     st.session_state[key] = value
+    for name, said in (("help", markdown), ("placeholder", spoken)):
+        if isinstance(more.get(name), Message):
+            more[name] = said(more[name])
     widget(
-        markdown(label), key=key, on_change=lambda: attempt(apply, st.session_state[key]), **options
+        markdown(label), key=key, on_change=lambda: attempt(apply, st.session_state[key]), **more
     )
     return value
 
 
-def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> Any:
+def setting(widget: Callable[..., Any], label: str, name: str, **more: Any) -> Any:
     """A widget for one field of the settings."""
     value = getattr(workspace().loaded()[1], name)
-    shown = [x for x in value if x in options["options"]] if isinstance(value, tuple) else value
-    return bound(
-        widget, label, name, shown, lambda new: workspace().change(**{name: new}), **options
-    )
+    shown = [x for x in value if x in more["options"]] if isinstance(value, tuple) else value
+    return bound(widget, label, name, shown, lambda new: workspace().change(**{name: new}), **more)
 
 
 def remembered(
-    widget: Callable[..., Any], label: str, key: str, default: Value, **options: Any
+    widget: Callable[..., Any], label: str, key: str, default: Value, **more: Any
 ) -> Value:
     """A choice of view, which survives a page switch but not a new table."""
     view = workspace().view
     value = view.get(key, default)
-    if "options" in options and value not in options["options"]:
+    if "options" in more and value not in more["options"]:
         value = default
-    if "max_value" in options and not options["min_value"] <= value <= options["max_value"]:
+    if "max_value" in more and not more["min_value"] <= value <= more["max_value"]:
         value = default
-    return bound(
-        widget, label, key, value, lambda new: workspace().view.update({key: new}), **options
-    )
+    return bound(widget, label, key, value, lambda new: workspace().view.update({key: new}), **more)
 
 
-def tab(labels: Sequence[str], key: str) -> str:
-    """Draw tabs and return the open one's label. What the caller draws next is its content."""
+def tab(titles: Mapping[str, str] | Sequence[str], key: str) -> str:
+    """Draw tabs and return the open one's key. What the caller draws next is its content."""
+    if not isinstance(titles, Mapping):
+        titles = {title: title for title in titles}
+    labels = {name: markdown(title) for name, title in titles.items()}
+    names = {label: name for name, label in labels.items()}
     view = workspace().view
-    current = view[key] if view.get(key) in labels else labels[0]
-    st.session_state[key] = current
+    current = view[key] if view.get(key) in labels else next(iter(labels))
+    st.session_state[key] = labels[current]
     st.tabs(
-        labels, key=key, on_change=lambda: workspace().view.update({key: st.session_state[key]})
+        list(names),
+        key=key,
+        on_change=lambda: workspace().view.update({key: names.get(st.session_state[key])}),
     )
     return current
 
 
-def class_picker(classes: Sequence[str], label: str = "Class", skip_baseline: bool = False) -> int:
-    """The position of the class to show. Only three or more classes need choosing."""
-    offered = list(classes[skip_baseline:])
+def class_picker(classes: Sequence[str], label: str = CLASS, skip_baseline: bool = False) -> int:
+    """The index of the outcome's class to show. Only three or more classes need choosing."""
     if len(classes) < 3:
         return max(len(classes) - 1, 0)
-    return classes.index(
-        remembered(st.selectbox, label, "class", offered[0], options=offered, width=240)
-    )
+    offered = list(classes[1:] if skip_baseline else classes)
+    outcome = workspace().loaded()[1].outcome
+    names = options({name: level(outcome, name) for name in offered})
+    return classes.index(remembered(st.selectbox, label, "class", offered[0], width=240, **names))

@@ -10,9 +10,12 @@ import streamlit as st
 from logreg.analysis import Analysis, Model, analyze
 from logreg.design.carrying import setting_name
 from logreg.design.editing import with_outcome
-from logreg.design.roles import Column, assign_roles, guess_outcome
+from logreg.design.labels import voice
+from logreg.design.outcome_guess import guess_outcome
+from logreg.design.roles import Column, assign_roles
 from logreg.design.settings import Settings
 from logreg.errors import DataError
+from logreg.messages import Voice, speaking
 from logreg.project import Project
 from logreg.tables import Table
 from logreg.ui.history import History, Reading, State
@@ -89,6 +92,17 @@ class Workspace:
     @property
     def saved_model(self) -> Model | None:
         return self.state.saved_model
+
+    @property
+    def uses_saved(self) -> bool:
+        """Until another table or setting is chosen, which shows a wish for the fitted model."""
+        return self.saved_model is not None and (self.state.uses_saved or self.settings is None)
+
+    def voice(self, predicting: bool = False) -> Voice:
+        """The labels of the table or, when `predicting` with a saved model, that model's."""
+        if predicting and self.saved_model and self.uses_saved:
+            return voice(None, self.saved_model.settings)
+        return self.kept("voice", self.settings, lambda: voice(self.table, self.settings))
 
     def loaded(self) -> tuple[Table, Settings]:
         table, settings = self.table, self.settings
@@ -173,7 +187,8 @@ class Workspace:
 
     def export(self, build: Callable[[Analysis], Result]) -> Result:
         """For a download. Streamlit keeps what a button calls, so that should hold no table."""
-        return build(self.analysis())
+        with speaking(self.voice()):
+            return build(self.analysis())
 
     def project_file(self) -> bytes:
         return Project(*self.loaded()).to_bytes()

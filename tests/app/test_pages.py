@@ -7,6 +7,7 @@ import logreg
 from logreg.design.settings import Keep
 from logreg.report.blocks import Grid
 from logreg.report.topics import coefficients
+from logreg.ui import widgets
 from logreg.ui.data.preparing import cut_points
 from logreg.ui.navigation import PAGES
 
@@ -24,18 +25,22 @@ def test_a_page_with_no_table_says_what_to_do(app, page):
     ("sample", "outcome"),
     [("Titanic", "survived"), ("Penguins", "species"), ("Penguins", "body_mass_g")],
 )
-def test_every_tab_of_every_page_draws(app, sample, outcome):
+def test_every_tab_of_every_page_draws(app, sample, outcome, monkeypatch):
+    offered, tab = {}, widgets.tab
+
+    def noting(titles, key):
+        offered[key] = list(titles)
+        return tab(titles, key)
+
+    monkeypatch.setattr(widgets, "tab", noting)
     app.click(sample).set("outcome", outcome)
     app.space.view["ridge"] = True
-    keys = {
-        "data": "data_tab",
-        "train": "train_newton",
-        "diagnostics": "diagnostics_tab",
-        "compare": "compare_tab",
-    }
-    for page, key in keys.items():
-        for label in [tab.label for tab in app.go(page).at.tabs]:
-            assert not app.view(**{key: label}).at.error
+    for page in ("data", "train", "diagnostics", "compare"):
+        offered.clear()
+        labels = [x.label for x in app.go(page).at.tabs]
+        [(key, names)] = offered.items()
+        for name, label in zip(names, labels, strict=True):
+            assert not app.view(**{key: name}).at.error
             assert app.at.session_state[key] == label
 
 

@@ -4,7 +4,8 @@ import pytest
 from synthetic import table
 
 from logreg import Settings, Table, analyze
-from logreg.design.roles import assign_roles, guess_outcome
+from logreg.design.outcome_guess import guess_outcome
+from logreg.design.roles import assign_roles
 
 FRAME = table(rows=120)
 

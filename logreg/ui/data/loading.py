@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from logreg.design.cases import select_cases
-from logreg.design.roles import guess_outcome
+from logreg.design.outcome_guess import guess_outcome
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.project import SUFFIX, is_project, load_project

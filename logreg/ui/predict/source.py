@@ -12,6 +12,7 @@ from logreg.report.topics import case, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
 from logreg.ui.navigation import link
+from logreg.ui.progress import stop
 from logreg.ui.render import show
 from logreg.ui.uploads import uploader, uploads_taken
 from logreg.ui.widgets import attempt, bound, show_refusal
@@ -20,9 +21,7 @@ from logreg.wording import quoted
 
 
 def uses_saved() -> bool:
-    """Until another table or setting is chosen, which shows a wish for the fitted model."""
-    space = workspace()
-    return space.saved_model is not None and (space.state.uses_saved or space.settings is None)
+    return workspace().uses_saved
 
 
 def _choose(saved: bool) -> None:
@@ -113,13 +112,13 @@ def _stop_without_model() -> None:
     show_refusal()
     _uploader()
     link("data", "Go to Data")
-    st.stop()
+    stop()
 
 
 def require_model(title: str) -> Model:
     """Head the page with the model in use, or stop it if there is none."""
     space, head = workspace(), st.container(horizontal=True, vertical_alignment="center")
-    head.title(title, anchor=False)
+    head.title(markdown(title), anchor=False)
     if space.table is None and space.saved_model is None:
         _stop_without_model()
     closing = f"opener-{uploads_taken('model')}"  # A new key closes it after an upload.
