@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from logreg.errors import DataError
 from logreg.tables.arrays import SPACES
@@ -126,6 +127,23 @@ class Table:
         """A table in which these labels of a column are missing, with a note that says why."""
         changed = self._columns | {column: self._column(column).without(levels)}
         return replace(self, notes=(*self.notes, note), _columns=changed, _cache={})
+
+    def with_column(
+        self, name: str, values: np.ndarray, unit: str = "", decimal: str = "."
+    ) -> "Table":
+        """A table with one more column, of these floats, under a name that is not taken."""
+        cells = pa.array(values, from_pandas=True)
+        kind: Kind = "empty" if cells.null_count == len(cells) else "number"
+        column = TypedColumn(
+            kind, cells, values, stored=values, mark=cast(Mark, decimal), label=name, unit=unit
+        )
+        return replace(
+            self,
+            header=(*self.header, name),
+            columns=(*self.columns, name),
+            _columns=self._columns | {name: column},
+            _cache={},
+        )
 
     def is_ordered(self, column: str) -> bool:
         """Whether the source declares that the levels have an order."""
