@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg.design import duplicates, screening
+from logreg.design.computed import prepared
 from logreg.design.non_answers import without_non_answers
 from logreg.design.roles import FEW_VALUES, Column, assign_roles, with_role
 from logreg.design.settings import AUTO, Settings
@@ -43,7 +44,7 @@ class Account:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    table: Table  # With any cells of the outcome that give no answer made missing.
+    table: Table  # With the computed columns, and with the outcome's non-answers made missing.
     columns: Columns
     values: dict[str, Values]  # The outcome and the predictors, on all of the table's rows.
     counts: np.ndarray | None
@@ -53,6 +54,7 @@ class Selection:
 
 def column_roles(table: Table, settings: Settings) -> Columns:
     """Each column's final role; or its role taken alone, where the settings give no model."""
+    table = prepared(table, settings)
     try:
         return select(table, settings).columns
     except DataError:
@@ -62,7 +64,7 @@ def column_roles(table: Table, settings: Settings) -> Columns:
 def select(table: Table, settings: Settings) -> Selection:
     if not (len(table) and table.columns):
         raise DataError("The table has no rows or no columns, so there is nothing to fit.")
-    table = without_non_answers(table, settings)
+    table = without_non_answers(prepared(table, settings), settings)
     columns = assign_roles(table, settings)
     names = [settings.outcome, *with_role(columns, "number", "category")]
     values = {name: _read(table, columns[name], settings) for name in names}

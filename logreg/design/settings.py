@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
+from logreg.design.formulas import Computed
 from logreg.errors import DataError
 from logreg.messages import Label
 from logreg.models.descent import Descent
@@ -63,6 +64,7 @@ class Settings:
     labels: Mapping[str, Label] = field(default_factory=dict)
     row_words: tuple[str, str] | None = None  # What one row is, and several: "patient", "patients".
     known_beforehand: tuple[str, ...] = ()  # Predictors that the user says are no leak.
+    computed: tuple[Computed, ...] = ()  # Each may use the ones before it.
 
     def __post_init__(self) -> None:
         try:
@@ -107,6 +109,9 @@ class Settings:
             "interactions": tuple(
                 pair for at, pair in enumerate(pairs) if not {pair, pair[::-1]} & set(pairs[:at])
             ),
+            "computed": tuple(
+                step if isinstance(step, Computed) else Computed(**step) for step in self.computed
+            ),
             "l2": self.l2 if self.l2 == "cv" else float(self.l2),
             "threshold": float(self.threshold),
             "drop_duplicates": bool(self.drop_duplicates),
@@ -139,7 +144,12 @@ class Settings:
         }
 
     def columns(self) -> list[str]:
-        """Every column that a setting names."""
+        """The columns that the table itself must have."""
+        computed = {step.name for step in self.computed}
+        return [name for name in self.named_columns() if name not in computed]
+
+    def named_columns(self) -> list[str]:
+        """Every column that a setting uses, computed or not. The outcome is the first."""
         return [
             self.outcome,
             *(name for name in (self.weights, self.groups) if name is not None and name != AUTO),
@@ -153,6 +163,7 @@ class Settings:
             *self.splines,
             *self.known_beforehand,
             *(name for pair in self.interactions for name in pair),
+            *(name for step in self.computed for name in step.columns),
         ]
 
 
