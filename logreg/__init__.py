@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from logreg.errors import ConvergenceWarning as ConvergenceWarning
     from logreg.errors import DataError as DataError
     from logreg.errors import SeparationWarning as SeparationWarning
-    from logreg.models import LinearRegression as LinearRegression
-    from logreg.models import LogisticRegression as LogisticRegression
+    from logreg.estimators import LinearRegression as LinearRegression
+    from logreg.estimators import LogisticRegression as LogisticRegression
     from logreg.models.descent import Descent as Descent
     from logreg.project import Project as Project
     from logreg.project import load_project as load_project
@@ -38,7 +38,7 @@ _HOMES = {
     "analysis": ("Analysis", "Model", "analyze", "load_model"),
     "design.settings": ("Keep", "Settings"),
     "errors": ("ConvergenceWarning", "DataError", "SeparationWarning"),
-    "models": ("LinearRegression", "LogisticRegression"),
+    "estimators": ("LinearRegression", "LogisticRegression"),
     "models.descent": ("Descent",),
     "project": ("Project", "load_project"),
     "report.exports": (

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from math import inf
 from typing import TypeVar
 
@@ -14,25 +15,31 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MIN_ROWS = 50_000  # Work on fewer rows is done before threads would have started.
+THREADS = min(os.cpu_count() or 1, 8)
 
 _worker = threading.local()
 
 
 def each(
-    work: Callable[[Item], Result], items: Sequence[Item], rows: float = inf, max_threads: int = 8
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    rows: float = inf,
+    max_threads: int | None = None,
 ) -> Iterator[Result]:
     """Map lazily and in order, so that sums are the same on any number of cores.
 
-    `rows` is the size of an item. The threads end with the last result, because Arrow keeps a
-    thread's freed memory for as long as the thread lives.
+    `rows` is the size of an item. With `max_threads`, or outside `numerics`, the threads end with
+    the last result: Arrow keeps a thread's freed memory for as long as the thread lives.
     """
     checkpoint()
-    threads = min(len(items), os.cpu_count() or 1, max_threads)
+    threads = min(len(items), THREADS, max_threads or THREADS)
     if threads < 2 or rows < MIN_ROWS or hasattr(_worker, "started"):
         yield from map(work, items)
-        return
-    with ThreadPoolExecutor(threads, "logreg", _start_worker, (in_numerics(),)) as pool:
-        yield from pool.map(work, items)
+    elif in_numerics() and max_threads is None:
+        yield from _solver_pool().map(work, items)
+    else:
+        with ThreadPoolExecutor(threads, "logreg", _start_worker, (in_numerics(),)) as pool:
+            yield from pool.map(work, items)
 
 
 def together(rows: float, *jobs: Callable[[], object]) -> None:
@@ -44,3 +51,13 @@ def _start_worker(with_numerics: bool) -> None:
     _worker.started = True
     if with_numerics:
         join_numerics()
+
+
+@cache
+def _solver_pool() -> ThreadPoolExecutor:
+    """It lasts, because a fit makes many short passes, and new threads would slow each."""
+    return ThreadPoolExecutor(THREADS, "logreg", _start_worker, (True,))
+
+
+if hasattr(os, "register_at_fork"):  # A forked child inherits the pool without its threads.
+    os.register_at_fork(after_in_child=_solver_pool.cache_clear)

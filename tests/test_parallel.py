@@ -36,7 +36,8 @@ def test_overlapping_limits_hold_until_the_last_thread_leaves():
 
 
 def test_results_come_in_order_and_the_threads_end():
-    seen = list(each(lambda item: (item, threading.current_thread()), range(20)))
+    with numerics():
+        seen = list(each(lambda x: (x, threading.current_thread()), range(20), max_threads=4))
     assert [item for item, _ in seen] == list(range(20))
     workers = {thread for _, thread in seen} - {threading.current_thread()}
     assert not any(worker.is_alive() for worker in workers)

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from logreg.messages import say
+
 
 def digest(arrays: Sequence[Any], text: str) -> str:
     """SHA-256 of the arrays' numbers as doubles, where −0 and 0 are the same, and of the text."""
@@ -34,5 +36,5 @@ def _checksum_1(plain: dict[str, Any]) -> str:
 def from_version_1(plain: dict[str, Any]) -> dict[str, Any]:
     """As version 2, whose new keys all default to what version 1 did."""
     if plain["checksum"] != _checksum_1(plain):
-        raise ValueError("its numbers or labels were changed")
+        raise ValueError(say("its numbers or labels were changed"))
     return plain | {"version": 2}

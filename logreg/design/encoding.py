@@ -1,8 +1,9 @@
 """The frozen encoding: the one way from column values to the design matrix."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import accumulate, compress
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from logreg.design.cases import Cases
 from logreg.design.settings import Settings
 from logreg.design.terms import (
     INTERCEPT,
+    SAVED_TERMS,
     Bend,
     Gap,
     Interaction,
@@ -18,13 +20,14 @@ from logreg.design.terms import (
     Slot,
     Term,
     Values,
-    width,
+    Variables,
 )
 from logreg.design.variables import Number, Variable, median
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.models.fitting import MAX_COEFFICIENTS
 from logreg.models.matrix import Matrix
-from logreg.wording import quoted
+from logreg.wording import quoted, quoted_column
 
 
 @dataclass(frozen=True)
@@ -39,29 +42,45 @@ class Encoding:
             terms.append(Main(variable))
             if name in settings.splines:
                 terms.append(_bend(variable, cases))
-            if isinstance(variable, Number) and variable.fill is not None:
-                terms += [Gap(variable)] if np.isnan(cases.values[name]).any() else []
+            if gap := Gap.learn(variable, cases.values[name]):
+                terms.append(gap)
         for pair in settings.interactions:
             if pair[0] == pair[1] or set(pair) & set(settings.splines):
                 raise DataError(
-                    f"The interaction of {quoted(pair[0])} and {quoted(pair[1])} needs two "
-                    "different predictors, neither of which bends."
+                    say(
+                        "The interaction of {first} and {second} needs two different predictors, "
+                        "neither of which bends.",
+                        first=quoted_column(pair[0]),
+                        second=quoted_column(pair[1]),
+                    )
                 )
             if set(pair) <= set(cases.variables):
                 terms.append(Interaction(*(cases.variables[name] for name in pair)))
         encoding, equations = cls(tuple(terms)), max(len(cases.classes) - 1, 1)
         if (total := equations * encoding.width) > MAX_COEFFICIENTS:
-            largest = max(terms, key=_size)
+            largest = max(terms, key=lambda term: term.width)
             raise DataError(
-                f"The model would need {total:,} coefficients; the limit is {MAX_COEFFICIENTS:,}. "
-                f"Use fewer predictors, levels or classes: {quoted(' × '.join(largest.columns))} "
-                f"takes {equations * _size(largest):,}."
+                say(
+                    "The model would need {total:,} coefficients; the limit is {limit:,}. "
+                    "Use fewer predictors, levels or classes: {term} takes {count:,}.",
+                    total=total,
+                    limit=MAX_COEFFICIENTS,
+                    term=quoted(largest.label),
+                    count=equations * largest.width,
+                )
             )
         return encoding
 
+    def to_plain(self) -> list[dict[str, Any]]:
+        return [term.to_plain() for term in self.terms]
+
+    @classmethod
+    def from_plain(cls, plain: Sequence[Mapping[str, Any]], variables: Variables) -> "Encoding":
+        return cls(tuple(SAVED_TERMS[term["kind"]].from_plain(term, variables) for term in plain))
+
     @property
     def width(self) -> int:
-        return 1 + sum(map(_size, self.terms))
+        return 1 + sum(term.width for term in self.terms)
 
     def relearned(self, values: Values, weights: np.ndarray) -> "Encoding":
         """With the medians and knots of the rows that have weight, or itself if it has none.
@@ -72,28 +91,19 @@ class Encoding:
         if not filled and not any(isinstance(term, Bend) for term in self.terms):
             return self
         variables = {
-            name: replace(own, fill=median(values[name], weights))
-            if isinstance(own, Number) and name in filled
-            else own
-            for name, own in self.variables.items()
+            name: replace(variable, fill=median(values[name], weights))
+            if isinstance(variable, Number) and name in filled
+            else variable
+            for name, variable in self.variables.items()
         }
-
-        def again(term: Term) -> Term:
-            own = [variables[name] for name in term.columns]
-            if not isinstance(term, Bend):
-                return type(term)(*own)  # type: ignore[arg-type]
-            assert isinstance(own[0], Number)
-            knots = Bend.learn(own[0], values[own[0].column], weights).knots
-            return Bend(own[0], knots if len(knots) == len(term.knots) else term.knots)
-
-        return Encoding(tuple(map(again, self.terms)))
+        return Encoding(tuple(term.relearned(variables, values, weights) for term in self.terms))
 
     @property
     def variables(self) -> dict[str, Variable]:
         return {t.variable.column: t.variable for t in self.terms if isinstance(t, Main)}
 
     def matrix(self, values: Values) -> Matrix:
-        rows = len(values[self.terms[0].columns[0]])
+        rows = values[self.terms[0].columns[0]].shape[0]
         return Matrix([term.part(values) for term in self.terms], rows)
 
     def slots(self) -> list[Slot]:
@@ -101,10 +111,13 @@ class Encoding:
         return [Slot(INTERCEPT, {INTERCEPT: 1.0}), *(s for t in self.terms for s in t.slots())]
 
     def references(self) -> np.ndarray:
-        return np.flatnonzero([slot.is_reference for slot in self.slots()])
+        """The matrix's columns for reference levels."""
+        starts = accumulate((term.width for term in self.terms), initial=1)
+        pairs = zip(starts, self.terms, strict=False)
+        return np.array([start + at for start, term in pairs for at in term.references()], int)
 
     def reporting(self, kept: np.ndarray) -> tuple[list[Key], np.ndarray]:
-        """The reported coefficients, and the matrix that makes them from θ of the kept columns."""
+        """The reported coefficients, and the matrix, (reported, kept), that makes them from θ."""
         slots = self.slots()
         keys = [slot.key for slot in slots if not slot.is_reference]
         position = {key: at for at, key in enumerate(keys)}
@@ -118,7 +131,7 @@ class Encoding:
     def pruned(self, kept: np.ndarray, used: Collection[str]) -> tuple["Encoding", np.ndarray]:
         """Without the terms of other columns than `used`, and where the kept columns now stand."""
         needed = [set(term.columns) <= set(used) for term in self.terms]
-        remains = np.repeat([True, *needed], [1, *map(_size, self.terms)])
+        remains = np.repeat([True, *needed], [1, *(term.width for term in self.terms)])
         return Encoding(tuple(compress(self.terms, needed))), (np.cumsum(remains) - 1)[kept]
 
     def involving(self, columns: Collection[str]) -> list[int]:
@@ -129,14 +142,11 @@ class Encoding:
 def _bend(variable: Variable, cases: Cases) -> Bend:
     if isinstance(variable, Number):
         bend = Bend.learn(variable, cases.values[variable.column], cases.weights)
-        if bend.slots():
+        if bend.width:
             return bend
     raise DataError(
-        f"{quoted(variable.column)} cannot bend: only a number with three or more values can."
+        say(
+            "{column} cannot bend: only a number with three or more values can.",
+            column=quoted_column(variable.column),
+        )
     )
-
-
-def _size(term: Term) -> int:
-    if isinstance(term, Interaction):
-        return width(term.first) * width(term.second)
-    return width(term.variable) if isinstance(term, Main) else len(term.slots())

@@ -7,8 +7,8 @@ import numpy as np
 from logreg.analysis.lazy import once
 from logreg.charts.lessons import Points
 from logreg.design.variables import Number
+from logreg.estimators import LinearRegression
 from logreg.lessons.rows import Rows
-from logreg.models import LinearRegression
 from logreg.models.fitting import Fit, fit_logistic
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Softmax, probabilities

@@ -1,7 +1,7 @@
-"""The design matrix X: a column of ones, numbers, and categories kept as integer codes.
+"""The design matrix X: a column of ones, numbers, categories as integer codes, and sparse columns.
 
-A large one is never built whole: work goes through cache-sized blocks of rows. Arrays hold one row
-of the data in each *column*: numbers are (columns, rows), linear predictors (equations, rows).
+A large one is never built whole: work goes through cache-sized blocks of rows. Dense arrays are
+transposed: numbers are (columns, rows), and linear predictors (outputs, rows).
 """
 
 import copy
@@ -10,22 +10,25 @@ from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from scipy import sparse
 
-from logreg.models.blocks import Block, CodedBlock, DenseBlock, Levels, Storage
+from logreg.models.blocks import Block, DenseBlock, MixedBlock, Storage
+from logreg.models.sparse_columns import Indicators, SparseColumns, SparseNumbers
 from logreg.parallel import each
 from logreg.progress import checkpoint
 
 Result = TypeVar("Result")
 
-BLOCK_CELLS, FEWEST_ROWS, MOST_ROWS = 2**20, 2048, 65536
+BLOCK_CELLS, MIN_BLOCK_ROWS, MAX_BLOCK_ROWS = 2**20, 2048, 65536
+MIN_BLOCKS = 12  # Keeps the threads' working copies well under the size of a large matrix.
 DENSE_CELLS = 2**17  # Up to here, a matrix is written out once and kept.
-FEW_LEVELS = 4  # Up to here, 0/1 columns are faster than codes.
+DENSE_SHARE = 1 / 4  # Columns with this share of nonzero entries are faster dense than sparse.
 
 
 class Factor(NamedTuple):
     """A category: a 0/1 column for each of `levels` codes."""
 
-    codes: np.ndarray
+    codes: np.ndarray  # (rows,)
     levels: int
 
 
@@ -35,13 +38,20 @@ class Scaled(NamedTuple):
     That would lose digits if the centre is `far` from zero, so then each block subtracts it.
     """
 
-    values: np.ndarray
-    centre: np.ndarray | float = 0.0
+    values: np.ndarray  # (columns, rows)
+    centre: np.ndarray | float = 0.0  # (columns, 1) only if `far`
     scale: float = 1.0
     far: bool = False
 
 
-Part = np.ndarray | Scaled | Factor
+class Sparse(NamedTuple):
+    """values − centres. Only the columns that are centred, or far from empty, are made dense."""
+
+    values: sparse.csr_array  # (rows, columns)
+    centres: np.ndarray  # (columns,)
+
+
+Part = np.ndarray | Scaled | Factor | Sparse
 
 
 def variances(
@@ -52,65 +62,94 @@ def variances(
     return np.where(is_level | (variance <= 1e-13 * squares / sums[0]), 1.0, variance)
 
 
+def _divided(part: Part) -> tuple[list[Scaled], Factor | sparse.csr_array | None, list[bool]]:
+    """A part's dense columns, its sparse ones, and whether each of its columns is sparse."""
+    if isinstance(part, Factor):
+        if part.levels * DENSE_SHARE > 1:
+            return [], part, [True] * part.levels
+        columns = [Scaled((part.codes == code)[None]) for code in range(part.levels)]
+        return columns, None, [False] * part.levels
+    if isinstance(part, Sparse):
+        rows, width = part.values.shape
+        counts = np.bincount(part.values.indices, minlength=width)
+        is_dense = (counts >= DENSE_SHARE * rows) | (part.centres != 0)
+        centres = part.centres[is_dense, None]
+        dense = Scaled(part.values[:, is_dense].toarray().T)
+        if centres.any():
+            dense = dense._replace(centre=centres, far=True)
+        return [dense], None if is_dense.all() else part.values[:, ~is_dense], (~is_dense).tolist()
+    scaled = part if isinstance(part, Scaled) else Scaled(part)
+    return [scaled], None, [False] * len(scaled.values)
+
+
+def _indicators(factors: Sequence[Factor]) -> Indicators:
+    starts = (0, *accumulate(factor.levels for factor in factors))
+    codes = np.empty((len(factors[0].codes), len(factors)), np.int32)
+    for index, factor in enumerate(factors):
+        np.add(factor.codes, np.int32(starts[index]), out=codes[:, index], casting="unsafe")
+    return Indicators(codes, starts)
+
+
+def _side_by_side(parts: Sequence[Factor | sparse.csr_array]) -> SparseColumns:
+    if all(isinstance(part, Factor) for part in parts):
+        return _indicators(parts)
+    columns = [_indicators([part]).csr() if isinstance(part, Factor) else part for part in parts]
+    return SparseNumbers(sparse.hstack(columns, format="csr", dtype=float))
+
+
 def _taken(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """`take` is the fastest, but would first copy an array that is not stored row by row."""
     return values.T.take(rows, axis=0).T if values.flags.f_contiguous else values[:, rows]
 
 
-def _block_rows(rows: int, cells: int) -> int:
+def _block_rows(rows: int, cells_per_row: int) -> int:
     """Smaller blocks spend their time queuing for the interpreter; larger ones leave the cache."""
-    if rows * cells <= BLOCK_CELLS / 4:
+    if rows * cells_per_row <= BLOCK_CELLS:
         return max(rows, 1)
-    # Twelve blocks or more keep the threads' copies well under the size of a large matrix.
-    count = 2 if rows * cells <= BLOCK_CELLS else 12
-    count = max(count, -(-rows // min(BLOCK_CELLS // cells, MOST_ROWS)))
-    return max(-(-rows // (count + count % 2)), FEWEST_ROWS)
+    size = min(BLOCK_CELLS // cells_per_row, MAX_BLOCK_ROWS, rows // MIN_BLOCKS + 1)
+    return max(size, MIN_BLOCK_ROWS)
 
 
 class Matrix:
-    """Column 0 is the intercept; the parts' columns follow in order."""
+    """Column 0 is the intercept; the parts' columns follow in order.
+
+    `owner`, (columns,), is the index of each column's part, or −1 for the intercept. `is_level`,
+    (columns,), marks the columns of factors.
+    """
 
     def __init__(self, parts: Sequence[Part], rows: int) -> None:
         self.rows = rows
         self._numbers: list[Scaled] = []
-        owner, is_level, coded, factors = [-1], [False], [False], []
-        for at, part in enumerate(parts):
-            if not isinstance(part, Factor):
-                self._numbers.append(part if isinstance(part, Scaled) else Scaled(part))
-            elif part.levels <= FEW_LEVELS:
-                self._numbers += [Scaled((part.codes == x)[None]) for x in range(part.levels)]
-            else:
-                factors.append(part)
-            width = part.levels if isinstance(part, Factor) else len(self._numbers[-1].values)
-            owner += [at] * width
-            is_level += [isinstance(part, Factor)] * width
-            coded += [isinstance(part, Factor) and width > FEW_LEVELS] * width
+        owner, is_level, is_sparse, sparse_parts = [-1], [False], [False], []
+        for index, part in enumerate(parts):
+            numbers, sparse_part, flags = _divided(part)
+            self._numbers += numbers
+            if sparse_part is not None:
+                sparse_parts.append(sparse_part)
+            owner += [index] * len(flags)
+            is_level += [isinstance(part, Factor)] * len(flags)
+            is_sparse += flags
         self.owner, self.is_level = np.array(owner), np.array(is_level)
-        self._places = np.array(coded).argsort(kind="stable").argsort()
-        self._starts = (0, *accumulate(factor.levels for factor in factors))
-        self._codes = np.empty((rows, len(factors)), np.int32)
-        for at, (factor, start) in enumerate(zip(factors, self._starts, strict=False)):
-            np.add(factor.codes, np.int32(start), out=self._codes[:, at], casting="unsafe")
-        self._levels: dict[tuple[int, int], Levels] = {}
-        self._plan()
+        self._sparse = _side_by_side(sparse_parts) if sparse_parts else None
+        self._plan(np.array(is_sparse).argsort(kind="stable").argsort())
 
-    def _plan(self) -> None:
-        widths = [len(own.values) for own in self._numbers]
-        self.width, split = len(self._places), 1 + sum(widths)
-        in_order = self._places.tolist() == list(range(split + self._starts[-1]))
+    def _plan(self, positions: np.ndarray) -> None:
+        """Describe the stored columns, among which the matrix's have `positions`; cut the rows."""
+        self.width = len(positions)
+        widths = [len(part.values) for part in self._numbers]
+        dense_width = 1 + sum(widths)
+        sparse_width = self._sparse.width if self._sparse else 0
         centres = scales = None
-        if any(own.scale != 1 or (not own.far and own.centre) for own in self._numbers):
-            pairs = [(0.0 if own.far else own.centre, own.scale) for own in self._numbers]
-            centres, scales = np.repeat(
-                [(0, 1), *pairs, (0, 1)], [1, *widths, self._starts[-1]], axis=0
-            ).T
-        self._storage = Storage(
-            None if in_order else self._places, split, self._starts, centres, scales
-        )
-        size = _block_rows(self.rows, split + self._codes.shape[1])
+        deferred = [(0.0 if part.far else part.centre, part.scale) for part in self._numbers]
+        if any(pair != (0, 1) for pair in deferred):
+            pairs, counts = [(0, 1), *deferred, (0, 1)], [1, *widths, sparse_width]
+            centres, scales = np.array(pairs).repeat(counts, axis=0).T
+        self._storage = Storage(positions, dense_width, dense_width + sparse_width, centres, scales)
+        sparse_cells = self._sparse.entries_per_row if self._sparse else 0
+        size = _block_rows(self.rows, dense_width + sparse_cells)
         firsts = range(0, self.rows or 1, size)  # No rows make one empty block.
-        self._slices = [slice(at, min(at + size, self.rows)) for at in firsts]
-        self._whole: Block | None = None
+        self._slices = [slice(first, min(first + size, self.rows)) for first in firsts]
+        self._only_block: Block | None = None
 
     def select(self, columns: np.ndarray) -> "Matrix":
         """Only these columns, of which the intercept is the first."""
@@ -118,60 +157,48 @@ class Matrix:
             return self
         chosen = copy.copy(self)
         chosen.owner, chosen.is_level = self.owner[columns], self.is_level[columns]
-        stored = np.zeros(self._storage.width, bool)
-        stored[self._places[columns]] = True
-        stored[self._storage.split :] = True
-        chosen._numbers, at = [], 1
-        for numbers in self._numbers:
-            own = stored[at : (at := at + len(numbers.values))]
-            own[:] = needed = own.any()
-            if needed:
-                chosen._numbers.append(numbers)
-        chosen._places = (np.cumsum(stored) - 1)[self._places[columns]]
-        chosen._plan()
+        positions = self._storage.positions[columns]
+        # A dense part stays whole, and uncopied, if any of its columns is chosen.
+        stays = np.zeros(self._storage.width, bool)
+        stays[positions] = stays[self._storage.dense_width :] = True
+        chosen._numbers, start = [], 1
+        for part in self._numbers:
+            span = slice(start, start + len(part.values))
+            if stays[span].any():
+                stays[span] = True
+                chosen._numbers.append(part)
+            start = span.stop
+        chosen._plan((np.cumsum(stays) - 1)[positions])
         return chosen
 
     def take(self, rows: np.ndarray) -> "Matrix":
         """Only these rows, copied."""
         chosen = copy.copy(self)
-        chosen.rows, chosen._codes, chosen._levels = len(rows), self._codes.take(rows, axis=0), {}
-        chosen._numbers = [own._replace(values=_taken(own.values, rows)) for own in self._numbers]
-        chosen._plan()
+        chosen.rows = len(rows)
+        chosen._numbers = [
+            part._replace(values=_taken(part.values, rows)) for part in self._numbers
+        ]
+        chosen._sparse = self._sparse and self._sparse.take(rows)
+        chosen._plan(self._storage.positions)
         return chosen
 
-    def _block(self, rows: slice) -> CodedBlock:
+    def _block(self, rows: slice) -> MixedBlock:
         parts = [x[:, rows] - centre if far else x[:, rows] for x, centre, _, far in self._numbers]
-        if len(parts) == 1 and parts[0].flags.forc:
+        if len(parts) == 1 and parts[0].flags.forc:  # Contiguous, so BLAS can read it in place.
             numbers = parts[0].astype(float, copy=False)
         else:
             numbers = np.concatenate(parts or [np.empty((0, rows.stop - rows.start))], dtype=float)
-        return CodedBlock(rows, numbers, self._levels.get((rows.start, rows.stop)), self._storage)
-
-    def _index_levels(self) -> None:
-        categories, size = self._codes.shape[1], self._slices[0].stop
-        if categories and (0, size) not in self._levels:
-            ones, ends = (
-                np.ones(size * categories),
-                np.arange(size + 1, dtype=np.int32) * categories,
-            )
-            self._levels.update(
-                {
-                    (own.start, own.stop): Levels.of(self._codes[own], self._starts[-1], ones, ends)
-                    for own in self._slices
-                }
-            )
+        sparse_columns = self._sparse and self._sparse.block(rows.start, rows.stop)
+        return MixedBlock(rows, numbers, sparse_columns, self._storage)
 
     def map(self, work: Callable[[Block], Result]) -> Iterable[Result]:
-        if self._whole is None:
-            self._index_levels()
-            if len(self._slices) > 1:
-                return each(lambda rows: work(self._block(rows)), self._slices)
-            whole = self._block(self._slices[0])
-            self._whole = (
-                DenseBlock(whole.dense()) if self.rows * self.width <= DENSE_CELLS else whole
-            )
+        if len(self._slices) > 1:
+            return each(lambda rows: work(self._block(rows)), self._slices)
+        if self._only_block is None:
+            block, is_small = self._block(self._slices[0]), self.rows * self.width <= DENSE_CELLS
+            self._only_block = DenseBlock(block.dense()) if is_small else block
         checkpoint()
-        return [work(self._whole)]
+        return [work(self._only_block)]
 
     def total(self, work: Callable[[Block], tuple[Any, ...]]) -> Sequence[Any]:
         """Sum over the blocks each of the things that `work` returns."""
@@ -182,6 +209,7 @@ class Matrix:
         return sums
 
     def joined(self, work: Callable[[Block], np.ndarray]) -> np.ndarray:
+        """The blocks' results, each (..., its rows), as one array (..., rows)."""
         return np.concatenate(list(self.map(work)), axis=-1)
 
     def times(self, theta: np.ndarray) -> np.ndarray:
@@ -205,8 +233,8 @@ class Matrix:
         penalty scaled by `units` gives here. It makes a table that is wider than long cheap."""
         scaled = (self.dense() / np.sqrt(units)[:, None])[1:]
         values, vectors = np.linalg.eigh(scaled.T @ scaled)
-        real = values > 1e-12 * values[-1]
-        return Matrix([(vectors[:, real] * np.sqrt(values[real])).T[::-1].copy()], self.rows)
+        nonzero = values > 1e-12 * values[-1]
+        return Matrix([(vectors[:, nonzero] * np.sqrt(values[nonzero])).T[::-1].copy()], self.rows)
 
     def units(self, weights: np.ndarray | None = None) -> np.ndarray:
         """The variance of each number column, and 1 for a level or a constant.
@@ -215,8 +243,8 @@ class Matrix:
         """
 
         def moments(block: Block) -> tuple[np.ndarray, np.ndarray]:
-            own = np.ones(block.size) if weights is None else weights[block.rows]
-            return block.sums(own[None])[0], block.squares(own)
+            row_weights = np.ones(block.size) if weights is None else weights[block.rows]
+            return block.sums(row_weights[None])[0], block.squares(row_weights)
 
         sums, squares = self.total(moments)
         return variances(sums, squares, self.is_level)

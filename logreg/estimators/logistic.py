@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 
 from logreg.errors import DataError, SeparationWarning
+from logreg.estimators.arguments import check_size, class_target, row_weights
+from logreg.estimators.estimator import Estimator
 from logreg.metrics import accuracy_score
-from logreg.models.estimator import Estimator
 from logreg.models.fitting import fit_logistic
-from logreg.models.inputs import class_target, row_weights
 from logreg.models.objectives import Softmax, probabilities
 from logreg.models.online import Memory
 from logreg.numerics import numerics
@@ -27,14 +27,14 @@ class LogisticRegression(Estimator):
 
     @numerics()
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        layout, matrix = self._learn(X)
+        features, matrix = self._learn(X)
         codes, classes = class_target(y, matrix.rows)
         weights = row_weights(sample_weight, matrix.rows)
         objective = Softmax(matrix, codes, weights, equations=len(classes) - 1)
-        self._check_size(objective.size)
+        check_size(objective.size)
         if weights is not None and not objective.class_counts().all():
             raise DataError("Every row of one class has a weight of zero.")
-        fit = fit_logistic(objective, self.l2, references=layout.references(matrix))
+        fit = fit_logistic(objective, self.l2, references=features.encoding.references())
         if fit.separated is not None:
             warnings.warn(
                 "The classes are separable, so maximum likelihood has no finite answer. This is "
@@ -43,7 +43,7 @@ class LogisticRegression(Estimator):
                 SeparationWarning,
                 stacklevel=3,
             )
-        theta, covariance = self._finish(fit, layout, matrix)
+        theta, covariance = self._finish(fit, features, matrix)
         self.classes_, self._memory = classes, Memory.of(fit, matrix.width)
         centring = self._report(theta)
         size = len(centring) * matrix.width
@@ -54,7 +54,10 @@ class LogisticRegression(Estimator):
         return self
 
     def _report(self, theta: np.ndarray) -> np.ndarray:
-        """Three or more classes get a vector each, and the vectors sum to zero."""
+        """Set `coef_` and `intercept_`; return the matrix, (vectors, outputs), that made them.
+
+        Three or more classes get a vector each, and the vectors sum to zero.
+        """
         count = len(self.classes_)
         centring = np.eye(1) if count == 2 else (np.eye(count) - 1 / count)[:, 1:]
         reported = centring @ theta
@@ -68,21 +71,26 @@ class LogisticRegression(Estimator):
         The first call on an unfitted model needs `classes`, unless `y` has them all.
         """
         if hasattr(self, "_theta"):
-            layout, known, theta, memory = self._layout, self.classes_, self._theta, self._memory
-            matrix = layout.matrix(X)
+            features, known, theta, memory = (
+                self._features,
+                self.classes_,
+                self._theta,
+                self._memory,
+            )
+            matrix = self._matrix(X)
             codes, known = class_target(y, matrix.rows, known)
         else:
-            layout, matrix = self._learn(X)
+            features, matrix = self._learn(X)
             listed = None if classes is None else np.unique(classes)
             codes, known = class_target(y, matrix.rows, listed)
-            self._check_size((len(known) - 1) * matrix.width)
+            check_size((len(known) - 1) * matrix.width)
             theta, memory = np.zeros((len(known) - 1, matrix.width)), Memory()
         rows = Softmax(matrix, codes, equations=len(known) - 1)
         theta, memory = memory.update(rows, theta, self.l2, self._descent())
-        self._adopt(layout, theta)
+        self._adopt(features, theta)
         self.classes_, self._memory = known, memory
         given = theta.copy()
-        given[:, 0] -= theta @ layout.uncentring(matrix)
+        given[:, 0] -= theta @ features.centres
         self._report(given)
         cost = rows.evaluate(theta).loss / matrix.rows
         self.cost_history_ = np.append(getattr(self, "cost_history_", []), cost)
@@ -103,9 +111,8 @@ class LogisticRegression(Estimator):
 
     def predict(self, X: Any) -> np.ndarray:
         scores = self.decision_function(X)
-        return self.classes_[
-            (scores >= 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
-        ]
+        class_indices = np.where(scores >= 0, 1, 0) if scores.ndim == 1 else scores.argmax(axis=1)
+        return self.classes_[class_indices]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         return accuracy_score(y, self.predict(X), sample_weight=sample_weight)

@@ -4,9 +4,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from logreg.estimators.arguments import check_size, numeric_target, row_weights
+from logreg.estimators.estimator import Estimator
 from logreg.metrics import r2_score
-from logreg.models.estimator import Estimator
-from logreg.models.inputs import numeric_target, row_weights
 from logreg.models.least_squares import fit_linear
 from logreg.models.objectives import SquaredError
 from logreg.numerics import numerics
@@ -24,12 +24,12 @@ class LinearRegression(Estimator):
 
     @numerics()
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        layout, matrix = self._learn(X)
-        self._check_size(matrix.width)
+        features, matrix = self._learn(X)
+        check_size(matrix.width)
         target, weights = numeric_target(y, matrix.rows), row_weights(sample_weight, matrix.rows)
         objective = SquaredError(matrix, target, weights)
-        fit = fit_linear(objective, self.l2, references=layout.references(matrix))
-        theta, covariance = self._finish(fit, layout, matrix)
+        fit = fit_linear(objective, self.l2, references=features.encoding.references())
+        theta, covariance = self._finish(fit, features, matrix)
         self.intercept_, self.coef_ = float(theta[0, 0]), theta[0, 1:]
         self.covariance_ = covariance[0, :, 0]
         return self

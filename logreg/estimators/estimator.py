@@ -7,12 +7,13 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from logreg.errors import ConvergenceWarning, DataError, NotFittedError
+from logreg.errors import ConvergenceWarning, DataError
+from logreg.estimators import sklearn_types
+from logreg.estimators.features import Features
 from logreg.models.algebra import require_finite
 from logreg.models.descent import Descent, shortfall
 from logreg.models.extremes import swamped, swamped_message
-from logreg.models.fitting import DESCENTS, MAX_COEFFICIENTS, Fit, descend
-from logreg.models.layout import Layout
+from logreg.models.fitting import DESCENTS, Fit, descend
 from logreg.models.matrix import Matrix
 from logreg.numerics import numerics
 
@@ -57,14 +58,7 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
-
-        return Tags(
-            estimator_type=self._kind,
-            target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags() if self._kind == "classifier" else None,
-            regressor_tags=RegressorTags() if self._kind == "regressor" else None,
-        )
+        return sklearn_types.tags(self._kind)
 
     def _descent(self) -> Descent:
         if not (isinstance(self.l2, int | float | np.number) and 0 <= self.l2 < np.inf):
@@ -75,61 +69,64 @@ class Estimator:
             self.learning_rate, self.max_iter, self.tol, self.stop, self.scale, self.random_state
         )
 
-    def _learn(self, X: Any) -> tuple[Layout, Matrix]:
+    def _learn(self, X: Any) -> tuple[Features, Matrix]:
         self._descent()
-        layout = Layout.learn(X, centred=self.scale)
-        return layout, layout.matrix(X)
+        features = Features.learn(X, centred=self.scale)
+        return features, features.matrix(X, type(self).__name__)
 
-    @staticmethod
-    def _check_size(coefficients: int) -> None:
-        if coefficients > MAX_COEFFICIENTS:
-            raise DataError(
-                f"The model would have {coefficients:,} coefficients; the limit is "
-                f"{MAX_COEFFICIENTS:,}. Use fewer columns, levels or classes."
+    def _matrix(self, X: Any) -> Matrix:
+        if not hasattr(self, "_theta"):
+            raise sklearn_types.not_fitted_error(
+                f"This {type(self).__name__} is not fitted yet. Call fit first."
             )
+        return self._features.matrix(X, type(self).__name__)
 
-    def _finish(self, fit: Fit, layout: Layout, matrix: Matrix) -> tuple[np.ndarray, np.ndarray]:
-        """Record the fit. Return θ (E, P) and its covariance (E, P, E, P) in the units given."""
+    def _finish(
+        self, fit: Fit, features: Features, matrix: Matrix
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Record the fit, and return it in the units given.
+
+        θ is (outputs, columns), and its covariance (outputs, columns, outputs, columns).
+        """
         if len(fit.kept) < matrix.width:
             offered = replace(fit.objective, matrix=matrix)
-            if (column := swamped(offered, fit.kept, layout.references(matrix))) is not None:
-                raise DataError(swamped_message(repr(layout.features[column - 1])))
+            if (column := swamped(offered, fit.kept, features.encoding.references())) is not None:
+                raise DataError(swamped_message(repr(features.coefficient_names[column - 1])))
         if self.solver in DESCENTS:
             fit = descend(fit, self.solver, self._descent())
         if fit.run.status == "diverged":
             raise DataError(shortfall(fit.run, self._descent()))
         if not fit.run.converged:
             warnings.warn(shortfall(fit.run, self._descent()), ConvergenceWarning, stacklevel=4)
-        self._adopt(layout, fit.spread(matrix.width))
+        self._adopt(features, fit.spread(matrix.width))
         self.method_, self.converged_ = fit.method, fit.run.converged
         self.cost_history_ = np.array(fit.run.losses) / fit.objective.count
         self.n_iter_ = len(self.cost_history_) - 1
         covariance = fit.covariance().reshape(fit.theta.shape * 2)
-        if layout.centre is None and len(fit.kept) == matrix.width:
+        if len(fit.kept) == matrix.width and not np.count_nonzero(features.centres):
             return fit.theta.copy(), covariance
         to_given = np.eye(matrix.width)
-        to_given[0] -= layout.uncentring(matrix)
+        to_given[0] -= features.centres
         to_given = to_given[:, fit.kept]
         blocks = to_given @ covariance.swapaxes(1, 2) @ to_given.T
         return fit.theta @ to_given.T, blocks.swapaxes(1, 2)
 
-    def _adopt(self, layout: Layout, theta: np.ndarray) -> None:
-        self._layout, self._theta = layout, theta
-        self.n_features_in_ = len(layout.levels)
-        if layout.names is not None:
-            self.feature_names_in_ = np.array(layout.names, dtype=object)
+    def _adopt(self, features: Features, theta: np.ndarray) -> None:
+        self._features, self._theta = features, theta
+        self.n_features_in_ = len(features.levels)
+        if features.names is not None:
+            self.feature_names_in_ = np.array(features.names, dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
 
     @property
     def coef_names_(self) -> list[str]:
         """The column, or `column[level]`, behind each entry of `coef_`."""
-        return self._layout.features
+        return self._features.coefficient_names
 
     @numerics()
     def _linear_predictors(self, X: Any) -> np.ndarray:
-        if not hasattr(self, "_theta"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        eta = self._layout.matrix(X).times(self._theta)
+        """(outputs, rows)."""
+        eta = self._matrix(X).times(self._theta)
         require_finite(eta)
         return eta

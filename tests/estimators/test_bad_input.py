@@ -21,6 +21,7 @@ def spoiled(values, value):
     [
         ((X[:, 0], y), "reshape"),
         ((X[:0], y[:0]), "no rows"),
+        ((X[:, :0], y), "0 feature"),
         ((X, y[1:]), "each of the 40 rows"),
         ((X, None), "each of the 40 rows"),
         ((X[:2], [[0, 1], [1]]), "each of the 2 rows"),
@@ -29,6 +30,8 @@ def spoiled(values, value):
         ((spoiled(X, np.inf), y), "infinity"),
         ((spoiled(X, 1e200), y), "too large"),
         ((spoiled(X, "ten"), y), "numbers"),
+        ((spoiled(X, {}), y), "numbers"),
+        ((X.astype(str), y), "numbers"),
         ((X + 1j, y), "real numbers"),
         ((X, spoiled(y, np.nan)), "NaN"),
         ((X, spoiled(y, None)), "NaN"),
@@ -90,7 +93,7 @@ def test_bad_rows_to_predict(kind):
         (frame[["a"]], "lacks the column 'g'"),
         (frame.assign(g="new"), "'new'"),
         (frame.assign(a=np.nan), "NaN"),
-        (X, "3 columns"),
+        (X, "3 features"),
     ]:
         with pytest.raises(DataError, match=message):
             model.predict(rows)

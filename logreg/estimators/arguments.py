@@ -1,22 +1,47 @@
-"""Check the numbers, targets and weights that an estimator is given."""
+"""Check the numbers, targets and weights that an estimator is given.
 
+Some messages contain the very words that scikit-learn's `check_estimator` looks for.
+"""
+
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from logreg.errors import DataError
-from logreg.models.fitting import MAX_CLASSES
+from logreg.estimators.sklearn_types import conversion_warning
+from logreg.models.fitting import MAX_CLASSES, MAX_COEFFICIENTS
 
 
-def real_numbers(values: Any, name: str) -> np.ndarray:
+class DataTypeError(DataError, TypeError):
+    """An object that is neither a number nor text, for which scikit-learn raises a TypeError."""
+
+
+def check_size(coefficients: int) -> None:
+    if coefficients > MAX_COEFFICIENTS:
+        raise DataError(
+            f"The model would have {coefficients:,} coefficients; the limit is "
+            f"{MAX_COEFFICIENTS:,}. Use fewer columns, levels or classes."
+        )
+
+
+def real_numbers(values: Any, name: str) -> Any:
+    """An array, which is sparse if `values` is, and is copied only to convert objects."""
     try:
-        array = np.asarray(values)
-        if array.dtype.kind in "fiub":
-            return array
-        return array.astype(float, casting="unsafe" if array.dtype.kind == "O" else "safe")
-    except (TypeError, ValueError):
+        array = values if sparse.issparse(values) else np.asarray(values)
+        if array.dtype.kind == "O":
+            return array.astype(float)
+    except TypeError as error:
+        raise DataTypeError(f"{name} must hold real numbers only: {error}.") from None
+    except ValueError:
         raise DataError(f"{name} must hold real numbers only, in rows of equal length.") from None
+    if array.dtype.kind == "c":
+        raise DataError(f"Complex data not supported: {name} must hold real numbers only.")
+    if array.dtype.kind not in "fiub":
+        raise DataError(f"{name} must hold real numbers only, not {array.dtype}.")
+    return array
 
 
 def _vector(values: Any, rows: int, name: str) -> np.ndarray:
@@ -26,9 +51,12 @@ def _vector(values: Any, rows: int, name: str) -> np.ndarray:
         array = np.zeros(0)
     if array.shape not in ((rows,), (rows, 1)):
         raise DataError(
-            f"{name} needs one value for each of the {rows:,} rows of X, but its shape is "
-            f"{array.shape}."
+            f"{name} should be a 1d array with one value for each of the {rows:,} rows of X, but "
+            f"its shape is {array.shape}."
         )
+    if array.ndim == 2 and name == "y":
+        message = "A column-vector y was passed when a 1d array was expected. Pass y.ravel()."
+        warnings.warn(message, conversion_warning(), stacklevel=5)
     return array.reshape(rows)
 
 
@@ -49,7 +77,7 @@ def row_weights(weights: Any, rows: int) -> np.ndarray | None:
 
 
 def class_target(y: Any, rows: int, classes: Any = None) -> tuple[np.ndarray, np.ndarray]:
-    """Class numbers, and the sorted labels that they stand for."""
+    """Each row's class index, and the sorted labels that they stand for."""
     labels = _vector(y, rows, "y")
     if labels.dtype.kind == "f" and not np.isfinite(labels).all():
         raise DataError("y contains NaN or infinity. Remove those rows.")
@@ -64,9 +92,9 @@ def class_target(y: Any, rows: int, classes: Any = None) -> tuple[np.ndarray, np
             "For a continuous outcome, use LinearRegression."
         )
     codes, matched = np.zeros(rows, np.int8), 0
-    for number, label in enumerate(classes):
+    for class_index, label in enumerate(classes):
         members = labels == label
-        codes += members.view(np.int8) * np.int8(number)
+        np.putmask(codes, members, class_index)
         matched += int(np.count_nonzero(members))
     if matched < rows:
         raise DataError(f"y has a label that is not among the classes {classes.tolist()}.")
