@@ -2,8 +2,6 @@
 
 import datetime
 import decimal
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -17,13 +15,7 @@ from logreg.tables.records import Cells
 SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\0"
 # Beyond this, floats skip whole numbers.
 EXACT_WHOLE = 2**53
-
-
-def in_threads(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-    if len(items) < 2:
-        return list(map(work, items))
-    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        return list(pool.map(work, items))
+MAX_THREADS = 4  # Each holds a copy of the text that it works on.
 
 
 def release_memory() -> None:

@@ -1,6 +1,7 @@
 """How much may be read. Each limit is checked before the memory is taken."""
 
 from logreg.errors import DataError
+from logreg.messages import say
 
 MAX_BYTES = 2**30
 MAX_UNPACKED_BYTES = 2**30
@@ -20,16 +21,22 @@ def reader_memory(size: int) -> int:
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise DataError(
-            f"The file is larger than the limit of {MAX_BYTES >> 20:,} MB; "
-            "save a copy with fewer rows or columns."
+            say(
+                "The file is larger than the limit of {limit:,} MB; "
+                "save a copy with fewer rows or columns.",
+                limit=MAX_BYTES >> 20,
+            )
         )
 
 
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise DataError(
-            f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20:,} MB; "
-            "save the table as CSV, or with fewer rows or columns."
+            say(
+                "The file unpacks to more than the limit of {limit:,} MB; "
+                "save the table as CSV, or with fewer rows or columns.",
+                limit=MAX_UNPACKED_BYTES >> 20,
+            )
         )
 
 
@@ -38,13 +45,26 @@ def allows_shape(rows: int, columns: int) -> bool:
 
 
 def check_shape(rows: int, columns: int) -> None:
-    for count, limit, what in (
-        (columns, MAX_COLUMNS, "columns"),
-        (rows, MAX_ROWS, "rows"),
-        (rows * columns, MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise DataError(
-                f"The table has more than the limit of {limit:,} {what}; "
-                f"save a copy with fewer {what}."
+    if columns > MAX_COLUMNS:
+        raise DataError(
+            say(
+                "The table has more than the limit of {limit:,} columns; "
+                "save a copy with fewer columns.",
+                limit=MAX_COLUMNS,
             )
+        )
+    if rows > MAX_ROWS:
+        raise DataError(
+            say(
+                "The table has more than the limit of {limit:,} rows; save a copy with fewer rows.",
+                limit=MAX_ROWS,
+            )
+        )
+    if rows * columns > MAX_CELLS:
+        raise DataError(
+            say(
+                "The table has more than the limit of {limit:,} cells; "
+                "save a copy with fewer cells.",
+                limit=MAX_CELLS,
+            )
+        )

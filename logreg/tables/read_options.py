@@ -1,10 +1,13 @@
 """The choices about how a file is read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args
 
 from logreg.errors import DataError
+from logreg.messages import say
+from logreg.tables.words import composed
+from logreg.wording import listed
 
 Mark = Literal[".", ","]
 
@@ -35,6 +38,7 @@ CELL_RULES = {
     "synonyms": ("off",),
     "ticks": ("off", "on"),
     "dates": ("day_first", "month_first"),
+    "day_numbers": ("off", "on"),
     "weight": ("off", "counts", "survey"),
 }
 _PER_COLUMN = {"missing_codes": 2, "real_values": 2, "same_labels": 3, "cell_rules": 3}
@@ -67,19 +71,23 @@ class ReadOptions:
             elif isinstance(field.default, tuple):
                 object.__setattr__(self, field.name, tuple(_items(given)))
         if self.decimal not in (None, ".", ","):
-            raise DataError("The decimal mark must be a point or a comma.")
+            raise DataError(say("The decimal mark must be a point or a comma."))
         if self.header_row is not None and self.header_row < 0:
-            raise DataError("The header row must be a row number, or 0 if there is no header.")
+            raise DataError(say("The header row must be a row number, or 0 if there is no header."))
         for rule in self.rules_off:
             if rule not in RULES:
-                raise DataError(f"There is no rule “{rule}”; choose among {', '.join(RULES)}.")
+                raise _no_such_rule(rule, RULES)
         for _, name, choice in self.cell_rules:
             if name not in CELL_RULES:
-                raise DataError(f"There is no rule “{name}”; choose among {', '.join(CELL_RULES)}.")
+                raise _no_such_rule(name, CELL_RULES)
             if choice not in CELL_RULES[name]:
-                choices = " or ".join(CELL_RULES[name])
                 raise DataError(
-                    f"The rule “{name}” can be set to {choices}, but not to “{choice}”."
+                    say(
+                        "The rule “{name}” can be set to {choices}, but not to “{choice}”.",
+                        name=name,
+                        choices=listed(CELL_RULES[name], last="or"),
+                        choice=choice,
+                    )
                 )
 
     def without(self, rule: Rule) -> "ReadOptions":
@@ -90,6 +98,16 @@ class ReadOptions:
         """The columns that a choice about cells names."""
         names = (entry[0] for field in _PER_COLUMN for entry in getattr(self, field))
         return [name for name in dict.fromkeys(names) if name is not None]
+
+
+def _no_such_rule(name: str, rules: Collection[str]) -> DataError:
+    return DataError(
+        say(
+            "There is no rule “{name}”; choose among {rules}.",
+            name=name,
+            rules=listed(rules, len(rules)),
+        )
+    )
 
 
 def _items(given: Any) -> Iterator[Any]:
@@ -106,7 +124,9 @@ def _entries(name: str, given: Any) -> tuple[tuple[Any, ...], ...]:
     except (TypeError, ValueError):
         entries = [()]
     if any(len(entry) != _PER_COLUMN[name] for entry in entries):
-        raise DataError(f"The option {name} has the wrong form; give a mapping by column.")
+        raise DataError(
+            say("The option {name} has the wrong form; give a mapping by column.", name=name)
+        )
     return tuple(dict.fromkeys(entries))
 
 
@@ -120,4 +140,5 @@ def _flattened(given: Any) -> Iterator[Any]:
 
 
 def _text(code: Any) -> str:
-    return str(int(code) if isinstance(code, float) and code.is_integer() else code).strip()
+    is_whole = isinstance(code, float) and code.is_integer()
+    return composed(str(int(code) if is_whole else code).strip())

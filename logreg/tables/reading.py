@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables import limits
 from logreg.tables.arrays import release_memory
 from logreg.tables.formats import read_bytes, read_text
@@ -34,7 +35,9 @@ def read_table(source: Source, *, name: str | None = None, **options: Any) -> Ta
 def read_pasted(text: str, *, name: str = "Pasted cells", **options: Any) -> Table:
     """Read cells copied from a spreadsheet. Takes the options of `read_table`."""
     if not text.strip():
-        raise DataError("The pasted text is empty; copy the cells with their header row first.")
+        raise DataError(
+            say("The pasted text is empty; copy the cells with their header row first.")
+        )
     return read_table(io.StringIO(text, newline=""), name=name, **options)
 
 
@@ -61,7 +64,7 @@ def _content(source: Source) -> bytes | str:
             limits.check_bytes(size := size + len(block))
     except UnicodeDecodeError:
         raise DataError(
-            "The file was opened as text in the wrong encoding; pass its path instead."
+            say("The file was opened as text in the wrong encoding; pass its path instead.")
         ) from None
     return blocks[0][:0].join(blocks) if blocks else b""
 
@@ -69,20 +72,26 @@ def _content(source: Source) -> bytes | str:
 def _read_path(path: Path) -> bytes:
     try:
         if path.expanduser().is_dir():
-            raise DataError(f"“{path}” is a folder; choose a file inside it.")
+            raise DataError(say("“{path}” is a folder; choose a file inside it.", path=path))
         limits.check_bytes(path.expanduser().stat().st_size)
         return path.expanduser().read_bytes()
     except FileNotFoundError:
-        raise DataError(f"There is no file “{path}”; check its name and folder.") from None
+        raise DataError(
+            say("There is no file “{path}”; check its name and folder.", path=path)
+        ) from None
     except OSError as error:
         raise DataError(
-            f"“{path.name[:80]}” cannot be opened ({error.strerror}); close it in other programs "
-            "and check that you may read it."
+            say(
+                "“{name}” cannot be opened ({cause}); close it in other programs "
+                "and check that you may read it.",
+                name=path.name[:80],
+                cause=error.strerror,
+            )
         ) from None
 
 
 def read_grid(data: bytes | str, options: ReadOptions) -> CellGrid:
-    """The first two stages."""
+    """The file's header and rows of data, with the cells not yet typed."""
     limits.check_bytes(len(data))
     if isinstance(data, str):
         found: Sheet | Book | CellGrid = read_text(

@@ -1,6 +1,6 @@
 """The small records that pass between the readers, the Table and its users."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -8,14 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from logreg.errors import DataError
+from logreg.messages import paragraph, say
 from logreg.tables.read_options import ReadOptions
 
 Kind = Literal["number", "category", "text", "date", "empty"]
 # One column as it came. A list holds cells of mixed types, with None for an empty one.
 Cells: TypeAlias = pa.Array | pa.ChunkedArray | list[Any]
 
-LISTED = 8
-NO_ROWS = "The table has column names but no rows of data; add the rows and save it again."
+UNDO = say("Undo")
+NO_ROWS = say("The table has column names but no rows of data; add the rows and save it again.")
 
 
 class NoTableError(DataError):
@@ -35,10 +36,16 @@ class Note:
     column: str | None = None
     detail: str = ""
     undo: ReadOptions | None = None  # read again with these to undo what was done
-    undo_label: str = "Undo"  # for the button
+    undo_label: str = UNDO  # for the button
 
     def __str__(self) -> str:
-        return f"{self.message} {self.detail}".rstrip()
+        return paragraph(self.message, self.detail)
+
+
+class Money(float):
+    """A number that a spreadsheet shows as a currency, and that goes back out in that format."""
+
+    number_format: str
 
 
 class Answer(NamedTuple):
@@ -141,25 +148,3 @@ class CellGrid:
     # The cells as the user saw them, where `columns` differs: 00001 for 1, or a code that the
     # file declares missing.
     shown: dict[int, Cells] = field(default_factory=dict)
-
-
-def listed(items: Sequence[str], total: int | None = None) -> str:
-    """The first few items, and how many more there are."""
-    shown = items[:LISTED]
-    more = (len(items) if total is None else total) - len(shown)
-    return ", ".join(shown) + (f" and {more:,} more" if more else "")
-
-
-def named_rows(numbers: Sequence[int] | np.ndarray) -> str:
-    """'row 4', 'rows 1 to 16' or 'rows 2, 5, 9', from ascending row numbers."""
-    if len(numbers) == 1:
-        return f"row {numbers[0]}"
-    if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
-        return f"rows {numbers[0]} to {numbers[-1]}"
-    return "rows " + listed([str(number) for number in numbers[:LISTED]], len(numbers))
-
-
-def quoted(text: str) -> str:
-    """A cell in quotes, on one line, cut short if it is long."""
-    text = " ".join(text.splitlines())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"

@@ -1,7 +1,7 @@
 """The Table: typed columns, the cells that they came from, and the receipt."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any, cast
 
@@ -10,14 +10,19 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.errors import DataError
+from logreg.memo import once
+from logreg.messages import say
 from logreg.tables.arrays import SPACES
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.kinds import type_columns
 from logreg.tables.cells.replay_cells import Plausible, Replayed, replay_labels, replay_numbers
 from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.formats.dataframe import SETTLED, grid_from_frame
+from logreg.tables.quoting import LISTED
 from logreg.tables.read_options import Mark, ReadOptions
-from logreg.tables.records import CellGrid, Cells, Kind, Labels, Note, Question, SetAside, listed
+from logreg.tables.records import CellGrid, Cells, Kind, Labels, Note, Question, SetAside
+from logreg.tables.words import composed
+from logreg.wording import named
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +43,6 @@ class Table:
     questions: tuple[Question, ...]
     set_aside: SetAside
     _columns: dict[str, TypedColumn]
-    _cache: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Table":
@@ -56,20 +60,24 @@ class Table:
 
     @property
     def kinds(self) -> Mapping[str, Kind]:
-        if "kinds" not in self._cache:
-            self._cache["kinds"] = {name: column.kind for name, column in self._columns.items()}
-        return MappingProxyType(self._cache["kinds"])
+        return MappingProxyType(self._kinds())
+
+    @once
+    def _kinds(self) -> dict[str, Kind]:
+        return {name: column.kind for name, column in self._columns.items()}
 
     @property
     def frame(self) -> pd.DataFrame:
         """The typed values. Changing the result leaves the table as it is."""
-        if "frame" not in self._cache:
-            values = {name: column.for_frame() for name, column in self._columns.items()}
-            frame = pd.DataFrame(values, index=pd.RangeIndex(len(self)), copy=False)
-            frame.attrs[SETTLED] = list(self.columns)  # pandas saves attrs as JSON
-            self._cache.setdefault("frame", frame)
-        # While the cached frame lives, pandas copies a column before writing to it.
-        return self._cache["frame"].copy(deep=False)
+        # While the kept frame lives, pandas copies a column before writing to it.
+        return self._frame().copy(deep=False)
+
+    @once
+    def _frame(self) -> pd.DataFrame:
+        values = {name: column.for_frame() for name, column in self._columns.items()}
+        frame = pd.DataFrame(values, index=pd.RangeIndex(len(self)), copy=False)
+        frame.attrs[SETTLED] = list(self.columns)  # pandas saves attrs as JSON
+        return frame
 
     def numbers(self, column: str, decimal: str | None = None) -> np.ndarray:
         """Any column as floats, NaN where missing or unreadable.
@@ -126,7 +134,7 @@ class Table:
     def without_levels(self, column: str, levels: Collection[str], note: Note) -> "Table":
         """A table in which these labels of a column are missing, with a note that says why."""
         changed = self._columns | {column: self._column(column).without(levels)}
-        return replace(self, notes=(*self.notes, note), _columns=changed, _cache={})
+        return replace(self, notes=(*self.notes, note), _columns=changed)
 
     def with_column(
         self, name: str, values: np.ndarray, unit: str = "", decimal: str = "."
@@ -142,7 +150,6 @@ class Table:
             header=(*self.header, name),
             columns=(*self.columns, name),
             _columns=self._columns | {name: column},
-            _cache={},
         )
 
     def is_ordered(self, column: str) -> bool:
@@ -155,18 +162,28 @@ class Table:
 
     def _column(self, name: str) -> TypedColumn:
         if name not in self._columns:
-            names = listed([f"“{column}”" for column in self.columns])
-            raise DataError(f"The table has no column “{name}”; choose one of {names}.")
+            raise DataError(
+                say(
+                    "The table has no column “{name}”; choose one of {names}.",
+                    name=name,
+                    names=named(self.columns, LISTED),
+                )
+            )
         return self._columns[name]
 
 
 def table_from_grid(
     grid: CellGrid, name: str, options: ReadOptions, source: bytes | str | None = None
 ) -> Table:
-    names, name_notes = _column_names(grid.header)
+    # A DataFrame's names stay as they are, since the caller's code refers to them.
+    header = grid.header if source is None else list(map(composed, grid.header))
+    names, name_notes = _column_names(header)
     typed = type_columns(grid, names, options)
     unused = [
-        Note("unused_choice", f"A choice was made for “{column}”, but there is no such column.")
+        Note(
+            "unused_choice",
+            say("A choice was made for “{name}”, but there is no such column.", name=column),
+        )
         for column in options.named_columns()
         if column not in names
     ]
@@ -209,12 +226,21 @@ def _column_names(header: Sequence[str]) -> tuple[list[str], list[Note]]:
             name = f"{stem} ({copy})"
         names[name] = None
         if cell and name != cell:
-            message = f"A second column named “{cell}” is now called “{name}”."
+            message = say(
+                "A second column named “{old}” is now called “{new}”.", old=cell, new=name
+            )
             notes.append(Note("renamed", message, name))
         elif not cell and any(tidy):
-            message = f"Column {position} has no name, and is now called “{name}”."
+            message = say(
+                "Column {position} has no name, and is now called “{name}”.",
+                position=position,
+                name=name,
+            )
             notes.append(Note("renamed", message, name))
-    if padded := [f"“{new}”" for old, new in zip(header, tidy, strict=True) if new and old != new]:
-        message = f"Extra spaces or line breaks were removed from the names {listed(padded)}."
+    if padded := [new for old, new in zip(header, tidy, strict=True) if new and old != new]:
+        message = say(
+            "Extra spaces or line breaks were removed from the names {names}.",
+            names=named(padded, LISTED),
+        )
         notes.append(Note("renamed", message))
     return list(names), notes

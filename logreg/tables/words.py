@@ -4,9 +4,14 @@ import re
 import unicodedata
 
 
+def composed(text: str) -> str:
+    """With each accented letter as one character. A Mac may store a letter and an accent."""
+    return unicodedata.normalize("NFC", text)
+
+
 def fold_label(text: str) -> str:
     """The form in which labels that differ only in case or outer spaces are equal."""
-    return unicodedata.normalize("NFC", text.strip().casefold())
+    return composed(text.strip().casefold())
 
 
 def _folded(words: str) -> frozenset[str]:

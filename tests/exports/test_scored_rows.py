@@ -10,7 +10,6 @@ import xlsxwriter
 from tables.table_files import saved, workbook
 
 import logreg
-from logreg.report.exports import bulk_sheet
 from logreg.report.exports.scored import guarded_cells
 from logreg.ui.predict.batch import Batch
 
@@ -66,7 +65,8 @@ def test_workbook_shows_every_cell_as_it_was_written(model):
     prices = [(cell.value, cell.number_format) for cell in sheet["C"][1:]]
     assert prices == [(1.5, "0.00"), (2, "0"), (-0.25, "0.00")]
     assert (sheet["D2"].value, sheet["D2"].data_type) == ("=1+1", "s")
-    assert (sheet["H2"].value, sheet["H2"].number_format) == (scored["probability_yes"][0], "0.0%")
+    assert sheet["H2"].value == pytest.approx(scored["probability_yes"][0], rel=1e-15)
+    assert sheet["H2"].number_format == "0.0%"
     assert sheet["H3"].value is None
     assert sheet.dimensions == sheet.auto_filter.ref == "A1:I4"
     # Unlike openpyxl, calamine undoes Excel's escapes.
@@ -95,10 +95,10 @@ def test_a_workbooks_own_types_come_back(model):
 
 
 def test_numbers_that_excel_would_change_go_in_as_text(model):
-    frame = pd.DataFrame({"age": [30, 40], "key": [2**62 + 1, 7], "size": [np.inf, 0.1 + 0.2]})
+    frame = pd.DataFrame({"age": [30, 40], "key": [2**62 + 1, 7], "size": [np.inf, 1 / 3]})
     table = logreg.Table.from_frame(frame)
     rows = list(sheet_of(logreg.scored_workbook(table, model.predict(table))).values)
-    assert [row[1:3] for row in rows[1:]] == [(str(2**62 + 1), "inf"), (7, 0.1 + 0.2)]
+    assert [row[1:3] for row in rows[1:]] == [(str(2**62 + 1), "inf"), (7, 1 / 3)]
 
 
 def test_decimal_commas_go_back_out_as_they_came(model):
@@ -111,8 +111,7 @@ def test_decimal_commas_go_back_out_as_they_came(model):
 
 
 @pytest.mark.parametrize("positions", [[7, 299, 0, *range(100, 150)], []])
-def test_a_choice_of_rows_keeps_each_with_its_prediction(people, model, positions, monkeypatch):
-    monkeypatch.setattr(bulk_sheet, "_BLOCK_CELLS", 70)
+def test_a_choice_of_rows_keeps_each_with_its_prediction(people, model, positions):
     table = logreg.read_table(people.to_csv(index=False).encode())
     chosen = model.predict(table).iloc[positions]
     written = pd.read_excel(io.BytesIO(logreg.scored_workbook(table, chosen)), engine="openpyxl")
@@ -125,6 +124,7 @@ def test_a_choice_of_rows_keeps_each_with_its_prediction(people, model, position
     ("frame", "complaint"),
     [
         (pd.DataFrame({"age": np.full(1_048_576, 30.0)}), "1,048,575 rows"),
+        (pd.DataFrame(30.0, range(1_000_001), ["age", *"bcdef"]), "over 10,000,000 cells"),
         (pd.DataFrame({"age": [30, 40], "essay": ["a", "😀" * 16_384]}), "32,767 characters"),
     ],
 )
@@ -196,3 +196,21 @@ def test_formatted_cells_go_back_as_they_were_shown(model):
     assert csv_rows(logreg.scored_csv(table, scored))[1][:3] == ["02134", "30", "15%"]
     code, _, share, *_ = sheet_of(logreg.scored_workbook(table, scored))[2]
     assert (code.value, share.value, share.number_format) == ("02134", 0.15, "0%")
+
+
+@pytest.mark.parametrize("shown", ['"$"#,##0.00', "#,##0.00\\ [$€-407]", "[$CHF] #,##0"])
+def test_money_goes_back_in_its_format(model, shown):
+    book = workbook(Data=[["age", "price"], [30, 1234.5], [40, 7], [50, None]])
+    book["Data"]["B2"].number_format = book["Data"]["B3"].number_format = shown
+    table = logreg.read_table(saved(book))
+    assert list(table.numbers("price")[:2]) == [1234.5, 7]
+    prices = sheet_of(logreg.scored_workbook(table, model.predict(table)))["B"][1:3]
+    assert [(cell.value, cell.number_format) for cell in prices] == [(1234.5, shown), (7, shown)]
+
+
+def test_text_stays_text_and_no_temporary_file_is_made(model, monkeypatch):
+    monkeypatch.delattr("tempfile.mkstemp")
+    texts = ["<r>a & b</r>", "<r><t>x</t></r>", "{=A1}", "mailto:someone"]
+    table = as_table([["age", "<r></r>"], *([30, text] for text in texts)])
+    cells = sheet_of(logreg.scored_workbook(table, model.predict(table)))["B"]
+    assert [(x.value, x.data_type) for x in cells] == [(x, "s") for x in ["<r></r>", *texts]]

@@ -202,7 +202,7 @@ def test_two_stray_quotes_swallow_no_rows(first, last, between, end):
     assert values(table, "age") == AGES
     assert table.cells("comment").to_pylist() == comments
     (note,) = notes(table, "stray_quotes")
-    assert f"lines 3, {4 + between} " in note.message
+    assert f"lines 3 and {4 + between} " in note.message
     assert len(undone(table, note)) == 7 - between
 
 

@@ -70,7 +70,7 @@ def test_the_receipt_names_rows_and_quotes_data_only_in_its_detail():
     ]
     assert all("secret" not in note.message.lower() for note in table.notes)
     assert all("secret" in note.detail.lower() for note in table.notes)
-    for note, place in zip(table.notes, ("rows 1, 2", "row 26", "row 24"), strict=False):
+    for note, place in zip(table.notes, ("rows 1 and 2", "row 26", "row 24"), strict=False):
         assert place in note.message
 
 

@@ -1,50 +1,38 @@
-"""A workbook of one long table.
-
-XlsxWriter makes the workbook, but goes cell by cell, which takes minutes for a million rows and
-spools them to disk. So the rows' XML is made here, a column at a time, and spliced in.
-"""
+"""A workbook of one long table. It is built in memory, so that no row is written to disk."""
 
 import datetime as dt
 import io
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
+from functools import cache
 from typing import Any, NamedTuple
-from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_col_to_name, xl_range
+from xlsxwriter.exceptions import FileSizeError
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from logreg.errors import DataError
-from logreg.tables.arrays import as_text, in_threads, is_text, matches, spell, whole
-from logreg.tables.records import Cells
+from logreg.messages import say, spoken
+from logreg.tables.arrays import as_text, is_text, matches, spell
+from logreg.tables.records import Cells, Money
 
 MAX_DIGITS = 15  # Excel rounds a number with more.
-PERCENT = "0.0%"
+GENERAL, PERCENT = "General", "0.0%"
 DECIMALS = [f"{0:.{places}f}" for places in range(MAX_DIGITS)]
 DAY, MOMENT, TIME, SPAN = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
-PERCENTS = [f"{pattern}%" for pattern in DECIMALS[:5]]
-PATTERNS = ["General", DAY, MOMENT, TIME, SPAN, *DECIMALS, *PERCENTS]
 
-_SHEET, _BLOCK_CELLS = "xl/worksheets/sheet1.xml", 400_000
 _DAY_ZERO, _A_DAY = dt.datetime(1899, 12, 30), dt.timedelta(days=1)
-_TEXT = ('" t="inlineStr"><is><t xml:space="preserve">', "</t></is></c>")
-# What XML reserves or cannot hold, and the start of what Excel would read as an escape.
-_RESERVED, _ESCAPE = "[&<>\x00-\x08\x0b-\x1f\ufffe\uffff]", "x[0-9A-Fa-f]{4}_"
 _PERCENTAGE = r"^-?(0|[1-9]\d{0,9})(\.\d{1,4})?%$"
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-
-Styles = Mapping[str, str]  # From a pattern to its number in the workbook.
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     name: str
     cells: Cells
-    pattern: str = "General"  # For its floats.
+    number_format: str = GENERAL  # For its floats.
     spells_numbers: bool = False  # Its text goes in as numbers, wherever `plain_numbers` holds.
     spells_percents: bool = False  # Text such as 15% goes in as a number, and is shown so.
 
@@ -55,135 +43,80 @@ def plain_numbers(text: pa.Array) -> np.ndarray:
     return short & matches(text, r"^-?(0|[1-9]\d*)(\.\d+)?$")
 
 
-def workbook(name: str, columns: Sequence[Column]) -> bytes:
+def workbook(name: str, columns: Sequence[SheetColumn]) -> bytes:
     file = io.BytesIO()
-    with (
-        ZipFile(_skeleton(name, columns)) as skeleton,
-        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as book,
-    ):
-        for part in skeleton.namelist():
-            content = skeleton.read(part)
-            with book.open(part, "w") as target:
-                size = 0
-                for piece in _sheet(content.decode(), columns) if part == _SHEET else [content]:
-                    if (size := size + len(piece)) > ZIP64_LIMIT:
-                        raise DataError("These rows are too large for a workbook. Use CSV.")
-                    target.write(piece)
+    book = Workbook(file, {"in_memory": True})
+    sheet, bold = book.add_worksheet(spoken(name)), book.add_format({"bold": True})
+    style = cache(lambda number_format: book.add_format({"num_format": number_format}))
+    for position, column in enumerate(columns):
+        sheet.set_column(position, position, _width(column))
+        _write_text(sheet, 0, position, column.name, bold)
+        for row, (value, number_format) in enumerate(_entries(column), 1):
+            if number_format:
+                sheet.write_number(row, position, value, style(number_format))
+            elif isinstance(value, bool):
+                sheet.write_boolean(row, position, value)
+            elif value:
+                _write_text(sheet, row, position, value)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(columns[0].cells), len(columns) - 1)
+    try:
+        book.close()
+    except FileSizeError:
+        raise DataError(say("These rows are too large for a workbook. Use CSV.")) from None
     return file.getvalue()
 
 
-def _skeleton(name: str, columns: Sequence[Column]) -> io.BytesIO:
-    """The header, over a row with one sample of each pattern."""
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as book:
-        sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
-        for at, column in enumerate(columns):
-            sheet.set_column(at, at, min(max(len(column.name) + 4, _least_width(column)), 40))
-            sheet.write_string(0, at, column.name, bold)
-        for at, pattern in enumerate(PATTERNS):
-            sheet.write_number(1, at, 0, book.add_format({"num_format": pattern}))
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(columns[0].cells), len(columns) - 1)
-    return file
+def _write_text(sheet: Worksheet, row: int, position: int, text: str, *style: Format) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take such a string for its own markup, but it escapes fragments.
+        sheet.write_rich_string(row, position, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, position, text, *style)
 
 
-def _least_width(column: Column) -> int:
-    """A number or date that does not fit shows as ####."""
-    some = [] if column.pattern == PERCENT else as_text(column.cells[:50]).to_pylist()
-    return max([12, *(len(cell) + 2 for cell in some)])
+def _width(column: SheetColumn) -> int:
+    """In characters. A number or date that does not fit shows as ####."""
+    cells = [] if column.number_format == PERCENT else column.cells[:50]
+    margin = 8 if isinstance(cells, list) and Money in map(type, cells) else 2
+    longest = max(map(len, as_text(cells).to_pylist()), default=0)
+    return min(max(len(column.name) + 4, longest + margin, 12), 40)
 
 
-def _sheet(skeleton: str, columns: Sequence[Column]) -> Iterator[bytes | pa.Buffer]:
-    rows = len(columns[0].cells)
-    head, samples, tail = re.split(r'(<row r="2".*</row>)', skeleton)
-    found = re.findall(r'<c r="\w+"(?: s="(\d+)")?', samples)
-    styles = {pattern: own or "0" for pattern, own in zip(PATTERNS, found, strict=True)}
-    extent = f'<dimension ref="{xl_range(0, 0, rows, len(columns) - 1)}"/>'
-    yield re.sub(r"<dimension [^>]*>", extent, re.sub(r' spans="[\d:]+"', "", head)).encode()
-    step = _BLOCK_CELLS // len(columns) + 1
-    for start in range(0, rows, step):
-        yield _rows(columns, start, min(start + step, rows), styles)
-    yield tail.encode()
+def _entries(column: SheetColumn) -> list[tuple[Any, str]]:
+    """Each cell as a number with its format, or as text or a boolean with none."""
+    if isinstance(column.cells, list):
+        return [_entry(cell, column.number_format) for cell in column.cells]
+    if not is_text(column.cells.type):
+        return [_entry(cell, column.number_format) for cell in column.cells.to_pylist()]
+    text = as_text(column.cells)
+    is_number = plain_numbers(text) if column.spells_numbers else np.zeros(len(text), bool)
+    if column.spells_percents:
+        is_number = is_number | matches(text, _PERCENTAGE)
+    cells = zip(text.to_pylist(), is_number.tolist(), strict=True)
+    return [_spelled_number(cell) if numeric else (cell, "") for cell, numeric in cells]
 
 
-def _rows(columns: Sequence[Column], start: int, end: int, styles: Styles) -> pa.Buffer:
-    numbers = pa.array(np.arange(start, end) + 2).cast(pa.string())
-
-    def cells(at: int) -> pa.Array:
-        rests = _rests(columns[at]._replace(cells=columns[at].cells[start:end]), styles)
-        return _joined(f'<c r="{xl_col_to_name(at)}', numbers, rests).fill_null("")
-
-    rows = _joined('<row r="', numbers, '">', *in_threads(cells, range(len(columns))), "</row>")
-    return pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "")[0].as_buffer()
+def _spelled_number(text: str) -> tuple[float, str]:
+    """The number, and the format that shows it with the same digits."""
+    digits = text.removesuffix("%")
+    decimals = DECIMALS[len(digits.partition(".")[2])]
+    return (float(digits), decimals) if digits == text else (float(f"{digits}e-2"), f"{decimals}%")
 
 
-def _joined(*parts: str | pa.Array) -> pa.Array:
-    return pc.binary_join_element_wise(*parts, "")
-
-
-def _rests(column: Column, styles: Styles) -> pa.Array:
-    """Each cell's XML from the end of its address on; null for an empty cell."""
-    cells = column.cells if isinstance(column.cells, list) else whole(column.cells)
-    if not isinstance(cells, list):
-        if is_text(cells.type):
-            return _texts(as_text(cells), column, styles)
-        if pa.types.is_float64(cells.type) and pc.all(pc.is_finite(cells), min_count=0).as_py():
-            return _joined(
-                f'" s="{styles[column.pattern]}"><v>', cells.cast(pa.string()), "</v></c>"
-            )
-        cells = cells.to_pylist()
-    return pa.array([_rest(cell, styles) for cell in cells], pa.string())
-
-
-def _texts(text: pa.Array, column: Column, styles: Styles) -> pa.Array:
-    safe = text
-    if (reserved := matches(text, f"{_RESERVED}|_{_ESCAPE}")).any():
-        escaped = pa.array(map(_escaped, text.filter(reserved).to_pylist()), pa.string())
-        safe = pc.replace_with_mask(text, reserved, escaped)
-    rests = pc.if_else(pc.equal(text, ""), None, _joined(_TEXT[0], safe, _TEXT[1]))
-    if column.spells_numbers:
-        rests = _numbers(text, plain_numbers(text), "", [styles[x] for x in DECIMALS], rests)
-    if column.spells_percents and (signed := matches(text, _PERCENTAGE)).any():
-        rests = _numbers(
-            pc.utf8_rtrim(text, "%"), signed, "e-2", [styles[x] for x in PERCENTS], rests
-        )
-    return rests
-
-
-def _numbers(
-    digits: pa.Array, chosen: np.ndarray, exponent: str, by_places: list[str], rests: pa.Array
-) -> pa.Array:
-    """`rests`, with the chosen cells as numbers in the style for their decimal places."""
-    point = pc.find_substring(digits, ".").to_numpy()
-    places = np.where(chosen & (point > 0), pc.binary_length(digits).to_numpy() - point - 1, 0)
-    style = pa.array(by_places).take(places)
-    return pc.if_else(chosen, _joined('" s="', style, '"><v>', digits, exponent, "</v></c>"), rests)
-
-
-def _escaped(text: str) -> str:
-    def escape(found: re.Match[str]) -> str:
-        return _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_"
-
-    return re.sub(f"{_RESERVED}|_(?={_ESCAPE})", escape, text)
-
-
-def _rest(cell: Any, styles: Styles) -> str | None:
-    if cell is None or cell == "" or cell != cell:
-        return None
-    if isinstance(cell, bool):
-        return f'" t="b"><v>{cell:d}</v></c>'
-    if numeric := _as_number(cell):
-        return f'" s="{styles[numeric[1]]}"><v>{numeric[0]}</v></c>'
-    return _escaped(spell(cell)).join(_TEXT)
-
-
-def _as_number(cell: Any) -> tuple[float | Decimal, str] | None:
-    """A number and its pattern, if Excel can hold the cell so unharmed."""
+def _entry(cell: Any, float_format: str) -> tuple[Any, str]:
+    """A typed cell is a number only if Excel can hold it so unharmed."""
     match cell:
+        case bool():
+            return cell, ""
+        case Money():
+            return cell, cell.number_format
         case float() if math.isfinite(cell):
-            return cell, "General"
-        case int() | Decimal() if len(digits := f"{Decimal(cell):f}".lstrip("-")) <= MAX_DIGITS:
-            return cell, DECIMALS[len(digits.partition(".")[2])]
+            return cell, float_format
+        case float() if math.isnan(cell):
+            return "", ""
+        case int() | Decimal() if len((digits := f"{Decimal(cell):f}").lstrip("-")) <= MAX_DIGITS:
+            return _spelled_number(digits)
         case dt.datetime(tzinfo=None) if cell.year > 1900:
             days = (dt.datetime.combine(cell.date(), cell.time()) - _DAY_ZERO) / _A_DAY
             return days, DAY if days.is_integer() else MOMENT
@@ -193,4 +126,4 @@ def _as_number(cell: Any) -> tuple[float | Decimal, str] | None:
             return (dt.datetime.combine(_DAY_ZERO, cell) - _DAY_ZERO) / _A_DAY, TIME
         case dt.timedelta() if cell >= dt.timedelta():
             return cell / _A_DAY, SPAN
-    return None
+    return spell(cell), ""

@@ -10,15 +10,16 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from logreg.errors import DataError
-from logreg.report.exports.bulk_sheet import PERCENT, Column, plain_numbers, workbook
+from logreg.messages import say, say_count, spoken
+from logreg.report.exports.bulk_sheet import PERCENT, SheetColumn, plain_numbers, workbook
 from logreg.tables import Table, fold_label
 from logreg.tables.arrays import as_text, is_text, matches, spell, spell_numbers, whole
+from logreg.tables.quoting import quoted_cell
 from logreg.tables.records import Cells
-from logreg.wording import counted, quoted
 
 ROW = "row"  # The column that gives a choice of rows their numbers in the file.
 MAX_ROWS, MAX_CHARACTERS = 1_048_576, 32_767  # Excel's limits.
-MAX_CELLS = 25_000_000  # More would pass the 2 GB that a plain zip file holds.
+MAX_CELLS = 10_000_000  # The workbook is built in memory, at about 270 bytes a cell.
 _FORMULA, _LONE_SIGN = r"^[=+\-@\t\r\n]", r"^[+-] *$"
 _SIGNED_NUMBER = r"^[+-] ?\p{Sc}? ?[.,]?\d[\d.,'’\pZ]*([eE][+-]?\d+)? ?[%\p{Sc}]? *$"
 
@@ -44,35 +45,44 @@ def scored_workbook(table: Table, scored: pd.DataFrame) -> bytes:
     _check_table(table)
     if obstacle := workbook_obstacle(table, scored):
         raise DataError(obstacle)
-    columns = list(map(Column, header(table, scored), _columns(table, scored)))
+    columns = list(map(SheetColumn, header(table, scored), _columns(table, scored)))
     for at, name in enumerate([*table.columns, *scored.columns]):
         if at < len(table.columns):
             spells = _spells_numbers(table, name, columns[at].cells, scored.index)
             has_points = table.kinds[name] == "number" and table.decimal(name) == "."
             columns[at] = columns[at]._replace(spells_numbers=spells, spells_percents=has_points)
         elif name.startswith("probability_"):
-            columns[at] = columns[at]._replace(pattern=PERCENT)
-    return workbook("Scored rows", columns)
+            columns[at] = columns[at]._replace(number_format=PERCENT)
+    return workbook(say("Scored rows"), columns)
 
 
 def workbook_obstacle(table: Table, scored: pd.DataFrame) -> str | None:
     """Why Excel could not hold these rows whole, if it could not."""
     rows = rows_written(table, scored)
     if rows >= MAX_ROWS:
-        return f"A workbook holds at most {MAX_ROWS - 1:,} rows. Use CSV for these {rows:,}."
+        return say(
+            "A workbook holds at most {limit:,} rows. Use CSV for these {count:,}.",
+            limit=MAX_ROWS - 1,
+            count=rows,
+        )
     if rows * (len(table.columns) + scored.shape[1]) > MAX_CELLS:
-        return f"These rows have over {MAX_CELLS:,} cells, too many for a workbook. Use CSV."
+        return say(
+            "These rows have over {limit:,} cells, too many for a workbook. Use CSV.",
+            limit=MAX_CELLS,
+        )
     for name, cells in zip(header(table, scored), _columns(table, scored), strict=True):
         if _longest(cells) > MAX_CHARACTERS or _longest([name]) > MAX_CHARACTERS:
-            return (
-                f"A cell in {quoted(name[:60])} is longer than the {MAX_CHARACTERS:,} characters "
-                "that a workbook holds. Use CSV."
+            return say(
+                "A cell in {name} is longer than the {limit:,} characters that a workbook holds. "
+                "Use CSV.",
+                name=quoted_cell(name),
+                limit=MAX_CHARACTERS,
             )
     return None
 
 
 def rows_written(table: Table, scored: pd.DataFrame) -> int:
-    return len(scored) + len(table.set_aside) * _restores_rows(table, scored)
+    return len(scored) + (len(table.set_aside) if _restores_rows(table, scored) else 0)
 
 
 def unscored_reasons(table: Table, scored: pd.DataFrame) -> pd.Series:
@@ -88,9 +98,12 @@ def guarded_cells(table: Table, scored: pd.DataFrame) -> int:
 
 
 def guard_notice(count: int) -> str:
-    return (
-        f"The CSV puts an apostrophe before {counted(count, 'cell')} that a spreadsheet would run "
-        "as a formula. The workbook changes no cell."
+    return say_count(
+        "The CSV puts an apostrophe before {count} cell that a spreadsheet would run "
+        "as a formula. The workbook changes no cell.",
+        "The CSV puts an apostrophe before {count} cells that a spreadsheet would run "
+        "as a formula. The workbook changes no cell.",
+        count,
     )
 
 
@@ -100,7 +113,7 @@ def header(table: Table, scored: pd.DataFrame) -> list[str]:
     taken = set(map(fold_label, names))
     for name in scored.columns:
         candidates = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
-        names.append(next(own for own in candidates if fold_label(own) not in taken))
+        names.append(next(free for free in candidates if fold_label(free) not in taken))
         taken.add(fold_label(names[-1]))
     return names
 
@@ -114,7 +127,7 @@ def source_cells(table: Table, name: str, rows: pd.Index) -> Cells:
 
 def _check_table(table: Table) -> None:
     if not isinstance(table, Table):
-        raise DataError("Pass the Table that was scored; Table.from_frame makes one.")
+        raise DataError(say("Pass the Table that was scored; Table.from_frame makes one."))
 
 
 def _columns(table: Table, scored: pd.DataFrame) -> list[Cells]:
@@ -124,7 +137,8 @@ def _columns(table: Table, scored: pd.DataFrame) -> list[Cells]:
         return [*given, *added]
     aside = table.set_aside
     order = np.argsort(np.concatenate([table.row_numbers, aside.row_numbers]), kind="stable")
-    extra = [pa.array(aside.reasons) if name == "note" else pa.nulls(len(aside)) for name in scored]
+    reasons = pa.array(map(spoken, aside.reasons), pa.string())
+    extra = [reasons if name == "note" else pa.nulls(len(aside)) for name in scored]
     return [
         _joined(cells, more, order)
         for cells, more in zip([*given, *added], [*aside.columns, *extra], strict=True)
@@ -187,10 +201,10 @@ def _longest(cells: Cells) -> int:
 def _spells_numbers(table: Table, name: str, cells: Cells, rows: pd.Index) -> bool:
     """Only a text file leaves types open. A column turns into numbers whole, or not at all."""
     is_delimited = table.found.header_row is not None and not table.sheets
-    if not is_delimited or table.kinds[name] != "number":
+    if not is_delimited or table.kinds[name] not in ("number", "date"):
         return False
     text = as_text(cells)
-    is_open = any(own.kind == "ambiguous_number" and own.column == name for own in table.notes)
+    is_open = any(note.kind == "ambiguous_number" and note.column == name for note in table.notes)
     if (is_open or table.decimal(name) == ",") and matches(text, r"\.").any():
         return False  # Its points may group thousands.
     is_plain = plain_numbers(as_text(source_cells(table, name, rows)))

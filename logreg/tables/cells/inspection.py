@@ -97,6 +97,9 @@ def _stored(cell: object) -> float:
 
 def _may_be_numbers(text: pa.Array) -> bool:
     if len(text) <= 2_000:
+        # A glance at a few cells usually spares compiling the pattern for each column.
+        if any(map(str.isdecimal, "".join(text[:3].to_pylist()))):
+            return True
         return bool(matches(text, r"\p{Nd}|[$€£]|^\s+-\s\s").any())
     sample = spread(text, 500)
     plain, _ = best_reading(sample, None)

@@ -7,21 +7,20 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from logreg.tables.arrays import in_threads, matches, release_memory, spell
+from logreg.parallel import MIN_ROWS, each
+from logreg.tables.arrays import MAX_THREADS, matches, release_memory, spell
 from logreg.tables.cells import units
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.inspection import Inspection, compacted, inspect_text
 from logreg.tables.cells.label_columns import date_column, declared_column, label_column
 from logreg.tables.cells.number_columns import decide_labelled, stored_numbers, written_numbers
-from logreg.tables.cells.rules import boxes, declared, stray_marks, weights
+from logreg.tables.cells.rules import boxes, day_numbers, declared, stray_marks, weights
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.stored import stored_column
 from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.cells.value_labels import labelled_category, level_names
 from logreg.tables.read_options import Mark, ReadOptions
 from logreg.tables.records import CellGrid, Note, Question
-
-_LARGE_ROWS = 50_000
 
 
 class Typed(NamedTuple):
@@ -46,26 +45,28 @@ class _File:
 def type_columns(grid: CellGrid, names: Sequence[str], options: ReadOptions) -> Typed:
     """Empties `grid.columns`."""
     contexts = [Context(name, grid.row_numbers, options) for name in names]
-    is_large = len(grid.row_numbers) >= _LARGE_ROWS
+    rows = len(grid.row_numbers)
 
     def first_look(position: int) -> tuple[TypedColumn, Inspection | None]:
-        if is_large:
+        if rows >= MIN_ROWS:
             release_memory()
         return _first_look(grid, position, contexts[position])
 
     positions = range(len(names))
-    looks = in_threads(first_look, positions) if is_large else list(map(first_look, positions))
+    looks = list(each(first_look, positions, rows, MAX_THREADS))
     inspections = [found for _, found in looks if found]
     file = _judge_file(inspections, grid, options)
 
     def settle(position: int) -> TypedColumn:
-        column, found = looks[position]
+        (column, found), context = looks[position], contexts[position]
         if found:
-            return _settle(contexts[position], column, found, file)
-        column = replace(column, mark=file.mark)
-        return stored_numbers(contexts[position], column) if column.kind == "number" else column
+            column = _settle(context, column, found, file)
+        else:
+            column = replace(column, mark=file.mark)
+            column = stored_numbers(context, column) if column.kind == "number" else column
+        return day_numbers.decide(context, column)
 
-    columns = in_threads(settle, positions) if is_large else list(map(settle, positions))
+    columns = list(each(settle, positions, rows, MAX_THREADS))
     roles = {
         role: context.name
         for position, (context, column) in enumerate(zip(contexts, columns, strict=True))

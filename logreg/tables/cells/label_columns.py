@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logreg.tables.arrays import SPACES, mask, trimmed
+from logreg.tables.arrays import SPACES, mask, matches, trimmed
 from logreg.tables.cells import receipt
 from logreg.tables.cells.amounts import Gaps
 from logreg.tables.cells.column_reading import Reading
@@ -21,6 +21,7 @@ from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import Spellings, is_among
 from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Cells, Declared
+from logreg.tables.words import composed
 
 # Up to this many labels are categories even if no two rows share one.
 _FEW_LABELS = 20
@@ -102,7 +103,7 @@ def _levels(
 ) -> tuple[dict[str, str], Reading]:
     """Each spelling's level."""
     if context.name in context.options.keep_spellings:
-        return {spelling: spelling for spelling in counts}, reading
+        return {spelling: composed(spelling) for spelling in counts}, reading
     tidy = merge_spellings(counts)
     receipt.merges(context, tidy, counts)
     levels = tidy
@@ -135,9 +136,16 @@ def _text_column(
         text = spellings.text
     else:
         context.notes.append(receipt.trimmed_text(context.name))
+    text = _composed_cells(text)
     is_marker = is_among(pc.ascii_lower(text), markers_among((), na_is_missing))
     context.notes += receipt.markers(context.name, spellings, is_marker, context.row_numbers)
     if (missing := is_marker | mask(pc.equal(text, ""))).any():
         text = pc.if_else(missing, None, text)
     values = text if spellings.codes is None else text.take(spellings.codes)
     return replace(blank, kind="text", values=values)
+
+
+def _composed_cells(text: pa.Array) -> pa.Array:
+    if pc.all(pc.string_is_ascii(text)).as_py() or not matches(text, r"\p{M}").any():
+        return text
+    return pa.array(map(composed, text.to_pylist()), text.type)

@@ -8,7 +8,14 @@ import numpy as np
 
 from logreg.tables.arrays import SPACES, code_type
 from logreg.tables.records import Labels
-from logreg.tables.words import NO_WORDS, NUMBER_MARKERS, TEXT_MARKERS, YES_WORDS, fold_label
+from logreg.tables.words import (
+    NO_WORDS,
+    NUMBER_MARKERS,
+    TEXT_MARKERS,
+    YES_WORDS,
+    composed,
+    fold_label,
+)
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 # No-break spaces and full-width letters, which read the same as the plain ones.
@@ -39,10 +46,10 @@ def merge_spellings(counts: dict[str, int]) -> dict[str, str]:
     """Each spelling's level: the commonest spelling of the same label."""
     groups: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for spelling, count in counts.items():
-        groups[fold_spelling(spelling)][spelling.strip(SPACES)] += count
+        groups[fold_spelling(spelling)][composed(spelling.strip(SPACES))] += count
     if len(groups) in (1, len(counts)):
         # If case is all that tells the rows apart, it is meant: "a" and "A".
-        return {spelling: spelling.strip(SPACES) for spelling in counts}
+        return {spelling: composed(spelling.strip(SPACES)) for spelling in counts}
     names = {key: max(sorted(group), key=group.__getitem__) for key, group in groups.items()}
     return {spelling: names[fold_spelling(spelling)] for spelling in counts}
 

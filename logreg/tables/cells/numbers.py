@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logreg.messages import say
 from logreg.tables.arrays import mask, matches, pieces, trimmed, whole
 from logreg.tables.cells import units
 from logreg.tables.cells.rules import stray_marks
@@ -106,6 +107,8 @@ def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
         return False
     suspects = mask(pc.starts_with(text, "0")) | mask(pc.starts_with(text, " "))
     cells = text.filter(suspects | (np.abs(numbers) >= 1e15))
+    if not pc.any(pc.greater(pc.binary_length(cells), 1)).as_py():
+        return False
     # One "05" among ages is a slip; "01" to "12" are codes.
     padded = matches(cells, r"^\s*0\d\s*$").sum() * 10 >= len(text)
     return bool(padded or matches(cells, r"^\s*(0\d{2,}|\d{16,})\s*$").any())
@@ -120,9 +123,9 @@ def _reads_more(text: pa.Array, reading: Numbers) -> bool:
 
 
 def _holds(text: pa.Array, character: str) -> bool:
-    """Whether any cell may hold an ASCII character; far quicker than a search cell by cell."""
+    """Whether any cell may hold a character, by its first byte; far quicker than a search."""
     buffers = filter(None, (piece.buffers()[2] for piece in pieces(text)))
-    return any((np.frombuffer(data, np.uint8) == ord(character)).any() for data in buffers)
+    return any((np.frombuffer(data, np.uint8) == character.encode()[0]).any() for data in buffers)
 
 
 def _cast(text: pa.Array, mark: Mark) -> np.ndarray | None:
@@ -174,21 +177,24 @@ def _ungrouped(text: pa.Array, mark: Mark, formats: list[str]) -> pa.Array:
     for group in _GROUPING[mark]:
         if len(text) and _holds(text, group):
             text = pc.replace_substring(text, group, "")
-            formats.append("thousands separators")
+            formats.append(say("thousands separators"))
     return _with_points(whole(text)) if mark == "," else text
 
 
 def _read_formatted(cells: pa.Array, mark: Mark, unit: str | None) -> Numbers:
     """Read cells with padding, a unit, a percent sign, brackets or a trailing minus."""
     text = trimmed(plain_characters(cells))
-    zero, has_unit = matches(cells, _ACCOUNTING_ZERO), np.zeros(len(cells), bool)
+    zero, has_unit = np.zeros((2, len(cells)), bool)
+    if has_dashes := _holds(text, "-"):
+        zero |= matches(cells, _ACCOUNTING_ZERO)
     formats: list[str] = []
     if unit := units.commonest(text) if unit is None else unit:
         sign = units.pattern(unit)
-        zero |= matches(text, rf"^(?:{sign} *-[ ?]*|-[ ?]*{sign})$")
+        if has_dashes:
+            zero |= matches(text, rf"^(?:{sign} *-[ ?]*|-[ ?]*{sign})$")
         has_unit = matches(text, rf"^[-+( ]*{sign}|{sign}[-) ]*$")
-        text = trimmed(pc.if_else(has_unit, pc.replace_substring_regex(text, sign, ""), text))
-        formats.append("a currency sign" if units.is_currency(unit) else "a unit")
+        text = trimmed(pc.if_else(has_unit, _without_unit(text, unit), text))
+        formats.append(say("a currency sign") if units.is_currency(unit) else say("a unit"))
     amount = rf"{_digits(mark)}(?:[eE][-+]?\d+| *%)?"
     valid = matches(text, rf"^(?:[-+]? *{amount}|\( *{amount} *\)|{amount} *-)$")
     text = text.filter(valid)
@@ -203,16 +209,24 @@ def _read_formatted(cells: pa.Array, mark: Mark, unit: str | None) -> Numbers:
     numbers = np.where(zero, 0.0, np.nan)
     numbers[valid] = digits.cast(pa.float64()).to_numpy() * np.where(negative, -1, 1)
     for used, words in (
-        (percent.true_count, "percentages as fractions of 1"),
-        (brackets.any(), "brackets as negative"),
-        (trailing.any(), "a trailing minus as negative"),
-        (zero.any(), "an accounting dash as 0"),
+        (percent.true_count, say("percentages as fractions of 1")),
+        (brackets.any(), say("brackets as negative")),
+        (trailing.any(), say("a trailing minus as negative")),
+        (zero.any(), say("an accounting dash as 0")),
     ):
         if used:
             formats.append(words)
     signed = np.zeros(len(cells), bool)
     signed[valid] = mask(percent)
     return Numbers(numbers, mark, signed, tuple(formats), unit or "", int((has_unit & valid).sum()))
+
+
+def _without_unit(text: pa.Array, unit: str) -> pa.Array:
+    """Replacing each spelling that occurs is several times quicker than one pattern for all."""
+    for spelling in units.spellings(unit):
+        if _holds(text, spelling[0]):
+            text = pc.replace_substring(text, spelling, "")
+    return text
 
 
 def plain_characters(text: pa.Array) -> pa.Array:

@@ -4,15 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from logreg.messages import say, say_count
 from logreg.tables.arrays import SPACES, spell_number
 from logreg.tables.cells.amounts import Gaps
 from logreg.tables.cells.inspection import Inspection
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import Spellings
-from logreg.tables.records import LISTED, Answer, Note, listed, named_rows, quoted
-from logreg.wording import counted
-
-_MARK_NAMES = {".": "point", ",": "comma"}
+from logreg.tables.quoting import (
+    LISTED,
+    counted_cells,
+    listed_start,
+    named_rows,
+    quoted_cell,
+    renamings,
+)
+from logreg.tables.records import Answer, Note
+from logreg.tables.words import composed
+from logreg.wording import listed
 
 
 def number_format(name: str, found: Inspection, ambiguous: bool) -> list[Note]:
@@ -20,21 +28,42 @@ def number_format(name: str, found: Inspection, ambiguous: bool) -> list[Note]:
     numbers, mark, formats = found.plain.numbers, found.plain.mark, found.plain.formats
     notes = []
     if mark == "," and any(found.evidence):
-        formats = ("a decimal comma", *formats)
+        formats = (say("a decimal comma"), *formats)
     if formats:
-        message = f"“{name}” was read as numbers with {', '.join(formats)}."
+        message = say(
+            "“{name}” was read as numbers with {formats}.",
+            name=name,
+            formats=listed(formats, len(formats)),
+        )
         notes.append(Note("number_format", message, name))
     if found.stored is not None and (as_text := int((~np.isnan(numbers)).sum())):
-        message = f"“{name}” had {counted(as_text, 'number')} stored as text, read as numbers."
+        message = say_count(
+            "“{name}” had {count} number stored as text, read as numbers.",
+            "“{name}” had {count} numbers stored as text, read as numbers.",
+            as_text,
+            name=name,
+        )
         notes.append(Note("number_format", message, name))
     if ambiguous:
-        message = (
-            f"The numbers in “{name}” can be read in two ways, and the {_MARK_NAMES[mark]} was "
-            "taken as the decimal mark; if that is wrong, choose the other decimal mark."
-        )
+        if mark == ",":
+            message = say(
+                "The numbers in “{name}” can be read in two ways, and the comma was "
+                "taken as the decimal mark; if that is wrong, choose the other decimal mark.",
+                name=name,
+            )
+        else:
+            message = say(
+                "The numbers in “{name}” can be read in two ways, and the point was "
+                "taken as the decimal mark; if that is wrong, choose the other decimal mark.",
+                name=name,
+            )
         cells = zip(found.spellings.text[:1000].to_pylist(), numbers.tolist(), strict=False)
         examples = (
-            f"{quoted(cell.strip())} was read as {spell_number(number)}."
+            say(
+                "{cell} was read as {number}.",
+                cell=quoted_cell(cell.strip()),
+                number=spell_number(number),
+            )
             for cell, number in cells
             if ("," in cell or "." in cell) and not np.isnan(number)
         )
@@ -47,13 +76,33 @@ def gaps(name: str, kind: str, spellings: Spellings, found: Gaps, rows: np.ndarr
     if found.unreadable.any():
         at = np.flatnonzero(spellings.by_row(found.unreadable))
         cells = spellings.cells().take(at[:LISTED]).to_pylist()
-        message = (
-            f"In “{name}”, {counted(len(at), 'cell')} could not be read as a {kind} and "
-            f"{_counts(len(at))} as missing ({named_rows(rows[at])})."
-        )
-        found_in = [f"{quoted(cell)} in row {rows[i]}" for i, cell in zip(at, cells, strict=False)]
-        notes.append(Note("unreadable", message, name, f"Found {listed(found_in, len(at))}."))
+        found_in = [
+            say("{cell} in row {number}", cell=quoted_cell(cell), number=rows[i])
+            for i, cell in zip(at, cells, strict=False)
+        ]
+        detail = say("Found {cells}.", cells=listed_start(found_in, len(at)))
+        notes.append(Note("unreadable", _unreadable(name, kind, rows[at]), name, detail))
     return notes
+
+
+def _unreadable(name: str, kind: str, rows: np.ndarray) -> str:
+    if kind == "date":
+        return say_count(
+            "In “{name}”, {count} cell could not be read as a date and "
+            "counts as missing ({where}).",
+            "In “{name}”, {count} cells could not be read as a date and "
+            "count as missing ({where}).",
+            len(rows),
+            name=name,
+            where=named_rows(rows),
+        )
+    return say_count(
+        "In “{name}”, {count} cell could not be read as a number and counts as missing ({where}).",
+        "In “{name}”, {count} cells could not be read as a number and count as missing ({where}).",
+        len(rows),
+        name=name,
+        where=named_rows(rows),
+    )
 
 
 def markers(name: str, spellings: Spellings, chosen: np.ndarray, rows: np.ndarray) -> list[Note]:
@@ -61,38 +110,45 @@ def markers(name: str, spellings: Spellings, chosen: np.ndarray, rows: np.ndarra
         return []
     at = rows[spellings.by_row(chosen)]
     used = {cell.strip(SPACES) for cell in spellings.text.filter(chosen).unique().to_pylist()}
-    message = (
-        f"In “{name}”, {counted(len(at), 'cell')} marked {listed(sorted(map(quoted, used)))} "
-        f"{_counts(len(at))} as missing ({named_rows(at)})."
+    message = say_count(
+        "In “{name}”, {count} cell marked {markers} counts as missing ({where}).",
+        "In “{name}”, {count} cells marked {markers} count as missing ({where}).",
+        len(at),
+        name=name,
+        markers=listed(sorted(map(quoted_cell, used)), LISTED),
+        where=named_rows(at),
     )
     return [Note("missing_markers", message, name)]
 
 
 def infinite(name: str, rows: np.ndarray) -> Note:
-    message = (
-        f"In “{name}”, {counted(len(rows), 'infinite value')} {_counts(len(rows))} as missing "
-        f"({named_rows(rows)})."
+    message = say_count(
+        "In “{name}”, {count} infinite value counts as missing ({where}).",
+        "In “{name}”, {count} infinite values count as missing ({where}).",
+        len(rows),
+        name=name,
+        where=named_rows(rows),
     )
     return Note("unreadable", message, name)
 
 
 def merges(context: Context, levels: dict[str, str], counts: dict[str, int]) -> None:
     name, options = context.name, context.options
-    changed = sorted((level, old) for old, level in levels.items() if old != level)
+    changed = sorted((level, old) for old, level in levels.items() if composed(old) != level)
     if not changed:
         return
-    message = (
-        f"In “{name}”, labels that differ only in case, spaces or a full stop were made the same "
-        f"({counted(sum(counts[old] for _, old in changed), 'cell')})."
+    message = say(
+        "In “{name}”, labels that differ only in case, spaces or a full stop were made the same "
+        "({cells}).",
+        name=name,
+        cells=counted_cells(sum(counts[old] for _, old in changed)),
     )
-    each = (f"{quoted(old)} → {quoted(level)} ({counts[old]:,})" for level, old in changed)
+    detail = renamings({old: level for level, old in changed}, counts)
     apart = replace(options, keep_spellings=(*options.keep_spellings, name))
-    context.note("merged_labels", message, "; ".join(each) + ".", Answer("Undo this merge", apart))
+    context.note("merged_labels", message, detail, Answer(say("Undo this merge"), apart))
 
 
 def trimmed_text(name: str) -> Note:
-    return Note("trimmed", f"In “{name}”, spaces around the text were removed.", name)
-
-
-def _counts(count: int) -> str:
-    return "counts" if count == 1 else "count"
+    return Note(
+        "trimmed", say("In “{name}”, spaces around the text were removed.", name=name), name
+    )

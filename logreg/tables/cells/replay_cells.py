@@ -23,7 +23,7 @@ from logreg.tables.cells.dates import read_each_date
 from logreg.tables.cells.inspection import written
 from logreg.tables.cells.levels import fold, markers_among, respell, to_labels
 from logreg.tables.cells.numbers import other_mark, plain_characters, read_numbers
-from logreg.tables.cells.rules import boxes, codes, synonyms, ticks
+from logreg.tables.cells.rules import boxes, codes, day_numbers, synonyms, ticks
 from logreg.tables.cells.rules.labelled_codes import NO_ANSWER
 from logreg.tables.cells.spellings import Spellings
 from logreg.tables.cells.typed_column import TypedColumn
@@ -231,6 +231,7 @@ def _other_levels(
             synonyms.level(cell, known) if "synonyms" in reading.rules and cell else None,
             None if dates is None else spell(dates[at]),
             by_number.get(number),
+            day_numbers.level(number),
         )
         if is_code[at] or fold(cell) in map(fold, reading.missing):
             return None

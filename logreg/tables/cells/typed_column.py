@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from logreg.memo import once
 from logreg.tables.arrays import as_text, factorize, spell, spell_number, spell_numbers, whole
 from logreg.tables.cells.amounts import Amounts, stored_under, with_stored
 from logreg.tables.cells.column_reading import Reading
@@ -37,8 +38,6 @@ class TypedColumn:
     unit: str = ""  # of the values
     stated_unit: str = ""  # by the header or the file
     code_names: Mapping[str, str] = field(default_factory=dict)
-    # Two threads may both fill an entry; they compute the same value.
-    _cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         _freeze(self.values)
@@ -59,15 +58,14 @@ class TypedColumn:
         mark = decimal if decimal and self.ambiguous else self.mark
         if self.kind in ("number", "empty") and mark == self.mark:
             return self.values
-        if mark not in self._cache:
-            self._cache[mark] = _freeze(self._read_numbers(mark))
-        return self._cache[mark]
+        return self._numbers(mark)
 
     def labels(self, known: Collection[str]) -> Labels:
-        key = frozenset(known)
-        if key not in self._cache:
-            self._cache[key] = _freeze(self._known_labels(key) if key else self._plain_labels())
-        return self._cache[key]
+        return self._labels(frozenset(known))
+
+    @once
+    def _labels(self, known: frozenset[str]) -> Labels:
+        return _freeze(self._known_labels(known) if known else self._plain_labels())
 
     def without(self, levels: Collection[str]) -> "TypedColumn":
         """With these labels missing."""
@@ -81,7 +79,11 @@ class TypedColumn:
         reading = self.reading.with_missing([*levels, *aliases])
         return replace(self, values=values, reading=reading, is_plain=False)
 
-    def _read_numbers(self, mark: Mark) -> np.ndarray:
+    @once
+    def _numbers(self, mark: Mark) -> np.ndarray:
+        return _freeze(self._parse_numbers(mark))
+
+    def _parse_numbers(self, mark: Mark) -> np.ndarray:
         if self.spellings is None:
             if self.stored is not None:
                 return stored_under(self.stored, self.reading)
@@ -107,7 +109,7 @@ class TypedColumn:
         return Labels(codes, tuple(spell_numbers(distinct)))
 
     def _known_labels(self, known: frozenset[str]) -> Labels:
-        """The column's own labels, but in a model's spelling wherever a cell is its level."""
+        """The column's labels, but in a model's spelling wherever a cell is its level."""
         codes, levels = self.labels(())
         if self.kind != "number" and known.issuperset(levels) and codes.min(initial=0) >= 0:
             return Labels(codes, levels)

@@ -74,9 +74,14 @@ def is_currency(unit: str) -> bool:
     return unit in _CURRENCY_SPELLINGS
 
 
+def spellings(unit: str) -> list[str]:
+    """The longest first, so that US$ is found before $."""
+    return sorted(_SPELLINGS.get(unit, [unit]), key=len, reverse=True)
+
+
 def pattern(unit: str) -> str:
     """Matches any spelling of the unit."""
-    return f"(?:{_any_of(_SPELLINGS.get(unit, [unit]))})"
+    return f"(?:{_any_of(spellings(unit))})"
 
 
 def in_cells(text: pa.Array) -> pa.DictionaryArray:
@@ -95,7 +100,7 @@ def commonest(text: pa.Array) -> str:
 
 
 def split_name(name: str) -> tuple[str, str]:
-    """ "weight (kg)" as "weight" and "kg". Brackets that hold no unit are part of the name."""
+    """As "weight" and "kg" for "weight (kg)". Brackets with no unit stay in the name."""
     found = _IN_NAME.fullmatch(name)
     unit = usual(found[2]) if found else ""
     return (found[1], unit) if found and (is_known(unit) or unit == "%") else (name, "")

@@ -8,13 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logreg.messages import say
 from logreg.tables.arrays import spell, whole
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.levels import to_labels
 from logreg.tables.cells.rules import codes as code_rule
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.typed_column import TypedColumn
-from logreg.tables.records import Cells, Note, ValueLabels, listed, quoted
+from logreg.tables.quoting import LISTED, quoted_cell
+from logreg.tables.records import Cells, Note, ValueLabels
+from logreg.wording import listed
 
 
 def labelled_category(
@@ -35,9 +38,13 @@ def labelled_category(
     # Written back out, a code would lose its meaning, so a cell is its label.
     stored = whole(pa.array(shown) if isinstance(shown, list) else shown).dictionary_encode()
     written = [names.get(code, code) for code in map(spell, stored.dictionary.to_pylist())]
-    each = [f"{spell(value)} is {quoted(labels[value])}" for value in labelled]
-    message = f"The codes in “{context.name}” were replaced by their value labels."
-    context.notes.append(Note("value_labels", message, context.name, f"{listed(each)}."))
+    each = [
+        say("{code} is {label}", code=spell(value), label=quoted_cell(labels[value]))
+        for value in labelled
+    ]
+    message = say("The codes in “{name}” were replaced by their value labels.", name=context.name)
+    detail = say("{meanings}.", meanings=listed(each, LISTED))
+    context.notes.append(Note("value_labels", message, context.name, detail))
     return TypedColumn(
         "category",
         pa.array(written, pa.string()).take(stored.indices),

@@ -3,6 +3,7 @@
 import re
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables.formats.decoding import Decoded, to_utf8
 from logreg.tables.formats.delimited import read_delimited
 from logreg.tables.read_options import ReadOptions
@@ -13,23 +14,41 @@ FILE_TYPES = (
     *("xlsx", "xlsm", "xls", "ods"),
     *("sav", "zsav", "dta", "parquet"),
 )
-_SAVE_AS = "save the table as CSV or as an Excel workbook (.xlsx)"
 _OTHER_FILES = {
-    rb"%PDF-": f"This file is a PDF, not a table; {_SAVE_AS}.",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": f"This file is a picture, not a table; {_SAVE_AS}.",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "This file is compressed; unpack it first.",
-    rb".{36}ENCRYPTED": "The file is protected by a password; save a copy without the password.",
+    rb"%PDF-": say(
+        "This file is a PDF, not a table; save the table as CSV or as an Excel workbook (.xlsx)."
+    ),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": say(
+        "This file is a picture, not a table; "
+        "save the table as CSV or as an Excel workbook (.xlsx)."
+    ),
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": say(
+        "This file is compressed; unpack it first."
+    ),
+    rb".{36}ENCRYPTED": say(
+        "The file is protected by a password; save a copy without the password."
+    ),
 }
 _WEB_PAGE = (
     rb"(?i)\s*<(!doctype|!--|\?xml|(html|head|meta|title|link|style|body|div|table|h\d|p)[\s>])"
 )
 _OTHER_TEXTS = {
     _WEB_PAGE: (
-        f"This file is XML or a web page with no table; open it in a spreadsheet and {_SAVE_AS}."
+        say(
+            "This file is XML or a web page with no table; open it in a spreadsheet and "
+            "save the table as CSV or as an Excel workbook (.xlsx)."
+        )
     ),
-    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': f"This file is JSON, not a table; {_SAVE_AS}.",
-    rb"\{\\rtf": f"This file is a text document, not a table; {_SAVE_AS}.",
-    rb"(?s)(?>.*?[\x00-\x08\x0e-\x19]){12}": f"This file is not a table; {_SAVE_AS}.",
+    rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': say(
+        "This file is JSON, not a table; save the table as CSV or as an Excel workbook (.xlsx)."
+    ),
+    rb"\{\\rtf": say(
+        "This file is a text document, not a table; "
+        "save the table as CSV or as an Excel workbook (.xlsx)."
+    ),
+    rb"(?s)(?>.*?[\x00-\x08\x0e-\x19]){12}": say(
+        "This file is not a table; save the table as CSV or as an Excel workbook (.xlsx)."
+    ),
 }
 
 

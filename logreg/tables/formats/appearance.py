@@ -1,6 +1,7 @@
 """What a spreadsheet shows besides its cells' values."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -23,6 +24,16 @@ class Appearance:
 def changes_meaning(number_format: str) -> bool:
     """Whether a number in this format would not be recognised without it."""
     return as_code(1, number_format) is not None or as_percent(1, number_format) is not None
+
+
+def is_kept(number_format: str) -> bool:
+    return changes_meaning(number_format) or is_currency(number_format)
+
+
+def is_currency(number_format: str) -> bool:
+    """Whether it has a currency sign. [$-409] only names a locale."""
+    signs = re.sub(r"\[\$-[^\]]*\]", "", number_format)
+    return any(unicodedata.category(character) == "Sc" for character in signs)
 
 
 def as_code(number: float, number_format: str) -> str | None:

@@ -10,31 +10,33 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from logreg.errors import DataError
+from logreg.messages import say
+from logreg.tables.quoting import quoted_cell
 from logreg.tables.read_options import ReadOptions
-from logreg.tables.records import Answer, Note, Question, quoted
+from logreg.tables.records import Answer, Note, Question
 
 ENCODINGS = MappingProxyType(
     {
-        "Unicode (UTF-8)": "utf-8",
-        "Unicode (UTF-16)": "utf-16",
-        "Western European (Windows-1252)": "cp1252",
-        "Western European (Mac)": "mac-roman",
-        "Western European (DOS)": "cp850",
-        "Central European (Windows-1250)": "cp1250",
-        "Baltic (Windows-1257)": "cp1257",
-        "Cyrillic (Windows-1251)": "cp1251",
-        "Cyrillic (KOI8-R)": "koi8-r",
-        "Greek (Windows-1253)": "cp1253",
-        "Turkish (Windows-1254)": "cp1254",
-        "Hebrew (Windows-1255)": "cp1255",
-        "Arabic (Windows-1256)": "cp1256",
-        "Thai (Windows-874)": "cp874",
-        "Vietnamese (Windows-1258)": "cp1258",
-        "Chinese, simplified (GBK)": "gb18030",
-        "Chinese, traditional (Big5)": "cp950",
-        "Japanese (Shift JIS)": "cp932",
-        "Japanese (EUC-JP)": "euc_jp",
-        "Korean (Windows-949)": "cp949",
+        say("Unicode (UTF-8)"): "utf-8",
+        say("Unicode (UTF-16)"): "utf-16",
+        say("Western European (Windows-1252)"): "cp1252",
+        say("Western European (Mac)"): "mac-roman",
+        say("Western European (DOS)"): "cp850",
+        say("Central European (Windows-1250)"): "cp1250",
+        say("Baltic (Windows-1257)"): "cp1257",
+        say("Cyrillic (Windows-1251)"): "cp1251",
+        say("Cyrillic (KOI8-R)"): "koi8-r",
+        say("Greek (Windows-1253)"): "cp1253",
+        say("Turkish (Windows-1254)"): "cp1254",
+        say("Hebrew (Windows-1255)"): "cp1255",
+        say("Arabic (Windows-1256)"): "cp1256",
+        say("Thai (Windows-874)"): "cp874",
+        say("Vietnamese (Windows-1258)"): "cp1258",
+        say("Chinese, simplified (GBK)"): "gb18030",
+        say("Chinese, traditional (Big5)"): "cp950",
+        say("Japanese (Shift JIS)"): "cp932",
+        say("Japanese (EUC-JP)"): "euc_jp",
+        say("Korean (Windows-949)"): "cp949",
     }
 )
 _SAMPLE_CELLS = 5000
@@ -58,9 +60,9 @@ def to_utf8(data: bytes, options: ReadOptions) -> Decoded:
     text, codec = _decoded(data, names[0])
     if codec == "utf-8":
         return Decoded(text, codec, [], [])
-    message = (
-        f"The text was read as {encoding_name(codec)}; if letters look wrong, choose another "
-        "encoding."
+    message = say(
+        "The text was read as {encoding}; if letters look wrong, choose another encoding.",
+        encoding=encoding_name(codec),
     )
     return Decoded(text, codec, [Note("encoding", message)], _questions(sample, names, options))
 
@@ -70,12 +72,18 @@ def _decoded(data: bytes, name: str) -> tuple[bytes, str]:
         codec = codecs.lookup(name).name.removesuffix("-sig")
         return _transcoded(data, codec).removeprefix(codecs.BOM_UTF8), codec
     except LookupError:
-        raise DataError(f"“{name}” is not a known text encoding; choose another.") from None
+        raise DataError(
+            say("“{name}” is not a known text encoding; choose another.", name=name)
+        ) from None
     except UnicodeError:
         line = data.count(b"\n", 0, _first_fault(data, codec)) + 1
         raise DataError(
-            f"Line {line} is not valid {encoding_name(codec)} text; choose the file's encoding, "
-            "or save it again as “CSV UTF-8”."
+            say(
+                "Line {line} is not valid {encoding} text; choose the file's encoding, "
+                "or save it again as “CSV UTF-8”.",
+                line=line,
+                encoding=encoding_name(codec),
+            )
         ) from None
 
 
@@ -123,7 +131,9 @@ def _likely_encodings(sample: bytes) -> list[str]:
     era = chardet.EncodingEra.MODERN_WEB
     guesses = chardet.detect_all(sample, True, encoding_era=era, prefer_superset=True)
     if guesses[0]["encoding"] is None:
-        raise DataError("This file is not a table; save your data as CSV or as an Excel workbook.")
+        raise DataError(
+            say("This file is not a table; save your data as CSV or as an Excel workbook.")
+        )
     return [guess["encoding"] for guess in guesses if guess["encoding"]]
 
 
@@ -135,16 +145,21 @@ def _questions(sample: bytes, names: list[str], options: ReadOptions) -> list[Qu
     letters = sum(byte > 127 for word in words for byte in word)
     if not 0 < len(words) <= _FEW_WORDS or letters > 8 * _FEW_WORDS:
         return []
-    listed = {codecs.lookup(codec).name: codec for codec in ENCODINGS.values()}
+    offered = {codecs.lookup(codec).name: codec for codec in ENCODINGS.values()}
     likely = [codecs.lookup(name).name for name in names]
     answers: dict[str, Answer] = {}
-    for codec in (likely[0], *(codec for codec in likely if codec in listed)):
+    for codec in (likely[0], *(codec for codec in likely if codec in offered)):
         spelled = b", ".join(words).decode(codec, errors="replace")
         if "\ufffd" not in spelled and spelled.isprintable():
-            label = f"{quoted(spelled)}: {encoding_name(codec)}"
-            chosen = replace(options, encoding=listed.get(codec, codec))
+            label = say(
+                "{words}: {encoding}", words=quoted_cell(spelled), encoding=encoding_name(codec)
+            )
+            chosen = replace(options, encoding=offered.get(codec, codec))
             answers.setdefault(spelled, Answer(label, chosen))
     if len(answers) < 2:
         return []
-    text = f"Is {quoted(next(iter(answers)))} spelled right? The encoding had to be guessed."
+    text = say(
+        "Is {words} spelled right? The encoding had to be guessed.",
+        words=quoted_cell(next(iter(answers))),
+    )
     return [Question("encoding", None, text, tuple(answers.values())[:4])]

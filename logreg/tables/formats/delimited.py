@@ -5,6 +5,7 @@ import io
 import re
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables.formats import quotes
 from logreg.tables.formats.parsing import count_lines, parse_by_lines, parse_whole
 from logreg.tables.formats.separators import Dialect, find_dialect, first_lines, text_lines
@@ -20,7 +21,7 @@ def read_delimited(data: bytes, options: ReadOptions) -> Sheet:
     if data.endswith(b"\x1a"):  # the end-of-file mark of old programs
         data = data[:-1]
     if not re.search(rb'[^\s,;|"]', data):
-        raise DataError("The file is empty; check that it was saved with the data in it.")
+        raise DataError(say("The file is empty; check that it was saved with the data in it."))
     declared = None
     if line := _SEP_LINE.match(data):
         declared, data = line[1].decode(), data[line.end() :]

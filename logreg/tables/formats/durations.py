@@ -5,11 +5,12 @@ import datetime
 import numpy as np
 import pyarrow as pa
 
+from logreg.messages import say
 from logreg.tables.records import CellGrid, Note
 
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 UNIT = "hours"
-NOTE = Note("durations", "Durations and times of day were read as numbers of hours.")
+NOTE = Note("durations", say("Durations and times of day were read as numbers of hours."))
 
 
 def seconds_of(cell: object) -> float | None:
@@ -30,7 +31,7 @@ def clock(seconds: float) -> str:
     """25:00:00, as a spreadsheet shows it."""
     minutes, rest = divmod(round(abs(seconds), 3), 60)
     digits = f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{rest:06.3f}"
-    return "-" * (seconds < 0) + digits.removesuffix(".000")
+    return ("-" if seconds < 0 else "") + digits.removesuffix(".000")
 
 
 def set_hours(grid: CellGrid, position: int, seconds: np.ndarray) -> None:

@@ -9,14 +9,16 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables import limits
 from logreg.tables.arrays import spell
 from logreg.tables.formats.dataframe import without_float32_noise
 from logreg.tables.formats.decoding import to_utf8
 from logreg.tables.formats.isolation import ReaderError, ReaderMemoryError, run_isolated
+from logreg.tables.quoting import LISTED, counted_cells, named_rows
 from logreg.tables.read_options import ReadOptions
-from logreg.tables.records import CellGrid, Note, ValueLabels, listed, named_rows
-from logreg.wording import counted
+from logreg.tables.records import CellGrid, Note, ValueLabels
+from logreg.wording import listed
 
 _FIRST_DAY, _END_OF_DAYS = np.datetime64("0001-01-01", "us"), np.datetime64("10000-01-01", "us")
 
@@ -28,7 +30,10 @@ def read_variables(
     reader, settings = {"SPSS": ("read_sav", {"user_missing": True}), "Stata": ("read_dta", {})}[
         program
     ]
-    damaged = f"The {program} file is damaged or cut off; save it again, or export it as CSV."
+    damaged = say(
+        "The {program} file is damaged or cut off; save it again, or export it as CSV.",
+        program=program,
+    )
     # ISO 8859-1 hands the bytes on unchanged, to be decoded as any other file's are.
     is_raw = bool(options.encoding) or not states_encoding
     given: dict[str, Any] = {**settings, "encoding": "ISO-8859-1" if is_raw else None}
@@ -36,14 +41,20 @@ def read_variables(
         columns, found = run_isolated("variables", size, reader, data, limits.MAX_CELLS, given)
     except ReaderMemoryError:
         raise DataError(
-            f"The {program} file needs more than the limit of memory, so it is damaged or too "
-            "large; save it again with fewer rows or columns, or export it as CSV."
+            say(
+                "The {program} file needs more than the limit of memory, so it is damaged or too "
+                "large; save it again with fewer rows or columns, or export it as CSV.",
+                program=program,
+            )
         ) from None
     except ReaderError as error:
         if not is_raw and ("encoding" in str(error) or "codec" in str(error)):
             raise DataError(
-                f"Some text in the {program} file is not in the encoding that the file states; "
-                "choose its encoding. If none fits, the file is damaged."
+                say(
+                    "Some text in the {program} file is not in the encoding that the file "
+                    "states; choose its encoding. If none fits, the file is damaged.",
+                    program=program,
+                )
             ) from None
         raise DataError(damaged) from None
     meta = SimpleNamespace(**found)
@@ -75,9 +86,11 @@ def set_dates(grid: CellGrid, position: int, epoch: str, seconds: np.ndarray) ->
     grid.value_labels.pop(position, None)
     if (far := ~valid & ~np.isnan(seconds)).any():
         name, rows = grid.header[position], grid.row_numbers[far]
-        message = (
-            f"In “{name}”, dates outside the years 1 to 9999 leave {counted(len(rows), 'cell')} "
-            f"missing ({named_rows(rows)})."
+        message = say(
+            "In “{name}”, dates outside the years 1 to 9999 leave {cells} missing ({where}).",
+            name=name,
+            cells=counted_cells(len(rows)),
+            where=named_rows(rows),
         )
         grid.notes.append(Note("unreadable", message, name))
 
@@ -119,12 +132,17 @@ def _add_column(
         missing |= series.between(decode(bounds["lo"]), decode(bounds["hi"]))
     if missing.any():
         rows = grid.row_numbers[missing]
-        message = (
-            f"In “{name}”, the file's own codes for a missing value leave "
-            f"{counted(len(rows), 'cell')} missing ({named_rows(rows)})."
+        message = say(
+            "In “{name}”, the file's own codes for a missing value leave {cells} "
+            "missing ({where}).",
+            name=name,
+            cells=counted_cells(len(rows)),
+            where=named_rows(rows),
         )
-        codes = listed([spell(code) for code in series[missing].unique()])
-        grid.notes.append(Note("missing_codes", message, name, f"The codes are {codes}."))
+        codes = listed([spell(code) for code in series[missing].unique()], LISTED)
+        grid.notes.append(
+            Note("missing_codes", message, name, say("The codes are {codes}.", codes=codes))
+        )
         grid.shown[position] = grid.columns[position]
         grid.columns[position] = pa.array(series.mask(missing), from_pandas=True)
     if labels := meta.variable_value_labels.get(key):

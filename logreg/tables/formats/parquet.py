@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables import limits
 from logreg.tables.formats.dataframe import grid_from_frame, without_float32_noise
 from logreg.tables.records import CellGrid
@@ -30,7 +31,7 @@ def read_parquet(data: bytes) -> CellGrid:
     except DataError:
         raise
     except (pa.ArrowException, OSError, ValueError):
-        raise DataError("The Parquet file is damaged or cut off; export it again.") from None
+        raise DataError(say("The Parquet file is damaged or cut off; export it again.")) from None
     # An index that pandas stored without a name is not data.
     table = table.select([i for i, n in enumerate(table.column_names) if n != "__index_level_0__"])
     pandas_types = {column.get("field_name"): column for column in described}

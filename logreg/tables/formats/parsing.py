@@ -9,8 +9,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from logreg.errors import DataError
+from logreg.messages import say
+from logreg.parallel import each
 from logreg.tables import limits
-from logreg.tables.arrays import in_threads
+from logreg.tables.arrays import MAX_THREADS
 from logreg.tables.records import Sheet
 
 _PART = 4 << 20
@@ -45,7 +47,8 @@ def parse_by_lines(data: bytes, separator: str, width: int) -> Sheet | None:
         parts.append(pa.py_buffer(data)[start:stop])
         start = stop
     try:
-        sheet = _joined(in_threads(lambda p: _parse(p, separator, width, lines), parts), separator)
+        parsed = each(lambda p: _parse(p, separator, width, lines), parts, max_threads=MAX_THREADS)
+        sheet = _joined(list(parsed), separator)
     except DataError:
         if has_quotes:
             return None
@@ -113,7 +116,7 @@ def _read(data: pa.Buffer, separator: str, width: int, on_uneven: object = None)
         )
     except pa.ArrowInvalid:
         raise DataError(
-            "A line of this file is too long to be a row; save the table again as CSV."
+            say("A line of this file is too long to be a row; save the table again as CSV.")
         ) from None
     return _Part(table.columns, np.full(table.num_rows, width, np.int16))
 

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables.cells.levels import fold
 from logreg.tables.formats.separators import NO_SEPARATOR, Dialect, find_dialect, first_lines
+from logreg.tables.quoting import LISTED
 from logreg.tables.read_options import ReadOptions
-from logreg.tables.records import Note, listed
+from logreg.tables.records import Note
 from logreg.tables.rows.row_sample import RowSample, is_value, usual_width
 from logreg.tables.words import NUMBER_MARKERS
+from logreg.wording import listed
 
 # A line that is one quoted cell. A spreadsheet may have added empty cells after it.
 _WRAPPED = r'(?<![^\r\n])"((?:[^"\r\n]++|"")++)"[;,\t]*+(?![^\r\n])'
@@ -22,9 +25,9 @@ def unwrap_rows(data: bytes, options: ReadOptions, notes: list[Note]) -> bytes:
     """A CSV file that was opened with the wrong separator is saved with whole rows in quotes."""
     if "rows_in_quotes" in options.rules_off or not _has_wrapped_rows(data, options):
         return data
-    message = "Whole rows were enclosed in quotes, and were split into their cells."
+    message = say("Whole rows were enclosed in quotes, and were split into their cells.")
     undo = options.without("rows_in_quotes")
-    notes.append(Note("rows_in_quotes", message, undo=undo, undo_label="Leave them whole"))
+    notes.append(Note("rows_in_quotes", message, undo=undo, undo_label=say("Leave them whole")))
     return re.sub(_WRAPPED.encode(), lambda row: row[1].replace(b'""', b'"'), data)
 
 
@@ -86,12 +89,13 @@ def mend_stray(
         done = stop
     if not lines:
         return data, breaks
-    message = (
-        f'The quotes (") on lines {listed(list(map(str, lines)))} have whole rows between them, '
-        "so they were read as ordinary characters."
+    message = say(
+        'The quotes (") on lines {lines} have whole rows between them, '
+        "so they were read as ordinary characters.",
+        lines=listed(map(str, lines), LISTED),
     )
     undo = options.without("stray_quotes")
-    notes.append(Note("stray_quotes", message, undo=undo, undo_label="Read as one cell"))
+    notes.append(Note("stray_quotes", message, undo=undo, undo_label=say("Read as one cell")))
     return b"".join([*pieces, data[done:]]), breaks
 
 
@@ -99,7 +103,7 @@ def _open_cells(data: bytes, dialect: Dialect) -> Iterator[tuple[int, int]]:
     """Where each quoted cell that runs over a line's end starts and stops."""
     edge = rb"\r\n" + re.escape(dialect.separator.encode())
     # In a padded file, a quote also opens a cell after spaces.
-    opens = edge + b" " * dialect.padded
+    opens = edge + b" " if dialect.padded else edge
     # Skip plain text, quotes inside a cell, and quoted cells that close on their own line.
     pattern = re.compile(
         rb'(?:[^"]++|(?<=[^%b])"|"(?:[^"\r\n]++|"")*+")*+' % opens
@@ -116,8 +120,11 @@ def _open_cells(data: bytes, dialect: Dialect) -> Iterator[tuple[int, int]]:
 def _refuse(data: bytes, position: int) -> NoReturn:
     line = data.count(b"\n" if b"\n" in data else b"\r", 0, position) + 1
     raise DataError(
-        f'A quote (") opens on line {line} and is not closed; close or remove it and save the '
-        "file again."
+        say(
+            'A quote (") opens on line {line} and is not closed; close or remove it and save the '
+            "file again.",
+            line=line,
+        )
     )
 
 

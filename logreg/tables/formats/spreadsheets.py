@@ -10,6 +10,7 @@ from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from logreg.errors import DataError
+from logreg.messages import paragraph, say
 from logreg.tables import limits
 from logreg.tables.formats.appearance import Appearance
 from logreg.tables.formats.isolation import ReaderError, ReaderMemoryError, run_isolated
@@ -17,9 +18,10 @@ from logreg.tables.formats.ods import ods_appearance, with_durations
 from logreg.tables.formats.worksheet import Worksheet
 from logreg.tables.formats.xlsx import Package
 from logreg.tables.records import Book, NoTableError, Sheet, UnreadableError
+from logreg.wording import listed
 
-_PASSWORD = "The file is protected by a password; save a copy without the password."
-_DAMAGED = "The workbook is damaged or cut off; download or save it again."
+_PASSWORD = say("The file is protected by a password; save a copy without the password.")
+_DAMAGED = say("The workbook is damaged or cut off; download or save it again.")
 _DAMAGE = (
     *(ReaderError, BadZipFile, zlib.error, ParseError, ExpatError),
     *(EOFError, LookupError, ValueError, NotImplementedError),
@@ -47,16 +49,17 @@ def _refusing_damage() -> Iterator[None]:
     except DataError:
         raise
     except ReaderMemoryError:
-        raise _too_large("The workbook") from None
+        raise _too_large(say("The workbook needs more than the limit of memory.")) from None
     except _DAMAGE:
         raise UnreadableError(_DAMAGED) from None
 
 
-def _too_large(subject: str, reach: str = "") -> UnreadableError:
-    return UnreadableError(
-        f"{subject} needs more than the limit of memory{reach}; delete any stray cell far from "
-        "the table (Ctrl+End finds it), or save the table as CSV. The file may also be damaged."
+def _too_large(cause: str) -> UnreadableError:
+    remedy = say(
+        "Delete any stray cell far from the table (Ctrl+End finds it), or save the table as CSV. "
+        "The file may also be damaged."
     )
+    return UnreadableError(paragraph(cause, remedy))
 
 
 class _Workbook:
@@ -83,11 +86,15 @@ class _Workbook:
                 raise DataError(_PASSWORD)
             self.ods = archive
         elif package.main.endswith(".bin"):
-            raise DataError("This is a binary Excel workbook (.xlsb); save it as .xlsx or CSV.")
+            raise DataError(
+                say("This is a binary Excel workbook (.xlsb); save it as .xlsx or CSV.")
+            )
         else:
             raise DataError(
-                "This file is a zip archive or a document, not a table; unpack it, or save the "
-                "table as CSV or as an Excel workbook."
+                say(
+                    "This file is a zip archive or a document, not a table; unpack it, or save the "
+                    "table as CSV or as an Excel workbook."
+                )
             )
 
     def sheet_names(self) -> list[tuple[str, bool]]:
@@ -112,15 +119,25 @@ class _Workbook:
             try:
                 cells = run_isolated("sheet_cells", self.size, self.data, name, self.ods is None)
             except ReaderMemoryError:
-                ends = " and ".join(self.xlsx.farthest_cells(name)) if self.xlsx else ""
-                reach = f", since it reaches as far as {ends}" if ends else ""
-                raise _too_large(f"Sheet “{name}”", reach) from None
+                raise _too_large(self._why_too_large(name)) from None
             if not cells["columns"]:
-                raise NoTableError(f"Sheet “{name}” is empty; choose a sheet that holds the table.")
+                raise NoTableError(
+                    say("Sheet “{name}” is empty; choose a sheet that holds the table.", name=name)
+                )
             appearance = self._appearance(name)
         if self.ods:
             cells["columns"] = {p: with_durations(c) for p, c in cells["columns"].items()}
         return Worksheet(**cells).to_sheet(appearance)
+
+    def _why_too_large(self, name: str) -> str:
+        if self.xlsx and (ends := self.xlsx.farthest_cells(name)):
+            return say(
+                "Sheet “{name}” needs more than the limit of memory, since it reaches as far as "
+                "{cells}.",
+                name=name,
+                cells=listed(ends),
+            )
+        return say("Sheet “{name}” needs more than the limit of memory.", name=name)
 
     def _appearance(self, name: str) -> Appearance:
         if self.xlsx:

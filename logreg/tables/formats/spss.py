@@ -5,6 +5,7 @@ import struct
 
 import pyarrow as pa
 
+from logreg.messages import say
 from logreg.tables.formats import durations
 from logreg.tables.formats.labelled import numbers_of, read_variables, set_dates
 from logreg.tables.read_options import ReadOptions
@@ -29,9 +30,12 @@ def read_spss(data: bytes, options: ReadOptions) -> CellGrid:
     if weight is not None and weight < len(numeric) and "file_weight" not in options.rules_off:
         grid.weight = numeric[weight]
         name = grid.header[grid.weight]
-        message = f"The file weights its rows by “{name}” (WEIGHT BY), so each counts that often."
+        message = say(
+            "The file weights its rows by “{name}” (WEIGHT BY), so each counts that often.",
+            name=name,
+        )
         undo = options.without("file_weight")
-        grid.notes.append(Note("file_weight", message, name, "", undo, "Count each row once"))
+        grid.notes.append(Note("file_weight", message, name, "", undo, say("Count each row once")))
     return grid
 
 

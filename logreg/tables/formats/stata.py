@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from logreg.messages import say
 from logreg.tables.formats import durations
 from logreg.tables.formats.labelled import numbers_of, read_variables, set_dates
 from logreg.tables.read_options import ReadOptions
@@ -30,9 +31,9 @@ def read_stata(data: bytes, options: ReadOptions) -> CellGrid:
             continue
         set_dates(grid, position, "1960-01-01", seconds)
         name = grid.header[position]
-        message = f"“{name}” has one of Stata's date formats, and was read as dates."
+        message = say("“{name}” has one of Stata's date formats, and was read as dates.", name=name)
         undo = options.without("stata_dates")
-        grid.notes.append(Note("dates", message, name, "", undo, "Read as numbers"))
+        grid.notes.append(Note("dates", message, name, "", undo, say("Read as numbers")))
     return grid
 
 

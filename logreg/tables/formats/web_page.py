@@ -8,6 +8,7 @@ import pyarrow as pa
 from lxml import etree
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables import limits
 from logreg.tables.records import Book, NoTableError, Sheet
 
@@ -15,13 +16,13 @@ from logreg.tables.records import Book, NoTableError, Sheet
 def read_web_page(utf8: bytes) -> Book:
     page = etree.fromstring(utf8, lxml.html.HTMLParser(encoding="utf-8", huge_tree=True))
     if page is None:
-        raise DataError("This web page has no table; save the table as CSV.")
+        raise DataError(say("This web page has no table; save the table as CSV."))
     etree.strip_elements(page, "script", "style", with_tail=False)
     for line_break in page.iter("br"):
         line_break.tail = " " + (line_break.tail or "")
     tables = {f"Table {number}": table for number, table in enumerate(page.iter("table"), 1)}
     if not tables:
-        raise DataError("This web page has no table; save the table as CSV.")
+        raise DataError(say("This web page has no table; save the table as CSV."))
     # A table that holds other tables is usually there for the layout.
     inner = tuple(name for name, table in tables.items() if table.find(".//table") is None)
     return Book(tuple(tables), inner, lambda name: _sheet(name, tables[name]))
@@ -48,7 +49,7 @@ def _sheet(name: str, table: lxml.html.HtmlElement) -> Sheet:
             limits.check_shape(len(lines), width := max(width, len(row)))
         rows.append(row)
     if not any(map(any, rows)):
-        raise NoTableError(f"“{name}” is empty; choose another table of the page.")
+        raise NoTableError(say("“{name}” is empty; choose another table of the page.", name=name))
     columns = [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
     return Sheet(columns, np.arange(1, len(rows) + 1))
 

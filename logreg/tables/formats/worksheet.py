@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from logreg.messages import say_count
 from logreg.tables import limits
 from logreg.tables.formats import durations
 from logreg.tables.formats.appearance import (
@@ -13,10 +14,12 @@ from logreg.tables.formats.appearance import (
     Appearance,
     as_code,
     as_percent,
-    changes_meaning,
+    is_currency,
+    is_kept,
 )
-from logreg.tables.records import NoTableError, Note, Sheet, listed
-from logreg.wording import counted
+from logreg.tables.quoting import LISTED
+from logreg.tables.records import Money, NoTableError, Note, Sheet
+from logreg.wording import listed
 
 _Corner = tuple[int, int]
 
@@ -47,7 +50,7 @@ class Worksheet:
         return Sheet(
             [self.columns.get(position) or [None] * len(numbers) for position in places],
             numbers,
-            notes + [durations.NOTE] * bool(timed),
+            [*notes, durations.NOTE] if timed else notes,
             merges=[
                 (places[column], self.indices[top + 1], int(numbers.searchsorted(bottom + 2)) - 1)
                 for (top, column), (bottom, _) in self.merges
@@ -64,10 +67,10 @@ class Worksheet:
         inside = (a for a in addresses if a[0] in self.indices and a[1] in self.columns)
         return [(column, self.indices[row]) for row, column in inside]
 
-    def _show(self, position: int, index: int, text: str) -> None:
+    def _show(self, position: int, index: int, cell: str | Money) -> None:
         if position not in self.shown:
             self.shown[position] = list(self.columns[position])
-        self.shown[position][index] = text
+        self.shown[position][index] = cell
 
     def _blank_formulas(self, addresses: list[Address]) -> list[Note]:
         if not addresses:
@@ -75,21 +78,29 @@ class Worksheet:
         for position, index in self._cells_at(addresses):
             self.columns[position][index] = None
         letters = [_letters(column) for column in sorted({column for _, column in addresses})]
-        message = (
-            f"No value was computed for {counted(len(addresses), 'formula')} (column "
-            f"{listed(letters)}), read as missing; open the file in a spreadsheet program, "
-            "recalculate it and save it again."
+        message = say_count(
+            "No value was computed for {count} formula (column {letters}), read as missing; "
+            "open the file in a spreadsheet program, recalculate it and save it again.",
+            "No value was computed for {count} formulas (column {letters}), read as missing; "
+            "open the file in a spreadsheet program, recalculate it and save it again.",
+            len(addresses),
+            letters=listed(letters, LISTED),
         )
         return [Note("unsaved_formulas", message)]
 
     def _apply_formats(self, formats: dict[str, list[Address]]) -> None:
-        """A code such as 02134 is text, as it is in a CSV file. A percentage stays a number."""
-        for number_format in filter(changes_meaning, formats):
+        """A code such as 02134 is text, as it is in a CSV file. Other formats leave a number."""
+        for number_format in filter(is_kept, formats):
+            is_money = is_currency(number_format)
             for position, index in self._cells_at(formats[number_format]):
                 number = self.columns[position][index]
                 if type(number) not in (int, float) or not math.isfinite(number):
                     continue
-                if percent := as_percent(number, number_format):
+                if is_money:
+                    money = Money(number)
+                    money.number_format = number_format
+                    self._show(position, index, money)
+                elif percent := as_percent(number, number_format):
                     self._show(position, index, percent)
                 elif code := as_code(number, number_format):
                     self._show(position, index, code)

@@ -8,7 +8,7 @@ from functools import cache
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from logreg.tables.formats.appearance import Address, Appearance, changes_meaning
+from logreg.tables.formats.appearance import Address, Appearance, is_kept
 
 _BLOCK = 4 << 20
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
@@ -74,7 +74,7 @@ class Package:
             for entry in self._elements(path, "numFmts/{*}numFmt")
         }
         styles = [codes.get(xf.get("numFmtId", ""), "") for xf in self._elements(path, "cellXfs/*")]
-        return {b"%d" % number: code for number, code in enumerate(styles) if changes_meaning(code)}
+        return {b"%d" % number: code for number, code in enumerate(styles) if is_kept(code)}
 
     def _elements(self, path: str, tag: str) -> list[dict[str, str]]:
         """The attributes of each such element, without their namespaces."""

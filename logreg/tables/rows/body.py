@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logreg.messages import say
 from logreg.tables.arrays import as_text, from_objects, mask, trimmed, whole
+from logreg.tables.quoting import LISTED, named_rows
 from logreg.tables.read_options import ReadOptions, Rule
-from logreg.tables.records import LISTED, Cells, Note, SetAside, named_rows
+from logreg.tables.records import Cells, Note, SetAside
 from logreg.tables.rows.row_sample import FoldedRow, RowSample, quote_rows, rows_at
 
 _SAMPLE_ROWS = 60
@@ -21,7 +23,7 @@ class Reason(NamedTuple):
     """Why rows are skipped, and the rule whose switching brings them back."""
 
     rule: Rule
-    why: str
+    why: str  # a label that can stand alone, as "totals, not data"
     by_default: bool = True  # False if the rows are skipped because the rule is off
 
 
@@ -71,16 +73,20 @@ class Body:
         notes = list(self.notes)
         for reason, indices in self._skipped.items():
             at = np.sort(indices)
-            message = f"Skipped {named_rows(self.numbers[at])}: {reason.why}."
+            message = say(
+                "Skipped {where}: {why}.", where=named_rows(self.numbers[at]), why=reason.why
+            )
             detail = quote_rows([self.cells([index])[0] for index in at[:LISTED]])
             off = set(self.options.rules_off) ^ {reason.rule}
             undo = replace(self.options, rules_off=tuple(sorted(off)))
-            notes.append(Note("skipped_rows", message, None, detail, undo, "Keep as data"))
+            notes.append(Note("skipped_rows", message, None, detail, undo, say("Keep as data")))
         return notes
 
     def set_aside(self, columns: Sequence[Cells], positions: list[int]) -> SetAside:
         """The skipped rows in the table's columns. A cell beside those joins its neighbour."""
-        sentences = {reason: f"This row was skipped: {reason.why}." for reason in self._skipped}
+        sentences = {
+            reason: say("This row was skipped: {why}.", why=reason.why) for reason in self._skipped
+        }
         reasons = {int(i): sentences[reason] for reason, at in self._skipped.items() for i in at}
         if not reasons:
             return SetAside()

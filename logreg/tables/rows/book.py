@@ -3,19 +3,14 @@
 from dataclasses import replace
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables.arrays import as_text
 from logreg.tables.cells.levels import fold
+from logreg.tables.quoting import LISTED, quoted_cell
 from logreg.tables.read_options import ReadOptions
-from logreg.tables.records import (
-    Book,
-    CellGrid,
-    NoTableError,
-    Note,
-    UnreadableError,
-    listed,
-    quoted,
-)
+from logreg.tables.records import Book, CellGrid, NoTableError, Note, UnreadableError
 from logreg.tables.rows.sheet import grid_from_sheet
+from logreg.wording import named
 
 _FEW_ROWS = 15
 _LONGEST_CODEBOOK = 1_000
@@ -25,8 +20,11 @@ def grid_from_book(book: Book, options: ReadOptions) -> CellGrid:
     if options.sheet is not None:
         if options.sheet not in book.names:
             raise DataError(
-                f"The workbook has no sheet “{options.sheet}”; choose one of "
-                f"{listed([quoted(name) for name in book.names])}."
+                say(
+                    "The workbook has no sheet “{name}”; choose one of {names}.",
+                    name=options.sheet,
+                    names=named(book.names, LISTED),
+                )
             )
         return _read(book, options.sheet, options)
 
@@ -44,14 +42,23 @@ def grid_from_book(book: Book, options: ReadOptions) -> CellGrid:
     unread = [refusal for refusal in refusals if isinstance(refusal, UnreadableError)]
     if not tables and (unread or not grids):
         raise next(
-            iter(unread + refusals), DataError("The workbook is empty; add the table to it.")
+            iter(unread + refusals), DataError(say("The workbook is empty; add the table to it."))
         )
     grid = tables[0] if tables else max(grids, key=lambda g: len(g.row_numbers) * len(g.columns))
     if len(book.names) > 1:
         name = str(grid.found.sheet)
-        message = f"Sheet {book.names.index(name) + 1} of {len(book.names)} was read."
-        passed = [Note("sheet", "A sheet could not be read.", detail=str(why)) for why in unread]
-        grid.notes[:0] = [Note("sheet", message, detail=f"Its name is {quoted(name)}."), *passed]
+        message = say(
+            "Sheet {number} of {total} was read.",
+            number=book.names.index(name) + 1,
+            total=len(book.names),
+        )
+        passed = [
+            Note("sheet", say("A sheet could not be read."), detail=str(why)) for why in unread
+        ]
+        grid.notes[:0] = [
+            Note("sheet", message, detail=say("Its name is {name}.", name=quoted_cell(name))),
+            *passed,
+        ]
     return grid
 
 

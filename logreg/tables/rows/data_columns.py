@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from logreg.tables.records import Note, named_rows
+from logreg.messages import say, say_count
+from logreg.tables.quoting import named_rows
+from logreg.tables.records import Note
 from logreg.tables.rows.body import Body, is_blank
-from logreg.wording import counted
 
 
 def data_columns(body: Body) -> tuple[list[int], list[Note]]:
@@ -27,8 +28,14 @@ def data_columns(body: Body) -> tuple[list[int], list[Note]]:
         positions.append(position)
     notes = []
     if empty:
-        notes.append(Note("skipped_columns", f"Skipped {counted(empty, 'empty column')}."))
+        message = say_count(
+            "Skipped {count} empty column.", "Skipped {count} empty columns.", empty
+        )
+        notes.append(Note("skipped_columns", message))
     if stray.any():
-        message = f"Skipped stray cells to the right of the table ({named_rows(numbers[stray])})."
+        message = say(
+            "Skipped stray cells to the right of the table ({where}).",
+            where=named_rows(numbers[stray]),
+        )
         notes.append(Note("skipped_columns", message))
     return positions, notes

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from logreg.messages import say
 from logreg.tables.rows.body import Reason
 from logreg.tables.rows.row_sample import FoldedRow, RowSample
 from logreg.tables.words import NUMBER_MARKERS
 
-DESCRIPTIONS = Reason("descriptions", "units or descriptions under the header")
+DESCRIPTIONS = Reason("descriptions", say("units or descriptions under the header"))
 _QUALTRICS_ID = re.compile(r"""\{["']ImportId["']""")
 _SURVEYMONKEY_ID = re.compile(r"respondent[ _]?id")
 # What SurveyMonkey writes under a question that has no options of its own.

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from logreg.tables.records import Note, named_rows
+from logreg.messages import say, say_count
+from logreg.tables.quoting import named_rows
+from logreg.tables.records import Note
 from logreg.tables.rows.body import Body, Reason
 from logreg.tables.rows.remarks import CLOSE_LOOK, NOTES
 from logreg.tables.rows.row_sample import FoldedRow, RowSample, is_value
 from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL
-from logreg.wording import counted
 
-_SECOND_TABLE = Reason("second_table", "a separate table or notes")
-_AFTER_BLANK = Reason("rows_after_blank", "after an empty row", by_default=False)
+_SECOND_TABLE = Reason("second_table", say("a separate table or notes"))
+_AFTER_BLANK = Reason("rows_after_blank", say("after an empty row"), by_default=False)
 _JUDGED_ROWS = 20
 
 
@@ -56,9 +57,14 @@ def close_gaps(body: Body) -> None:
     elif len(inside):
         # One empty row of a sheet can stand for a run of them.
         gaps = np.concatenate([np.arange(body.numbers[at], body.numbers[at + 1]) for at in inside])
-        message = f"Skipped {counted(len(gaps), 'empty row')} ({named_rows(gaps)}), and read on."
+        message = say_count(
+            "Skipped {count} empty row ({where}), and read on.",
+            "Skipped {count} empty rows ({where}), and read on.",
+            len(gaps),
+            where=named_rows(gaps),
+        )
         undo = body.options.without("rows_after_blank") if len(breaks) else None
-        label = "End the table at the first empty row"
+        label = say("End the table at the first empty row")
         body.notes.append(Note("skipped_rows", message, undo=undo, undo_label=label))
 
 

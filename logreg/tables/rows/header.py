@@ -6,14 +6,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
+from logreg.messages import say
+from logreg.tables.cells.numbers import best_reading
+from logreg.tables.quoting import named_rows
 from logreg.tables.read_options import ReadOptions
-from logreg.tables.records import NoTableError, Note, named_rows
+from logreg.tables.records import NoTableError, Note
 from logreg.tables.rows import descriptions
 from logreg.tables.rows.descriptions import Descriptions
 from logreg.tables.rows.row_sample import FoldedRow, RowSample, quote_rows
 
 _UNDESCRIBED = Descriptions(0, [], {}, {})
+_JUDGED_COLUMNS, _FEWEST_ROWS = 20, 5
 
 
 class Header(NamedTuple):
@@ -53,17 +58,20 @@ def find_header(rows: Sequence[list[str]], numbers: np.ndarray, options: ReadOpt
 def _chosen_row(rows: Sequence[list[str]], numbers: np.ndarray, chosen: int) -> int:
     index = int(np.searchsorted(numbers, chosen))
     if index >= len(rows) or numbers[index] != chosen or not RowSample.folded(rows[index]):
-        raise NoTableError(f"Row {chosen} is empty, so it cannot be the header; choose another.")
+        raise NoTableError(
+            say("Row {number} is empty, so it cannot be the header; choose another.", number=chosen)
+        )
     return index
 
 
 def _no_header(above: Sequence[list[str]], first: int, options: ReadOptions) -> Header:
-    message = (
-        f"Row {first} looks like data, so the columns were given numbers for "
-        "names; if it is the header, choose it as the header row."
+    message = say(
+        "Row {number} looks like data, so the columns were given numbers for "
+        "names; if it is the header, choose it as the header row.",
+        number=first,
     )
     undo = replace(options, header_row=first)
-    note = Note("no_header", message, undo=undo, undo_label="Use it as the header")
+    note = Note("no_header", message, undo=undo, undo_label=say("Use it as the header"))
     return Header([], 0, len(above), [*_skipped_above(above, first), note], _UNDESCRIBED)
 
 
@@ -121,6 +129,8 @@ def _is_data(sample: RowSample, row: FoldedRow) -> bool:
         return False
     if words or alike <= 2 * strangers or alike * 2 <= len(row):
         return False
+    if _is_axis(sample, row):
+        return False
     # Columns may be named by rising numbers: years, doses, or a count from 0 or 1.
     numbers = [int(cell) for cell in row.values() if cell.isdecimal() and len(cell) < 5]
     if len(numbers) < 2 or any(a >= b for a, b in pairwise(numbers)):
@@ -130,8 +140,31 @@ def _is_data(sample: RowSample, row: FoldedRow) -> bool:
     return not (years or (len(numbers) > 2 and (counting or strangers)))
 
 
+def _is_axis(sample: RowSample, row: FoldedRow) -> bool:
+    """Whether a row's numbers run in order and are nothing like those under them.
+
+    Such a row names the columns by year, wavelength or longitude.
+    """
+    columns = sorted(sample.numeric & row.keys())[:_JUDGED_COLUMNS]
+    names = _floats([row[column] for column in columns])
+    steps = np.diff(names[~np.isnan(names)])
+    if len(columns) < 3 or not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    unlike = 0
+    for column, name in zip(columns, names, strict=True):
+        under = _floats(sample.cells_of(column)[1:])
+        under = under[~np.isnan(under)]
+        if len(under) >= _FEWEST_ROWS:
+            unlike += not under.min() - np.ptp(under) <= name <= under.max() + np.ptp(under)
+    return unlike >= 0.9 * len(columns)
+
+
+def _floats(cells: list[str]) -> np.ndarray:
+    return best_reading(pa.array(cells, pa.string()), None)[0].numbers
+
+
 def _skipped_above(rows: Sequence[Sequence[str]], first: int) -> list[Note]:
     if not rows:
         return []
-    message = f"Skipped {named_rows(range(1, first))}, above the table."
+    message = say("Skipped {where}, above the table.", where=named_rows(range(1, first)))
     return [Note("skipped_rows", message, detail=quote_rows(rows))]

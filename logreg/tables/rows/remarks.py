@@ -3,13 +3,14 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from logreg.messages import say
 from logreg.tables.arrays import mask, matches
 from logreg.tables.rows.body import Body, Reason
 from logreg.tables.rows.row_sample import FoldedRow, RowSample, is_sentence, is_value, occurrences
 from logreg.tables.words import NUMBER_MARKERS
 
-NOTES = Reason("notes", "notes, not data")
-_HEADER = Reason("header_copies", "the header again")
+NOTES = Reason("notes", say("notes, not data"))
+_HEADER = Reason("header_copies", say("the header again"))
 # How many rows at the foot, and how many after gaps, are looked at one by one.
 CLOSE_LOOK = 50
 

@@ -1,23 +1,27 @@
 """Some rows of a table, as a yardstick for what its data look like."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logreg.messages import say
 from logreg.tables.arrays import mask, trimmed
 from logreg.tables.cells.dates import DATE
 from logreg.tables.cells.levels import fold
-from logreg.tables.records import listed, quoted
+from logreg.tables.quoting import LISTED, quoted_cell
 from logreg.tables.words import NUMBER_MARKERS
+from logreg.wording import listed
 
 # Rows that are looked at to find the header.
 SAMPLE_ROWS = 300
-_SAMPLE_CELLS = 30_000
+_SAMPLE_CELLS, _FEWEST_FULL_ROWS = 30_000, 20
 _VALUE = re.compile(
     r"[-+−(\s]*(?:[a-z]{0,2}[$€£¥₹])?[-+−(\s]*[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?[-%$€£¥₹₽)\s]*"
 )
@@ -37,20 +41,25 @@ class Likeness(NamedTuple):
 
 def is_value(folded: str) -> bool:
     """Whether a cell looks like a number or a date."""
-    return len(folded) < 50 and bool(_VALUE.fullmatch(folded) or re.match(DATE, folded))
+    return len(folded) < 50 and bool(
+        folded.isdecimal() or _VALUE.fullmatch(folded) or re.match(DATE, folded)
+    )
 
 
 class RowSample:
     def __init__(self, rows: Sequence[Sequence[str]]) -> None:
         # A very wide table is judged on fewer rows.
-        most = max(40, _SAMPLE_CELLS // max(1, *(sum(map(bool, row)) for row in rows)))
+        sizes = [len(row) - row.count("") for row in rows]
+        most = bisect(
+            list(accumulate(sizes)), max(_SAMPLE_CELLS, _FEWEST_FULL_ROWS * max(sizes, default=0))
+        )
         self._written = rows
         self.rows = [self.folded(row) for row in rows[:most]]
         widest = max(map(len, self.rows), default=0)
         self._body = [row for row in self.rows if row and (len(row) > 1 or widest == 1)]
         self._counts = Counter(cell for row in self._body for cell in row.items())
         cells, values, repeated = Counter[int](), Counter[int](), Counter[int]()
-        # The first row is the one most in doubt, so it has no say.
+        # The first row is the one most in doubt, so it is not counted.
         for (column, cell), count in Counter(c for r in self._body[1:] for c in r.items()).items():
             if cell not in NUMBER_MARKERS:
                 cells[column] += count
@@ -63,7 +72,8 @@ class RowSample:
     @staticmethod
     def folded(row: Sequence[str]) -> FoldedRow:
         """A row's filled cells by column."""
-        return {column: text for column, cell in enumerate(row) if cell and (text := fold(cell))}
+        texts = {cell: fold(cell) for cell in set(row)}
+        return {column: text for column, cell in enumerate(row) if (text := texts[cell])}
 
     def is_prose(self, index: int) -> bool:
         """Whether a row is a comment, or a sentence that was split at its commas."""
@@ -85,7 +95,7 @@ class RowSample:
         return False
 
     def likeness(self, row: FoldedRow) -> Likeness:
-        # A header that is repeated further down must not vouch for itself.
+        # A header that is repeated further down must not count as a match for itself.
         copies = self._body.count(row)
         alike = words = strangers = 0
         for column, cell in row.items():
@@ -135,4 +145,5 @@ def rows_at(columns: Sequence[pa.Array], indices: Sequence[int] | np.ndarray) ->
 
 def quote_rows(rows: Sequence[Sequence[str]]) -> str:
     lines = [" ".join(filter(None, map(str.strip, row))) for row in rows]
-    return f"Found {listed([quoted(line) for line in lines if line])}." if any(lines) else ""
+    cells = [quoted_cell(line) for line in lines if line]
+    return say("Found {cells}.", cells=listed(cells, LISTED)) if cells else ""

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from logreg.messages import say, say_count
 from logreg.tables import limits
 from logreg.tables.arrays import as_text, from_objects, pieces
 from logreg.tables.read_options import ReadOptions
@@ -13,14 +14,13 @@ from logreg.tables.rows.data_columns import data_columns
 from logreg.tables.rows.descriptions import DESCRIPTIONS
 from logreg.tables.rows.header import Header, find_header
 from logreg.tables.rows.row_sample import SAMPLE_ROWS, RowSample
-from logreg.wording import counted
 
 
 def grid_from_sheet(sheet: Sheet, options: ReadOptions) -> CellGrid:
     """Empties `sheet.columns`, so that no cells are held twice."""
     head = _first_rows(sheet, SAMPLE_ROWS + (options.header_row or 0))
     if not any(map(RowSample.folded, head)):
-        raise NoTableError("The file is empty; check that it was saved with the data in it.")
+        raise NoTableError(say("The file is empty; check that it was saved with the data in it."))
     header = find_header(head, sheet.row_numbers, options)
     first = header.body + header.described.rows
     if sheet.lengths is None:
@@ -115,7 +115,11 @@ def _fill_merges(sheet: Sheet, start: int) -> list[Note]:
         for column in (sheet.columns[position], sheet.shown.get(position)):
             if isinstance(column, list):
                 column[first : last + 1] = [column[first]] * (last + 1 - first)
-    message = f"The value of {counted(len(merges), 'merged cell')} was given to every row spanned."
+    message = say_count(
+        "The value of {count} merged cell was given to every row spanned.",
+        "The value of {count} merged cells was given to every row spanned.",
+        len(merges),
+    )
     return [Note("merged_cells", message)] if merges else []
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyarrow as pa
 
+from logreg.messages import say
 from logreg.tables.arrays import matches
 from logreg.tables.cells.numbers import best_reading
 from logreg.tables.rows.body import Body, Reason
@@ -13,7 +14,7 @@ from logreg.tables.rows.row_sample import FoldedRow, RowSample, folded_column, i
 from logreg.tables.rows.summaries import find_summaries
 from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL, TOTAL_LABEL
 
-_TOTALS = Reason("totals", "totals, not data")
+_TOTALS = Reason("totals", say("totals, not data"))
 _CHECKED_COLUMNS = 4
 
 

@@ -8,15 +8,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logreg.errors import DataError
+from logreg.messages import say, say_count
 from logreg.tables.arrays import mask, matches, trimmed
-from logreg.tables.records import Note, named_rows
+from logreg.tables.quoting import named_rows
+from logreg.tables.records import Note
 from logreg.tables.rows.body import Body, Reason, is_blank
 from logreg.tables.rows.header import Header
 from logreg.tables.rows.row_sample import RowSample, is_sentence, usual_width
 from logreg.tables.words import NUMBER_MARKERS
-from logreg.wording import counted
 
-_SHORT = Reason("short_rows", "fewer values than columns", by_default=False)
+_SHORT = Reason("short_rows", say("fewer values than columns"), by_default=False)
 _FEW_LEVELS = 50
 
 
@@ -31,7 +32,7 @@ def fit_header(header: Header, rows: list[list[str]]) -> list[str]:
     if width <= len(names) or not any("".join(row[len(names) :]).strip() for row in full):
         return (names + [""] * width)[: max(width, named)]
     if width == len(names) + 1 and len({row[0] for row in full}) == len(rows) > 2:
-        message = "The header is one name short, so the first column was taken for row names."
+        message = say("The header is one name short, so the first column was taken for row names.")
         header.notes.append(Note("row_names", message))
         return ["", *names]
     return names
@@ -69,12 +70,16 @@ class UnevenRows:
             self._refuse(indices[0], width)
         if (shifted := self._shifted(short, full, body.sample())).any():
             self._refuse(indices[shifted.argmax()], width)
-        message = (
-            f"{counted(len(indices), 'row')} stop short of the last column, and the rest of each "
-            f"was taken as empty ({named_rows(body.numbers[indices])})."
+        message = say_count(
+            "{count} row stops short of the last column, and the rest of it "
+            "was taken as empty ({where}).",
+            "{count} rows stop short of the last column, and the rest of each "
+            "was taken as empty ({where}).",
+            len(indices),
+            where=named_rows(body.numbers[indices]),
         )
         undo = body.options.without("short_rows")
-        body.notes.append(Note("short_rows", message, undo=undo, undo_label="Leave them out"))
+        body.notes.append(Note("short_rows", message, undo=undo, undo_label=say("Leave them out")))
 
     def _shifted(self, short: np.ndarray, full: np.ndarray, sample: RowSample) -> np.ndarray:
         """Which short rows have a cell that belongs further right, as a lost value leaves it."""
@@ -103,16 +108,30 @@ class UnevenRows:
         count = int(self.lengths[index])
         breaks = (pc.sum(pc.count_substring(c[:index], "\n")).as_py() or 0 for c in self.columns)
         line = self.body.numbers[index] + self.breaks_above + sum(breaks)
+        facts = {
+            "line": line,
+            "values": say_count("{count} value", "{count} values", count),
+            "columns": say_count("{count} column", "{count} columns", width),
+        }
         if count > width:
-            remedy = "remove the extra value, or put quotes around one that holds the separator"
+            message = say(
+                "Line {line} has {values} where the table has {columns}; remove the extra value, "
+                "or put quotes around one that holds the separator.",
+                **facts,
+            )
         elif index == len(self.lengths) - 1:
-            remedy = "the file may have been cut off, so export it again or remove that line"
+            message = say(
+                "Line {line} has {values} where the table has {columns}; the file may have been "
+                "cut off, so export it again or remove that line.",
+                **facts,
+            )
         else:
-            remedy = "add the missing values or remove that line"
-        raise DataError(
-            f"Line {line} has {counted(count, 'value')} where the table has "
-            f"{counted(width, 'column')}; {remedy}."
-        )
+            message = say(
+                "Line {line} has {values} where the table has {columns}; add the missing values "
+                "or remove that line.",
+                **facts,
+            )
+        raise DataError(message)
 
 
 def _is_word(cell: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal
 
 import pyarrow as pa
 
+from logreg.messages import say
 from logreg.tables.arrays import matches
 from logreg.tables.cells.rules import stray_marks
 from logreg.tables.cells.rules.context import Context
@@ -59,7 +60,10 @@ def level(cell: str) -> str:
 def note(context: Context) -> None:
     context.note(
         "boxes",
-        f"“{context.name}” was read as ticked boxes, with a level for each combination.",
+        say(
+            "“{name}” was read as ticked boxes, with a level for each combination.",
+            name=context.name,
+        ),
         "",
-        Answer("Read it as numbers", context.choosing("boxes", "off")),
+        Answer(say("Read it as numbers"), context.choosing("boxes", "off")),
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logreg.messages import say
 from logreg.tables.arrays import matches, trimmed
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
@@ -54,32 +55,46 @@ def decide(context: Context, numbers: np.ndarray, side: np.ndarray, reading: Rea
     if large.any() and choice == "half":
         up_to = float(numbers[large].max())
     halved = _halved(numbers, side, up_to)
-    undo = Answer("Read them as missing", context.choosing("limits", "off"))
-    for rows, taken in ((halved, "half the limit"), ((side != 0) & ~halved, "the limit itself")):
-        if rows.any():
-            message = f"In “{name}”, a limit in {context.cells(rows)} was read as {taken}."
-            context.note("limits", message, f"Found {_spelled(numbers, side, rows)}.", undo)
+    undo = Answer(say("Read them as missing"), context.choosing("limits", "off"))
+    if halved.any():
+        message = say(
+            "In “{name}”, a limit in {cells} was read as half the limit.",
+            name=name,
+            cells=context.cells(halved),
+        )
+        detail = say("Found {cells}.", cells=_spelled(numbers, side, halved))
+        context.note("limits", message, detail, undo)
+    if (kept := (side != 0) & ~halved).any():
+        message = say(
+            "In “{name}”, a limit in {cells} was read as the limit itself.",
+            name=name,
+            cells=context.cells(kept),
+        )
+        detail = say("Found {cells}.", cells=_spelled(numbers, side, kept))
+        context.note("limits", message, detail, undo)
     if np.count_nonzero(side) > _MOST_SHARE * np.count_nonzero(~np.isnan(numbers)):
-        message = (
-            f"Over a quarter of “{name}” is only known to lie beyond a limit, so its effect is "
-            "rough. Consider cutting it into bands."
+        message = say(
+            "Over a quarter of “{name}” is only known to lie beyond a limit, so its effect is "
+            "rough. Consider cutting it into bands.",
+            name=name,
         )
         context.notes.append(Note("many_limits", message, name))
     if large.any() and choice is None:
         context.ask(
             "lower_limit",
-            f"“{name}” has {_spelled(numbers, side, large)} among its numbers. What should stand "
-            "in for that?",
-            Answer("The limit itself", context.choosing("limits", "limit")),
-            Answer("Half the limit", context.choosing("limits", "half")),
-            Answer("Read every limit as missing", undo.options),
+            say(
+                "“{name}” has {limits} among its numbers. What should stand in for that?",
+                name=name,
+                limits=_spelled(numbers, side, large),
+            ),
+            Answer(say("The limit itself"), context.choosing("limits", "limit")),
+            Answer(say("Half the limit"), context.choosing("limits", "half")),
+            Answer(say("Read every limit as missing"), undo.options),
         )
     return replace(reading.with_rule("limits"), halve_up_to=up_to)
 
 
 def _spelled(numbers: np.ndarray, side: np.ndarray, rows: np.ndarray) -> str:
-    return listed(
-        f"“{word} {limit:g}”"
-        for sign, word in ((-1, "below"), (1, "above"))
-        for limit in np.unique(numbers[rows & (side == sign)])
-    )
+    below = [say("“below {limit:g}”", limit=x) for x in np.unique(numbers[rows & (side < 0)])]
+    above = [say("“above {limit:g}”", limit=x) for x in np.unique(numbers[rows & (side > 0)])]
+    return listed(below + above)

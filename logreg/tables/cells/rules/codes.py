@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import pyarrow as pa
 
+from logreg.messages import say
 from logreg.tables.arrays import spell_number
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
+from logreg.tables.quoting import counted_cells
 from logreg.tables.records import Answer
-from logreg.wording import counted, listed
+from logreg.wording import listed
 
 _NINES = {10.0**digits - 1 for digits in range(2, 16)} | {
     99.9,
@@ -61,12 +63,19 @@ def decide(
     if sure:
         note_missing(context, "customary_codes", np.isin(typed, sure), spelled(sure))
     if possible:
-        cells = counted(counts[np.isin(values, possible)].sum(), "cell")
+        cells = counted_cells(counts[np.isin(values, possible)].sum())
         others = values[~np.isin(values, [*sure, *possible])]
         ask(
             context,
-            f"“{context.name}” has {listed(spelled(possible))} in {cells}, and otherwise runs "
-            f"from {others[0]:g} to {others[-1]:g}. Does that stand for a missing value?",
+            say(
+                "“{name}” has {codes} in {cells}, and otherwise runs from {low:g} to {high:g}. "
+                "Does that stand for a missing value?",
+                name=context.name,
+                codes=listed(spelled(possible)),
+                cells=cells,
+                low=others[0],
+                high=others[-1],
+            ),
             spelled(possible),
         )
     return reading.with_missing(spelled(sure))
@@ -87,9 +96,13 @@ def spelled(codes: Iterable[float]) -> list[str]:
 def note_missing(context: Context, kind: str, rows: np.ndarray, codes: list[str]) -> None:
     context.note(
         kind,
-        f"In “{context.name}”, a code for no answer was read as missing in {context.cells(rows)}.",
-        f"Found {listed(codes)}.",
-        Answer("Keep as values", context.as_real(codes)),
+        say(
+            "In “{name}”, a code for no answer was read as missing in {cells}.",
+            name=context.name,
+            cells=context.cells(rows),
+        ),
+        say("Found {cells}.", cells=listed(codes)),
+        Answer(say("Keep as values"), context.as_real(codes)),
     )
 
 
@@ -97,8 +110,8 @@ def ask(context: Context, text: str, codes: list[str]) -> None:
     context.ask(
         "possible_code",
         text,
-        Answer("Yes, it is missing", context.as_missing(codes)),
-        Answer("No, it is a real value", context.as_real(codes)),
+        Answer(say("Yes, it is missing"), context.as_missing(codes)),
+        Answer(say("No, it is a real value"), context.as_real(codes)),
     )
 
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from logreg.messages import say
+from logreg.tables.quoting import counted_cells, named_rows
 from logreg.tables.read_options import ReadOptions
-from logreg.tables.records import Answer, Note, Question, named_rows
-from logreg.wording import counted
+from logreg.tables.records import Answer, Note, Question
 
 
 @dataclass
@@ -21,7 +22,9 @@ class Context:
 
     def _for_column(self, entries: Iterable[tuple[Any, ...]]) -> list[Any]:
         """The entries for every column, and then those for this one."""
-        return [entry[1:] for whose in (None, self.name) for entry in entries if entry[0] == whose]
+        return [
+            entry[1:] for column in (None, self.name) for entry in entries if entry[0] == column
+        ]
 
     def choice(self, rule: str) -> str | None:
         """What the user chose in place of the rule's own judgement."""
@@ -64,8 +67,9 @@ class Context:
         return replace(self.options, same_labels=(*others, *added))
 
     def cells(self, rows: np.ndarray) -> str:
-        """ "2 cells (rows 4, 9)", from a mask of the rows."""
-        return f"{counted(rows.sum(), 'cell')} ({named_rows(self.row_numbers[rows])})"
+        """As "2 cells (rows 4 and 9)", from a mask of the rows."""
+        where = named_rows(self.row_numbers[rows])
+        return say("{cells} ({where})", cells=counted_cells(rows.sum()), where=where)
 
     def note(self, kind: str, message: str, detail: str, undo: Answer) -> None:
         self.notes.append(Note(kind, message, self.name, detail, undo.options, undo.label))

@@ -2,31 +2,40 @@
 
 import pyarrow as pa
 
+from logreg.messages import say
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.dates import Dates
 from logreg.tables.cells.rules.context import Context
-from logreg.tables.records import Answer, Note, quoted
+from logreg.tables.quoting import quoted_cell
+from logreg.tables.records import Answer, Note
 
 
 def decide(context: Context, text: pa.Array, dates: Dates, reading: Reading) -> Reading:
-    name, order = context.name, "month" if dates.month_first else "day"
+    day_first = context.choosing("dates", "day_first")
+    month_first = context.choosing("dates", "month_first")
     if dates.open_at is None:
-        context.notes.append(Note("dates", f"“{name}” was read as dates.", name))
+        message = say("“{name}” was read as dates.", name=context.name)
+        context.notes.append(Note("dates", message, context.name))
+    elif context.choice("dates") and dates.month_first:
+        message = say("“{name}” was read as dates, with the month first.", name=context.name)
+        context.note("dates", message, "", Answer(say("Put the day first"), day_first))
     elif context.choice("dates"):
-        other = "day" if dates.month_first else "month"
-        undo = Answer(f"Put the {other} first", context.choosing("dates", f"{other}_first"))
-        context.note("dates", f"“{name}” was read as dates, with the {order} first.", "", undo)
+        message = say("“{name}” was read as dates, with the day first.", name=context.name)
+        context.note("dates", message, "", Answer(say("Put the month first"), month_first))
     else:
-        month_first = context.choosing("dates", "month_first")
-        message = (
-            f"The dates in “{name}” were read with the day first, though the month could be first."
+        message = say(
+            "The dates in “{name}” were read with the day first, though the month could be first.",
+            name=context.name,
         )
-        context.note("ambiguous_date", message, "", Answer("Put the month first", month_first))
+        context.note("ambiguous_date", message, "", Answer(say("Put the month first"), month_first))
         context.ask(
             "day_or_month",
-            f"“{name}” has dates such as {quoted(text[dates.open_at].as_py().strip())}. "
-            "Which comes first?",
-            Answer("The day", context.choosing("dates", "day_first")),
-            Answer("The month", month_first),
+            say(
+                "“{name}” has dates such as {cell}. Which comes first?",
+                name=context.name,
+                cell=quoted_cell(text[dates.open_at].as_py().strip()),
+            ),
+            Answer(say("The day"), day_first),
+            Answer(say("The month"), month_first),
         )
     return reading.with_rule("month_first" if dates.month_first else "day_first")

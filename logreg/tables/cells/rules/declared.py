@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logreg.messages import say
 from logreg.tables.arrays import as_text, mask, spell, trimmed, whole
 from logreg.tables.cells.numbers import read_numbers
 from logreg.tables.cells.rules import codes
@@ -27,9 +29,13 @@ def find(context: Context, cells: Cells, labels: Mapping[Any, str]) -> np.ndarra
         return None
     context.note(
         "declared_codes",
-        f"In “{context.name}”, a code that was declared missing is in {context.cells(rows)}.",
-        f"Declared: {listed(declared)}.",
-        Answer("Keep as values", context.as_real(declared)),
+        say(
+            "In “{name}”, a code that was declared missing is in {cells}.",
+            name=context.name,
+            cells=context.cells(rows),
+        ),
+        say("Declared: {codes}.", codes=listed(declared)),
+        Answer(say("Keep as values"), context.as_real(declared)),
     )
     return rows
 
@@ -40,7 +46,8 @@ def _holding(cells: Cells, declared: list[str]) -> np.ndarray:
         return mask(pc.is_in(cells, pa.array(numbers).cast(cells.type)))
     encoded = whole(as_text(cells).dictionary_encode())
     text = pc.utf8_lower(trimmed(encoded.dictionary))
-    found = is_among(text, frozenset(map(str.lower, declared)))
+    spellings = (normalize(form, code.lower()) for code in declared for form in ("NFC", "NFD"))
+    found = is_among(text, frozenset(spellings))
     if numbers:
         bare = pc.utf8_rtrim(text, "% ")
         point, comma = (read_numbers(bare, mark).numbers for mark in (".", ","))

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from logreg.messages import say
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules import codes
 from logreg.tables.cells.rules.context import Context
-from logreg.tables.records import quoted
+from logreg.tables.quoting import quoted_cell
 from logreg.wording import listed
 
 NO_ANSWER = re.compile(
@@ -39,11 +40,18 @@ def decide(
     if (rows := np.isin(numbers, list(sure))).any():
         codes.note_missing(context, "labelled_codes", rows, codes.spelled(set(numbers[rows])))
     if possible:
-        each = listed(f"{code:g} is labelled {quoted(labels[code])}" for code in possible)
+        each = listed(
+            say("{code:g} is labelled {label}", code=code, label=quoted_cell(labels[code]))
+            for code in possible
+        )
         codes.ask(
             context,
-            f"In “{context.name}”, {each}, apart from the other values. Does that stand for a "
-            "missing value?",
+            say(
+                "In “{name}”, {meanings}, apart from the other values. Does that stand for a "
+                "missing value?",
+                name=context.name,
+                meanings=each,
+            ),
             codes.spelled(possible),
         )
     return reading.with_missing(codes.spelled(sure))

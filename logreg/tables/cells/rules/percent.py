@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from logreg.messages import say
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer
@@ -29,27 +30,33 @@ def decide(context: Context, numbers: np.ndarray, signed: np.ndarray, reading: R
     """`numbers` and `signed` are by row. The column keeps the scale that most cells have."""
     if context.choice("percent") == "off":
         return reading
-    undo = Answer("Read each cell as written", context.choosing("percent", "off"))
     if signed.any() and 2 * signed.sum() >= np.count_nonzero(~np.isnan(numbers)):
         least = _least_percentage(np.abs(numbers[signed]))
         if (rows := _forgotten(numbers, signed, least)).any():
-            message = (
-                f"In “{context.name}”, the percent sign was taken to be forgotten in "
-                f"{context.cells(rows)}."
+            message = say(
+                "In “{name}”, the percent sign was taken to be forgotten in {cells}.",
+                name=context.name,
+                cells=context.cells(rows),
             )
-            context.note("percent", message, "", undo)
+            _note(context, message)
         return replace(reading, percent_from=least)
     step = len(numbers) // _SAMPLE + 1
     sizes = np.abs(numbers[::step][~signed[::step]])
     if not (sizes > _LARGEST_FRACTION).sum() * 2 > (sizes > 0).sum():
         return reading
     if signed.any():
-        message = (
-            f"In “{context.name}”, most cells have no percent sign, so it was dropped from "
-            f"{context.cells(signed)}."
+        message = say(
+            "In “{name}”, most cells have no percent sign, so it was dropped from {cells}.",
+            name=context.name,
+            cells=context.cells(signed),
         )
-        context.note("percent", message, "", undo)
+        _note(context, message)
     return replace(reading, one_percent=1.0)
+
+
+def _note(context: Context, message: str) -> None:
+    undo = Answer(say("Read each cell as written"), context.choosing("percent", "off"))
+    context.note("percent", message, "", undo)
 
 
 def _least_percentage(fractions: np.ndarray) -> float:

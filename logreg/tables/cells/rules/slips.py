@@ -5,10 +5,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 
+from logreg.messages import say, say_count
 from logreg.tables.cells.rules.context import Context
-from logreg.tables.records import Answer, quoted
+from logreg.tables.quoting import counted_cells, quoted_cell, renamings
+from logreg.tables.records import Answer
 from logreg.tables.words import MALE_WORDS, NO_WORDS, YES_WORDS, fold_label
-from logreg.wording import counted, listed
+from logreg.wording import listed
 
 _MOST_LABELS = 60
 _RARER, _SHORTEST = 5, 5
@@ -22,22 +24,34 @@ def decide(context: Context, counts: Mapping[str, int]) -> dict[str, str]:
     if levels:
         context.note(
             "same_labels",
-            f"In “{context.name}”, labels that were said to be the same were merged "
-            f"({counted(sum(counts[label] for label in levels), 'cell')}).",
-            "; ".join(f"{quoted(old)} → {quoted(new)}" for old, new in levels.items()) + ".",
-            Answer("Keep them apart", context.as_same({label: label for label in levels})),
+            say(
+                "In “{name}”, labels that were said to be the same were merged ({cells}).",
+                name=context.name,
+                cells=counted_cells(sum(counts[label] for label in levels)),
+            ),
+            renamings(levels, counts),
+            Answer(say("Keep them apart"), context.as_same({label: label for label in levels})),
         )
     for level, slips in _find(counts).items():
         if slips := [label for label in slips if label not in answered]:
-            each = listed(f"{quoted(x)} ({counted(counts[x], 'row')})" for x in slips)
             context.ask(
                 "similar_labels",
-                f"“{context.name}” has {each} beside {quoted(level)} "
-                f"({counted(counts[level], 'row')}). Are they the same?",
-                Answer("Yes, merge them", context.as_same(dict.fromkeys(slips, level))),
-                Answer("No, they differ", context.as_same({label: label for label in slips})),
+                say(
+                    "“{name}” has {rare} beside {common}. Are they the same?",
+                    name=context.name,
+                    rare=listed(_with_count(label, counts[label]) for label in slips),
+                    common=_with_count(level, counts[level]),
+                ),
+                Answer(say("Yes, merge them"), context.as_same(dict.fromkeys(slips, level))),
+                Answer(say("No, they differ"), context.as_same({label: label for label in slips})),
             )
     return levels
+
+
+def _with_count(label: str, count: int) -> str:
+    return say_count(
+        "{label} ({count} row)", "{label} ({count} rows)", count, label=quoted_cell(label)
+    )
 
 
 def _find(counts: Mapping[str, int]) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from logreg.messages import say
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer
@@ -21,8 +22,12 @@ def decide(context: Context, stray: np.ndarray, reading: Reading) -> Reading:
     if stray.any():
         context.note(
             "stray_marks",
-            f"In “{context.name}”, the other decimal mark was accepted in {context.cells(stray)}.",
+            say(
+                "In “{name}”, the other decimal mark was accepted in {cells}.",
+                name=context.name,
+                cells=context.cells(stray),
+            ),
             "",
-            Answer("Read them as missing", context.choosing("stray_marks", "off")),
+            Answer(say("Read them as missing"), context.choosing("stray_marks", "off")),
         )
     return reading.with_rule("stray_marks")

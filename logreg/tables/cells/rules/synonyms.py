@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from logreg.messages import say
 from logreg.tables.cells.levels import fold_spelling
 from logreg.tables.cells.rules.context import Context
-from logreg.tables.records import Answer, quoted
+from logreg.tables.quoting import counted_cells, renamings
+from logreg.tables.records import Answer
 from logreg.tables.words import FEMALE_WORDS, MALE_WORDS, NO_WORDS, YES_WORDS
-from logreg.wording import counted
 
 _VOCABULARIES = ({"yes": YES_WORDS, "no": NO_WORDS}, {"male": MALE_WORDS, "female": FEMALE_WORDS})
 _DIGITS = {"1": "yes", "0": "no"}
@@ -59,11 +60,13 @@ def decide(context: Context, counts: Mapping[str, int]) -> dict[str, str]:
     if levels:
         context.note(
             "synonyms",
-            f"In “{context.name}”, different ways to write one answer were made the same "
-            f"({counted(sum(counts[label] for label in levels), 'cell')}).",
-            "; ".join(f"{quoted(x)} → {quoted(y)} ({counts[x]:,})" for x, y in levels.items())
-            + ".",
-            Answer("Keep them apart", context.choosing("synonyms", "off")),
+            say(
+                "In “{name}”, different ways to write one answer were made the same ({cells}).",
+                name=context.name,
+                cells=counted_cells(sum(counts[label] for label in levels)),
+            ),
+            renamings(levels, counts),
+            Answer(say("Keep them apart"), context.choosing("synonyms", "off")),
         )
     return levels
 

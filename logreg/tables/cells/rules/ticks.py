@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from logreg.messages import say, say_count
 from logreg.tables.cells.levels import fold_spelling
 from logreg.tables.cells.rules.context import Context
-from logreg.tables.records import Answer, quoted
+from logreg.tables.quoting import quoted_cell
+from logreg.tables.records import Answer
 from logreg.tables.words import NO_WORDS, TICKS, YES_WORDS
-from logreg.wording import counted
+from logreg.wording import listed
 
 YES, NO = "yes", "no"
 _LEAST_BLANK = 0.1  # With fewer blanks, a single value is a constant with gaps.
@@ -27,10 +29,16 @@ def decide(
     if (is_tick and not typed) or (choice == "on" and len(words) == 1):
         context.note(
             "ticks",
-            f"“{name}” has only ticks and blanks, which were read as yes and no "
-            f"({counted(blanks, 'blank')}).",
-            f"A tick is {' or '.join(map(quoted, counts))}.",
-            Answer("Read blanks as missing", context.choosing("ticks", "off")),
+            say_count(
+                "“{name}” has only ticks and blanks, which were read as yes and no "
+                "({count} blank).",
+                "“{name}” has only ticks and blanks, which were read as yes and no "
+                "({count} blanks).",
+                blanks,
+                name=name,
+            ),
+            say("A tick is {ticks}.", ticks=listed(map(quoted_cell, counts), last="or")),
+            Answer(say("Read blanks as missing"), context.choosing("ticks", "off")),
         )
         return True
     filled = sum(counts.values())
@@ -38,9 +46,13 @@ def decide(
     if may_be_tick and filled > 1 and blanks >= _LEAST_BLANK * (blanks + filled):
         context.ask(
             "possible_tick",
-            f"“{name}” holds only {quoted(next(iter(counts)))} and blanks. Does a blank mean no?",
-            Answer("Yes, a blank is no", context.choosing("ticks", "on")),
-            Answer("No, a blank is unknown", context.choosing("ticks", "off")),
+            say(
+                "“{name}” holds only {cell} and blanks. Does a blank mean no?",
+                name=name,
+                cell=quoted_cell(next(iter(counts))),
+            ),
+            Answer(say("Yes, a blank is no"), context.choosing("ticks", "on")),
+            Answer(say("No, a blank is unknown"), context.choosing("ticks", "off")),
         )
     return False
 

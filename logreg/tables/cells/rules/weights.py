@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from logreg.messages import say
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Answer
@@ -22,14 +23,17 @@ _FEW_VALUES = 10
 
 
 def decide(context: Context, column: TypedColumn, others: Sequence[TypedColumn]) -> str | None:
-    """ "counts" or "survey", once the user has said so."""
+    """The column's role, "counts" or "survey", once the user has said so."""
     choice, name = context.choice("weight"), context.name
     if column.kind != "number" or choice == "off":
         return None
     if choice:
-        role = "how many cases each row stands for" if choice == "counts" else "a survey weight"
-        undo = Answer("Make it an ordinary column", context.choosing("weight", "off"))
-        context.note("weight", f"“{name}” was said to be {role}.", "", undo)
+        if choice == "counts":
+            message = say("“{name}” was said to be how many cases each row stands for.", name=name)
+        else:
+            message = say("“{name}” was said to be a survey weight.", name=name)
+        undo = Answer(say("Make it an ordinary column"), context.choosing("weight", "off"))
+        context.note("weight", message, "", undo)
         return choice
     word = re.sub(r"[\W_]", "", name.lower())
     if not any(pattern.fullmatch(word) for pattern in (_SURVEY, _PLAIN, _COUNT)):
@@ -45,11 +49,11 @@ def decide(context: Context, column: TypedColumn, others: Sequence[TypedColumn])
     most_levels = _FEW_VALUES if _PLAIN.fullmatch(word) else len(values) - 1
     is_count = is_whole and _COUNT.fullmatch(word) and _is_tally(column, others, most_levels)
     if is_survey or is_count:
-        answers = {"counts": "Each row stands for that many cases"} if is_whole else {}
-        answers |= {"survey": "It is a survey weight", "off": "It is an ordinary column"}
+        answers = {"counts": say("Each row stands for that many cases")} if is_whole else {}
+        answers |= {"survey": say("It is a survey weight"), "off": say("It is an ordinary column")}
         context.ask(
             "possible_weight",
-            f"Does “{name}” say how much each row counts?",
+            say("Does “{name}” say how much each row counts?", name=name),
             *(Answer(label, context.choosing("weight", x)) for x, label in answers.items()),
         )
     return None
