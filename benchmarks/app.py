@@ -85,4 +85,7 @@ def run() -> Iterator[list[str]]:
             journeys.append(_journey(visitor, path))
             visitor.close()
     for action in journeys[0]:
-        yield [action, *(seconds(own[action]) if action in own else "" for own in journeys)]
+        yield [
+            action,
+            *(seconds(journey[action]) if action in journey else "" for journey in journeys),
+        ]

@@ -57,7 +57,7 @@ def _peers(X: np.ndarray | pd.DataFrame, y: np.ndarray) -> Iterator[tuple[str, F
             X.select_dtypes("category"), drop_first=True, sparse=True, dtype=float
         )
         raw, scaled = (
-            sparse.hstack([own, levels.sparse.to_coo()]).tocsr() for own in (raw, scaled)
+            sparse.hstack([numbers, levels.sparse.to_coo()]).tocsr() for numbers in (raw, scaled)
         )
     if y.max() == 1:
         yield "glum", partial(_glum, X, y)
@@ -75,8 +75,10 @@ def _peers(X: np.ndarray | pd.DataFrame, y: np.ndarray) -> Iterator[tuple[str, F
 
 
 def _log_likelihood(predicted: np.ndarray, y: np.ndarray) -> float:
-    own = np.abs(1 - y - predicted) if predicted.ndim == 1 else predicted[np.arange(len(y)), y]
-    return float(np.log(own).sum())
+    of_true_class = (
+        np.abs(1 - y - predicted) if predicted.ndim == 1 else predicted[np.arange(len(y)), y]
+    )
+    return float(np.log(of_true_class).sum())
 
 
 def race(work: str, X: np.ndarray | pd.DataFrame, y: np.ndarray) -> list[str]:

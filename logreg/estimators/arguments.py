@@ -12,6 +12,7 @@ from scipy import sparse
 
 from logreg.errors import DataError
 from logreg.estimators.sklearn_types import conversion_warning
+from logreg.metrics.inputs import positions
 from logreg.models.fitting import MAX_CLASSES, MAX_COEFFICIENTS
 
 
@@ -91,12 +92,8 @@ def class_target(y: Any, rows: int, classes: Any = None) -> tuple[np.ndarray, np
             f"y has {len(classes):,} classes; the limit is {MAX_CLASSES}. "
             "For a continuous outcome, use LinearRegression."
         )
-    codes, matched = np.zeros(rows, np.int8), 0
-    for class_index, label in enumerate(classes):
-        members = labels == label
-        np.putmask(codes, members, class_index)
-        matched += int(np.count_nonzero(members))
-    if matched < rows:
+    codes = positions(labels, classes).astype(np.int8, copy=False)
+    if codes.min() < 0:
         raise DataError(f"y has a label that is not among the classes {classes.tolist()}.")
     return codes, classes
 

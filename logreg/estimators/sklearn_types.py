@@ -1,4 +1,4 @@
-"""scikit-learn's own types, for a program that has imported it. Others never need them."""
+"""scikit-learn's tags, errors and warnings, used only where the program has imported it."""
 
 import sys
 from functools import cache

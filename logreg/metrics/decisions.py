@@ -19,7 +19,7 @@ def accuracy_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> fl
 def confusion_matrix(
     y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None
 ) -> np.ndarray:
-    """True classes down the side, predicted ones along the top."""
+    """Counts, (true classes, predicted classes)."""
     truth, predicted = paired(y_true, y_pred)
     labels = labels_of(truth, predicted) if labels is None else np.asarray(labels)
     size = len(labels) + 1  # The first row and column collect what is not among the labels.
@@ -28,26 +28,34 @@ def confusion_matrix(
     return counts.reshape(size, size)[1:, 1:]
 
 
-def ratio(top: Any, bottom: Any) -> np.ndarray:
-    return np.divide(top, bottom, out=np.zeros(np.shape(top)), where=np.asarray(bottom) != 0)
+def ratio(numerator: Any, denominator: Any) -> np.ndarray:
+    return np.divide(
+        numerator,
+        denominator,
+        out=np.zeros(np.shape(numerator)),
+        where=np.asarray(denominator) != 0,
+    )
 
 
-def _hit_rate(
+def _f_measure(
     y_true: Any, y_pred: Any, recall_share: float, pos_label: Any, average: Average, weights: Any
 ) -> Any:
-    """Hits over a blend of the true and the predicted counts: precision, recall and F1 all are."""
+    """True positives over a weighted mean of each class's true and predicted counts.
+
+    The true counts' share is 0 for precision, 1 for recall, and a half for F1.
+    """
     labels = labels_of(*paired(y_true, y_pred))
     table = confusion_matrix(y_true, y_pred, labels=labels, sample_weight=weights)
-    hits, actual = table.diagonal(), table.sum(axis=1)
-    chances = recall_share * actual + (1 - recall_share) * table.sum(axis=0)
-    rates = ratio(hits, chances)
+    true_positives, actual = table.diagonal(), table.sum(axis=1)
+    denominators = recall_share * actual + (1 - recall_share) * table.sum(axis=0)
+    rates = ratio(true_positives, denominators)
     match average:
         case None:
             return rates
         case "macro" | "weighted":
             return float(np.average(rates, weights=actual if average == "weighted" else None))
         case "micro":
-            return float(hits.sum() / chances.sum())
+            return float(true_positives.sum() / denominators.sum())
         case "binary" if len(labels) == 1 or (len(labels) == 2 and pos_label in labels.tolist()):
             return float(rates[labels == pos_label].sum())
     raise DataError(
@@ -64,7 +72,7 @@ def precision_score(
     average: Average = "binary",
     sample_weight: Any = None,
 ) -> Any:
-    return _hit_rate(y_true, y_pred, 0.0, pos_label, average, sample_weight)
+    return _f_measure(y_true, y_pred, 0.0, pos_label, average, sample_weight)
 
 
 def recall_score(
@@ -75,7 +83,7 @@ def recall_score(
     average: Average = "binary",
     sample_weight: Any = None,
 ) -> Any:
-    return _hit_rate(y_true, y_pred, 1.0, pos_label, average, sample_weight)
+    return _f_measure(y_true, y_pred, 1.0, pos_label, average, sample_weight)
 
 
 def f1_score(
@@ -86,4 +94,4 @@ def f1_score(
     average: Average = "binary",
     sample_weight: Any = None,
 ) -> Any:
-    return _hit_rate(y_true, y_pred, 0.5, pos_label, average, sample_weight)
+    return _f_measure(y_true, y_pred, 0.5, pos_label, average, sample_weight)

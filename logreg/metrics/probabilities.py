@@ -17,7 +17,7 @@ from logreg.metrics.inputs import (
 EPSILON = float(np.finfo(float).eps)
 
 
-def _classes(truth: np.ndarray, columns: int, labels: Any) -> np.ndarray:
+def _class_indices(truth: np.ndarray, columns: int, labels: Any) -> np.ndarray:
     labels = labels_of(truth) if labels is None else np.sort(labels)
     found = positions(truth, labels)
     if len(labels) != columns or found.min() < 0:
@@ -29,15 +29,15 @@ def _classes(truth: np.ndarray, columns: int, labels: Any) -> np.ndarray:
 
 
 def log_loss(y_true: Any, y_proba: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
-    """`y_proba` has a column for each class in sorted order, or is that of the second of two."""
+    """`y_proba` is (rows, sorted classes), or (rows,) for the second of two classes."""
     truth, given = paired(y_true, y_proba, columns=True)
     given = as_probabilities(given)
     if given.ndim == 1:
-        own = np.abs(1 - _classes(truth, 2, labels) - given)
+        of_true_class = np.abs(1 - _class_indices(truth, 2, labels) - given)
     else:
-        own = given[np.arange(len(truth)), _classes(truth, given.shape[1], labels)]
-    losses = np.log(own.clip(EPSILON, 1 - EPSILON, out=own), out=own)
-    return -float(np.average(losses, weights=checked_weights(sample_weight, truth)))
+        of_true_class = given[np.arange(len(truth)), _class_indices(truth, given.shape[1], labels)]
+    logs = np.log(of_true_class.clip(EPSILON, 1 - EPSILON, out=of_true_class), out=of_true_class)
+    return -float(np.average(logs, weights=checked_weights(sample_weight, truth)))
 
 
 def brier_score_loss(
@@ -55,7 +55,7 @@ def brier_score_loss(
         errors = (given - events(truth, pos_label)) ** 2
     else:
         count = given.shape[1]
-        observed = _classes(truth, count, labels)[:, None] == np.arange(count)
+        observed = _class_indices(truth, count, labels)[:, None] == np.arange(count)
         errors = ((given - observed) ** 2).sum(axis=1) / (2 if count == 2 else 1)
     return float(np.average(errors, weights=checked_weights(sample_weight, truth)))
 

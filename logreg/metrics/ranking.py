@@ -9,17 +9,18 @@ from logreg.errors import DataError
 from logreg.metrics.inputs import as_numbers, checked_weights, events, labels_of, paired
 
 
-def _steps(running: np.ndarray) -> np.ndarray:
-    steps = running.copy()
-    steps[1:] -= running[:-1]
-    return steps
+def _increments(cumulative: np.ndarray) -> np.ndarray:
+    """The counts behind a cumulative sum."""
+    counts = cumulative.copy()
+    counts[1:] -= cumulative[:-1]
+    return counts
 
 
-def _share_above(running: np.ndarray) -> np.ndarray:
-    """Of a class's rows, at each score, with half of those that tie."""
-    shares = running.copy()
-    shares[1:] += running[:-1]
-    shares /= 2 * running[-1]
+def _share_above(cumulative: np.ndarray) -> np.ndarray:
+    """At each score, the share of a class's rows that score higher. A tie counts half."""
+    shares = cumulative.copy()
+    shares[1:] += cumulative[:-1]
+    shares /= 2 * cumulative[-1]
     return shares
 
 
@@ -27,31 +28,34 @@ def _share_above(running: np.ndarray) -> np.ndarray:
 class Ranking:
     """For each distinct score, highest first: the events and non-events at or above it."""
 
-    thresholds: np.ndarray
-    hits: np.ndarray
-    false_alarms: np.ndarray
+    thresholds: np.ndarray  # (distinct scores,), as are the false_alarms
+    hits: np.ndarray  # True positives.
+    false_alarms: np.ndarray  # False positives.
 
     @classmethod
     def of(cls, is_event: np.ndarray, scores: np.ndarray, weights: np.ndarray | None) -> "Ranking":
         if weights is None:
             # Sorting each class alone is fast, and the stable sort then only merges two runs.
-            rows = np.flatnonzero(~is_event)
-            scores = scores[np.concatenate([rows, np.flatnonzero(is_event)])]
-            scores[: len(rows)].sort()
-            scores[len(rows) :].sort()
+            non_events = np.flatnonzero(~is_event)
+            scores = scores[np.concatenate([non_events, np.flatnonzero(is_event)])]
+            scores[: len(non_events)].sort()
+            scores[len(non_events) :].sort()
             order = np.argsort(scores, kind="stable")[::-1]
-            hits = np.cumsum(order >= len(rows), dtype=float)
-            others = np.arange(1.0, len(order) + 1)
-            others -= hits
+            hits = np.cumsum(order >= len(non_events), dtype=float)
+            false_alarms = np.arange(1.0, len(order) + 1)
+            false_alarms -= hits
         else:
             order = np.flatnonzero(weights)
             order = order[np.argsort(scores[order])[::-1]]
-            hits, others = (
-                np.cumsum((weights * own)[order], dtype=float) for own in (is_event, ~is_event)
+            hits, false_alarms = (
+                np.cumsum(np.where(members, weights, 0)[order], dtype=float)
+                for members in (is_event, ~is_event)
             )
         scores = scores[order]
         last = np.append(scores[1:] != scores[:-1], True)
-        return cls(*(own if last.all() else own[last] for own in (scores, hits, others)))
+        return cls(
+            *(array if last.all() else array[last] for array in (scores, hits, false_alarms))
+        )
 
     @property
     def events(self) -> float:
@@ -78,21 +82,24 @@ class Ranking:
 
     def auc(self) -> float:
         self.require_both_classes()
-        beaten = np.einsum("i,i", _share_above(self.hits), _steps(self.false_alarms))
+        beaten = np.einsum("i,i", _share_above(self.hits), _increments(self.false_alarms))
         return float(beaten / self.non_events)
 
     def auc_variance(self) -> float:
         """DeLong's estimate."""
         variance = 0.0
-        for own, rival in ((self.hits, self.false_alarms), (self.false_alarms, self.hits)):
-            counts, total, shares = _steps(own), own[-1], _share_above(rival)
+        for one_class, other_class in (
+            (self.hits, self.false_alarms),
+            (self.false_alarms, self.hits),
+        ):
+            counts, total, shares = _increments(one_class), one_class[-1], _share_above(other_class)
             shares -= np.einsum("i,i", shares, counts) / total
             variance += np.einsum("i,i,i", shares, shares, counts) / (total * max(total - 1, 1))
         return float(variance)
 
     def average_precision(self) -> float:
         precision = self.hits / (self.hits + self.false_alarms)
-        return float(precision @ _steps(self.hits) / self.events) if self.events else 0.0
+        return float(precision @ _increments(self.hits) / self.events) if self.events else 0.0
 
 
 def _ranking(y_true: Any, y_score: Any, pos_label: Any, sample_weight: Any) -> Ranking:
@@ -131,7 +138,9 @@ def roc_auc_score(y_true: Any, y_score: Any, *, sample_weight: Any = None) -> fl
     if len(labels) != scores.shape[1]:
         raise DataError(f"There are {len(labels)} classes but {scores.shape[1]} columns of scores.")
     pairs = zip(labels, scores.T, strict=True)
-    return float(np.mean([_ranking(truth, own, x, sample_weight).auc() for x, own in pairs]))
+    return float(
+        np.mean([_ranking(truth, column, label, sample_weight).auc() for label, column in pairs])
+    )
 
 
 def precision_recall_curve(

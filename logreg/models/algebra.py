@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from logreg.errors import DataError
+from logreg.messages import say
 
 # A column is dependent when the earlier ones leave less than this share of its sum of squares.
 DEPENDENT = 1e-11
@@ -15,7 +16,7 @@ def require_finite(values: np.ndarray) -> None:
     """Sums over the rows carry any NaN or infinity, so X needs no pass of its own to be checked."""
     if not math.isfinite(values.sum()):
         raise DataError(
-            "X contains NaN, infinity or a number too large to square. Remove those rows."
+            say("X contains NaN, infinity or a number too large to square. Remove those rows.")
         )
 
 
@@ -29,7 +30,7 @@ class Cholesky:
         ridge, sizes = 1e-14, np.abs(symmetric.diagonal())
         while failed:
             require_finite(symmetric)
-            if ridge > 1:  # A diagonal entry is itself mere rounding, so take the largest's scale.
+            if ridge > 1:  # A diagonal entry is itself rounding error: scale by the largest entry.
                 ridge, sizes = 1e-14, np.full(len(sizes), len(sizes) * np.abs(symmetric).max())
             raised = symmetric + np.diag(ridge * sizes + 1e-150)
             self._factor, failed = lapack.dpotrf(raised, lower=True)

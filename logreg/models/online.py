@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.models.algebra import require_finite
 from logreg.models.descent import Descent, Metric, row_steps
 from logreg.models.fitting import Fit
@@ -17,12 +18,12 @@ WARM_UP = 3  # Steps are damped until about this many rows have been seen for ea
 class Memory:
     """What is kept of the rows seen: their number and their Hessian.
 
-    A step scaled by the inverse of that Hessian gives a new row the same say as each old one,
+    A step scaled by the inverse of that Hessian gives a new row the same weight as each old one,
     whatever the units, so the updated model stays close to a refit.
     """
 
     count: float = 0.0
-    hessian: np.ndarray | float = 0.0
+    hessian: np.ndarray | float = 0.0  # (θ.size, θ.size) once a row has been seen.
 
     @classmethod
     def of(cls, fit: Fit, width: int) -> "Memory":
@@ -36,6 +37,7 @@ class Memory:
     def update(
         self, rows: Softmax, theta: np.ndarray, l2: float, how: Descent
     ) -> tuple[np.ndarray, "Memory"]:
+        """θ, (outputs, columns), after a step for each of `rows`, and the memory with them."""
         count, hessian, at, width = self.count, self.hessian, 0, rows.matrix.width
         while at < rows.matrix.rows:
             # The Hessian is renewed each time that the number of rows has grown by a tenth.
@@ -51,13 +53,15 @@ class Memory:
             if rate is None:
                 metric = Metric.decorrelating(hessian, rows.equations)
                 # A row that the model is sure of adds no curvature, so a surprise would overshoot.
-                reach = batch.matrix.quadratic(metric.columns)
-                rate = 1 / (1 + (WARM_UP * width / count) ** 2 + reach / 4)
+                leverage = batch.matrix.quadratic(metric.columns)
+                rate = 1 / (1 + (WARM_UP * width / count) ** 2 + leverage / 4)
             else:
                 batch = batch.penalised(l2 * len(span) / count)
                 if how.scale:
                     metric = Metric.standardising(hessian[:width, :width], rows.equations)
             theta = row_steps(batch, theta, np.full(len(span), rate), metric).reshape(-1, width)
         if not np.isfinite(theta).all():
-            raise DataError("The update overflowed. Use a smaller step size, or leave it unset.")
+            raise DataError(
+                say("The update overflowed. Use a smaller step size, or leave it unset.")
+            )
         return theta, Memory(count, hessian)

@@ -138,3 +138,10 @@ def test_clone_and_pickle():
     assert repr(clone(model)) == "LogisticRegression(l2=3.0, solver='batch')"
     assert not hasattr(clone(model), "coef_")
     assert_array_equal(pickle.loads(pickle.dumps(model)).predict_proba(X), model.predict_proba(X))
+
+
+@pytest.mark.parametrize("names", [np.arange(10) * 3 - 5, np.array(list("jihgfedcba"))])
+def test_ten_classes(names):
+    X, y = arrays(2000, classes=10)
+    ours, theirs = LogisticRegression(1.0).fit(X, names[y]), peer(1.0).fit(X, names[y])
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-6)

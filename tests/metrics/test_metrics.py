@@ -21,7 +21,7 @@ def weights_for(kind, random):
 
 
 def assert_same(name, *arguments, **options):
-    ours, theirs = (getattr(own, name)(*arguments, **options) for own in (metrics, peer))
+    ours, theirs = (getattr(module, name)(*arguments, **options) for module in (metrics, peer))
     for got, expected in zip(ours, theirs, strict=True) if "curve" in name else [(ours, theirs)]:
         assert_allclose(got, expected, atol=1e-12, err_msg=name)
 
