@@ -42,11 +42,13 @@ class Features:
             encoding = Encoding((AsGiven("X", centres),))
             return cls(None, (None,) * len(centres), encoding, np.concatenate([[0.0], centres]))
 
-        levels = tuple(_levels(column) for _, column in table.items())
-        numeric = [position for position, found in enumerate(levels) if found is None]
-        sample = table.iloc[::step, numeric].to_numpy(float, na_value=np.nan)
-        centres = np.zeros(len(levels))
-        centres[numeric] = _centres(sample, centred)
+        columns = [column for _, column in table.items()]
+        levels = tuple(map(_levels, columns))
+        sample = np.zeros((len(range(0, len(table), step)), len(columns)))  # 0 for categories.
+        for position, column in enumerate(columns):
+            if levels[position] is None:
+                sample[:, position] = _numbers(column)[::step, 0]
+        centres = _centres(sample, centred)
         terms = tuple(map(_term, range(len(levels)), levels, centres))
         centres = np.repeat([0.0, *centres], [1, *(term.width for term in terms)])
         return cls(tuple(table.columns), levels, Encoding(terms), centres)
