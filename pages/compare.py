@@ -107,4 +107,4 @@ match tab(views, "compare_tab"):
 
 with st.container(horizontal=True, gap="medium"):
     link("predict", "Use the model")
-    link("learn", "Learn why a straight line fails", lesson="2. Curve")
+    link("learn", "Learn why a straight line fails", lesson="curve")

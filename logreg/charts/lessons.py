@@ -18,6 +18,7 @@ from logreg.charts.theme import (
     guide,
     line,
 )
+from logreg.messages import say, spoken
 
 # Batch, per-row and Newton all seek the logistic model, so none takes another model's colour.
 SOLVERS = ((MODEL, "solid", "circle"), ("#56B4E9", "dot", "square"), (OBSERVED, "dash", "diamond"))
@@ -35,7 +36,7 @@ class Points(NamedTuple):
     up: str
 
 
-class Curve(NamedTuple):
+class Series(NamedTuple):
     name: str  # Empty to stay out of the legend.
     x: np.ndarray
     y: np.ndarray
@@ -83,7 +84,7 @@ class Trail(NamedTuple):
 
 def chances(
     points: Points,
-    curves: Sequence[Curve],
+    curves: Sequence[Series],
     *,
     shares: tuple[np.ndarray, np.ndarray] | None = None,
     mark: Mark | None = None,
@@ -95,13 +96,13 @@ def chances(
     dash = {"color": faint(OBSERVED, 0.7), "size": 9, "symbol": "line-ns-open"}
     traces = [
         guide(ends, [0.5, 0.5]),
-        dots(points.x, points.y, "Row", OBSERVED, marker=dash, showlegend=False),
+        dots(points.x, points.y, say("Row"), OBSERVED, marker=dash, showlegend=False),
         *(curve.trace() for curve in curves),
     ]
     if ends[0] < cut < ends[1]:
         traces.append(guide([cut, cut], [0, 1]))
     if shares is not None:
-        traces.append(dots(*shares, "Observed share", OBSERVED, 10, "diamond"))
+        traces.append(dots(*shares, say("Observed share"), OBSERVED, 10, "diamond"))
     if mark is not None:
         traces.append(mark.trace())
     ticks = [f"{share:.0%}" for share in QUARTERS]
@@ -120,10 +121,10 @@ def chances(
 
 def sigmoid(scores: np.ndarray, chances: np.ndarray, steepness: np.ndarray) -> go.Figure:
     traces = [
-        line(scores, chances, "Chance", MODEL),
-        line(scores, steepness, "Steepness", OBSERVED, "dash"),
+        line(scores, chances, say("Chance"), MODEL),
+        line(scores, steepness, say("Steepness"), OBSERVED, "dash"),
     ]
-    return figure(traces, axis("Score"), axis(tickvals=QUARTERS), height=260)
+    return figure(traces, axis(say("Score")), axis(tickvals=QUARTERS), height=260)
 
 
 def charges(sides: Sequence[Charge], across: str) -> go.Figure:
@@ -134,7 +135,9 @@ def charges(sides: Sequence[Charge], across: str) -> go.Figure:
             line(side.chances, side.costs, side.name, colour, dash),
             dots([side.chance], [side.charged], side.name, colour, 13, showlegend=False),
         ]
-    return figure(traces, axis(across, percent=True, range=[0, 1]), axis("Charge for the row"), 320)
+    return figure(
+        traces, axis(across, percent=True, range=[0, 1]), axis(say("Charge for the {row}")), 320
+    )
 
 
 def bowl(slopes: np.ndarray, costs: np.ndarray, at: int, tilt: float, name: str) -> go.Figure:
@@ -143,9 +146,9 @@ def bowl(slopes: np.ndarray, costs: np.ndarray, at: int, tilt: float, name: str)
     traces = [
         line(slopes, costs, name, MODEL),
         guide(slopes[at] + run, costs[at] + tilt * run),
-        Mark("Your guess", slopes[at], costs[at]).trace(),
+        Mark(say("Your guess"), slopes[at], costs[at]).trace(),
     ]
-    x = axis("Slope", range=[slopes[0], slopes[-1]])
+    x = axis(say("Slope"), range=[slopes[0], slopes[-1]])
     return figure(traces, x, axis(name, range=[0, 1.15 * costs.max()]), 260, showlegend=False)
 
 
@@ -156,10 +159,11 @@ def _trail(solver: int, trail: Trail, x: np.ndarray, y: np.ndarray) -> dict[str,
     late = np.geomspace(1, count, EVERY_STEP_UNTIL).round().astype(int) - 1
     shown = np.union1d(np.arange(min(count, EVERY_STEP_UNTIL)), late)
     style = {"color": colour, "dash": dash, "width": 1.8}
+    hover = say("Step {step}: cost {cost}", step="%{customdata[0]:,}", cost="%{customdata[1]:.3f}")
     return dots(x[shown], y[shown], trail.name, colour, 5 + solver, symbol, line=style) | {
         "mode": "lines+markers",
         "customdata": np.column_stack([shown, trail.costs[shown]]),
-        "hovertemplate": "Step %{customdata[0]:,}: cost %{customdata[1]:.3f}",
+        "hovertemplate": spoken(hover),
     }
 
 
@@ -177,25 +181,32 @@ def paths(surface: Surface, trails: Sequence[Trail], best: np.ndarray, lowest: f
         "showscale": False,
         "hoverinfo": "skip",
     }
-    star = dots(best[1:], best[:1], "Lowest point", OBSERVED, 22, "star", showlegend=False)
-    walks = [_trail(at, own, own.path[:, 1], own.path[:, 0]) for at, own in enumerate(trails)]
+    star = dots(best[1:], best[:1], say("Lowest point"), OBSERVED, 22, "star", showlegend=False)
+    walks = [
+        _trail(at, trail, trail.path[:, 1], trail.path[:, 0]) for at, trail in enumerate(trails)
+    ]
     return figure(
         [rings, star, *walks],
-        axis("Slope", range=surface.slopes[[0, -1]], showgrid=False),
-        axis("Intercept", range=surface.intercepts[[0, -1]], showgrid=False),
+        axis(say("Slope"), range=surface.slopes[[0, -1]], showgrid=False),
+        axis(say("Intercept"), range=surface.intercepts[[0, -1]], showgrid=False),
         height=320,
     )
 
 
 def cost_curves(trails: Sequence[Trail], lowest: float) -> go.Figure:
     last = max(len(trail.costs) for trail in trails) - 1
-    places, steps = np.arange(last + 1.0), axis("Steps")
+    places, steps = np.arange(last + 1.0), axis(say("Steps"))
     if last > 10:  # On an even axis, a long run would squeeze the short ones against the edge.
         ticks = [0, 1, 10, 100, 1000, 10_000]
         places, names = np.log1p(places), [f"{tick:,}" for tick in ticks]
-        steps = axis("Steps (log scale)", tickvals=np.log1p(ticks), ticktext=names)
-    curves = [_trail(at, own, places[: len(own.costs)], own.costs) for at, own in enumerate(trails)]
-    return figure([guide(places[[0, -1]], [lowest] * 2), *curves], steps, axis("Cost"), height=320)
+        steps = axis(say("Steps (log scale)"), tickvals=np.log1p(ticks), ticktext=names)
+    curves = [
+        _trail(at, trail, places[: len(trail.costs)], trail.costs)
+        for at, trail in enumerate(trails)
+    ]
+    return figure(
+        [guide(places[[0, -1]], [lowest] * 2), *curves], steps, axis(say("Cost")), height=320
+    )
 
 
 def regions(
@@ -207,8 +218,12 @@ def regions(
     window: tuple[np.ndarray, np.ndarray],
 ) -> go.Figure:
     areas, marks = [], []
-    for code, (name, own) in enumerate(zip(classes, corners, strict=True)):
-        colour, outline, rows = class_colour(code), np.vstack([own, own[:1]]), x[codes == code]
+    for code, (name, region) in enumerate(zip(classes, corners, strict=True)):
+        colour, outline, rows = (
+            class_colour(code),
+            np.vstack([region, region[:1]]),
+            x[codes == code],
+        )
         fill = {"fill": "toself", "fillcolor": faint(colour), "hoverinfo": "skip"}
         areas.append(line(outline[:, 0], outline[:, 1], "", MODEL, showlegend=False) | fill)
         marks.append(dots(rows[:, 0], rows[:, 1], name, colour, 7, SYMBOLS[code]))
@@ -222,5 +237,5 @@ def regions(
     return figure([*areas, *marks], across, up, height=380)
 
 
-def history(slopes: Sequence[Curve]) -> go.Figure:
-    return figure([curve.trace() for curve in slopes], axis("Rows seen"), axis("Slope"))
+def history(slopes: Sequence[Series]) -> go.Figure:
+    return figure([curve.trace() for curve in slopes], axis(say("Rows seen")), axis(say("Slope")))

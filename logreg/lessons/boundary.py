@@ -8,33 +8,37 @@ from scipy.special import logit
 from logreg.charts import lessons as charts
 from logreg.lessons.parts import Formula, Scene, baseline
 from logreg.lessons.rows import Classes, Rows
+from logreg.messages import column, paragraph, say, say_count
 from logreg.metrics import accuracy_score
 from logreg.models.fitting import fit_logistic
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Softmax
 from logreg.numerics import numerics
 from logreg.report.blocks import Block, Chart, Notice, Text
-from logreg.wording import percent, quoted
+from logreg.wording import named, percent, quoted
 
 FORMULAS = (
     Formula(
-        "With predictors x₁ and x₂ and the threshold c, the boundary is the line",
+        say("With predictors x₁ and x₂ and the threshold c, the boundary is the line"),
         r"\theta_0 + \theta_1 x_1 + \theta_2 x_2 = \log\frac{c}{1-c}",
     ),
     Formula(
-        "With more classes, each has a score t, and softmax turns the scores into chances.",
+        say("With more classes, each has a score t, and softmax turns the scores into chances."),
         r"p_k = \frac{e^{t_k}}{\sum_j e^{t_j}}",
     ),
     Formula(
-        "The L2 penalty adds this to the cost of m rows, for every coefficient but the intercept.",
+        say(
+            "The L2 penalty adds this to the cost of m {rows}, for every coefficient but the "
+            "intercept."
+        ),
         r"\frac{\lambda}{2m}\sum_{j \ge 1} \theta_j^2",
     ),
 )
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
-    """A model of two predictors. `theta` has a row a class, in the predictors' own units."""
+class TwoPredictorModel:
+    """A model of two predictors. `theta` is (classes, 3), in the predictors' units."""
 
     names: tuple[str, str]
     x: np.ndarray  # (rows, 2)
@@ -44,7 +48,7 @@ class Plane:
 
     @classmethod
     @numerics()
-    def of(cls, rows: Rows, across: str, up: str, count: int) -> "Plane":
+    def of(cls, rows: Rows, across: str, up: str, count: int) -> "TwoPredictorModel":
         classes = rows.three if count == 3 and rows.three else rows.two
         x = np.column_stack([rows.columns[across], rows.columns[up]])
         centre, scale = x.mean(axis=0), x.std(axis=0)
@@ -59,32 +63,36 @@ class Plane:
 def lack(rows: Rows, count: int) -> str:
     """Why these rows cannot show a boundary between so many classes, if they cannot."""
     if len(rows.columns) < 2:
-        return "This needs two number columns, and your table offers one."
+        return say("This needs two number columns, and your table offers one.")
     if count == 3 and rows.three is None:
-        return "This needs three classes, and your outcome does not have them."
+        return say("This needs three classes, and these {rows} do not have them.")
     return ""
 
 
 def opening(count: int) -> Text:
     if count == 2:
         return Text(
-            "With two predictors, each row is a point on a map, and the model cuts the map with a "
-            "straight line: the decision boundary. Asking for a higher chance slides the line, "
-            "but never turns or bends it."
+            say(
+                "With two predictors, each {row} is a point on a map, and the model cuts the map "
+                "with a straight line: the decision boundary. Asking for a higher chance slides "
+                "the line, but never turns or bends it."
+            )
         )
     return Text(
-        "With three classes, the model gives each a score, and shares 100% out by those scores "
-        "(softmax). The likeliest class wins, so the map has regions with straight borders."
+        say(
+            "With three classes, the model gives each a score, and shares 100% out by those scores "
+            "(softmax). The likeliest class wins, so the map has regions with straight borders."
+        )
     )
 
 
 def regions(theta: np.ndarray, low: np.ndarray, high: np.ndarray) -> list[np.ndarray]:
     """For each class, the corners of the part of a rectangle where its score is highest."""
     result = []
-    for own in theta:
+    for coefficients in theta:
         corners = np.array([low, [high[0], low[1]], high, [low[0], high[1]]])
         for rival in theta:
-            corners = _clipped(corners, own - rival)
+            corners = _clipped(corners, coefficients - rival)
         result.append(corners)
     return result
 
@@ -101,29 +109,53 @@ def _clipped(corners: np.ndarray, lead: np.ndarray) -> np.ndarray:
     return np.reshape(kept, (-1, 2))
 
 
-def scene(plane: Plane, threshold: float = 0.5) -> Scene:
-    theta, classes = plane.theta.copy(), plane.classes
+def scene(model: TwoPredictorModel, threshold: float = 0.5) -> Scene:
+    theta, classes = model.theta.copy(), model.classes
     theta[1, 0] -= logit(threshold)
-    margin = 0.05 * np.ptp(plane.x, axis=0)
-    window = plane.x.min(axis=0) - margin, plane.x.max(axis=0) + margin
+    margin = 0.05 * np.ptp(model.x, axis=0)
+    window = model.x.min(axis=0) - margin, model.x.max(axis=0) + margin
     figure = charts.regions(
-        plane.x, classes.codes, classes.names, plane.names, regions(theta, *window), window
+        model.x,
+        classes.codes,
+        classes.names,
+        [column(name) for name in model.names],
+        regions(theta, *window),
+        window,
     )
-    predicted = (theta[:, 0] + plane.x @ theta[:, 1:].T).argmax(axis=1)
-    text = f"{percent(accuracy_score(classes.codes, predicted))} of these rows are in their own "
-    text += f"class’s region. {baseline(classes.codes)}"
-    if len(classes.names) == 2:
-        text += (
-            f" The {quoted(classes.names[1])} side holds {predicted[classes.codes == 1].sum()} of "
-            f"that class’s {classes.codes.sum()} rows, and {predicted[classes.codes == 0].sum()} "
-            "others: catching more means more false alarms."
+    predicted = (theta[:, 0] + model.x @ theta[:, 1:].T).argmax(axis=1)
+    share = percent(accuracy_score(classes.codes, predicted))
+    sentences = [
+        say("{share} of these {rows} are in their own class’s region.", share=share),
+        baseline(classes.codes),
+    ]
+    if empty := [name for code, name in enumerate(classes.names) if code not in predicted]:
+        sentences.append(
+            say(
+                "No {row} lies where the model predicts {classes}.", classes=named(empty, last="or")
+            )
         )
-    reading: list[Block] = [Text(text)]
-    if plane.separated:
-        split = (
+    elif len(classes.names) == 2:
+        others, caught = np.bincount(classes.codes, predicted).astype(int)
+        sentences.append(
+            say_count(
+                "The {event} side holds {caught} of that class’s {total} {rows}, and {count} "
+                "other: catching more means more false alarms.",
+                "The {event} side holds {caught} of that class’s {total} {rows}, and {count} "
+                "others: catching more means more false alarms.",
+                others,
+                event=quoted(classes.names[1]),
+                caught=caught,
+                total=classes.codes.sum(),
+            )
+        )
+    reading: list[Block] = [Text(paragraph(*sentences))]
+    if model.separated:
+        split = say(
             "A line splits a class off perfectly, so the fit was held back to keep it finite. "
             "“Separation” shows why."
         )
         reading.append(Notice("note", split))
-    caption = "Each mark is a row, in its true class. The shading is the class predicted there."
+    caption = say(
+        "Each mark is a {row}, in its true class. The shading is the class predicted there."
+    )
     return Scene(Chart(figure, caption), reading)

@@ -8,52 +8,68 @@ import numpy as np
 from logreg.charts import lessons as charts
 from logreg.lessons.parts import Formula, Scene
 from logreg.lessons.study import Study
+from logreg.messages import paragraph, say, say_count
 from logreg.models.descent import CLASSIC, Descent, batch_descent, row_descent
 from logreg.models.matrix import Matrix
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Softmax
 from logreg.numerics import numerics
 from logreg.report.blocks import Block, Chart, Notice, Row, Text
-from logreg.wording import counted, fixed, number
+from logreg.wording import fixed, number
 
 STEP_SIZES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 20, 30, 50, 100, 300, 1000)
 STEPS = (1, 2, 3, 5, 10, 30, 100, 300, 1000, 10_000)
-RULES: dict[str, tuple[Literal["cost", "step"], float | None]] = {
-    "At the lowest point": ("cost", None),
-    "Cost changes < 0.001": ("cost", 1e-3),
-    "Cost changes < 0.00000001": ("cost", 1e-8),
-    "Step is < 0.001": ("step", 1e-3),
-    "Step is < 0.00000001": ("step", 1e-8),
+
+
+class StopRule(NamedTuple):
+    name: str
+    stop: Literal["cost", "step"]
+    tolerance: float | None
+
+
+RULES = {
+    "lowest": StopRule(say("At the lowest point"), "cost", None),
+    "loose_cost": StopRule(say("Cost changes < 0.001"), "cost", 1e-3),
+    "strict_cost": StopRule(say("Cost changes < 0.00000001"), "cost", 1e-8),
+    "loose_step": StopRule(say("Step is < 0.001"), "step", 1e-3),
+    "strict_step": StopRule(say("Step is < 0.00000001"), "step", 1e-8),
 }
-PRESETS = {
-    "About right": None,
-    "Too small": None,
-    "Too large": None,
-    "Classic": "As in textbooks: step size 0.01, 10,000 steps and no scaling.",
+PRESETS = {  # Each with its name and its help.
+    "right": (say("About right"), None),
+    "small": (say("Too small"), None),
+    "large": (say("Too large"), None),
+    "classic": (
+        say("Classic"),
+        say("As in textbooks: step size 0.01, 10,000 steps and no scaling."),
+    ),
 }
 MOST_PASSES = 20  # A pass is hundreds of per-row steps.
 MESH, MOST_ZOOM = 51, 8
 FORMULAS = (
     Formula(
-        "The gradient ∇J points uphill. Row i has predictors xᵢ (after a 1 for the intercept), "
-        "chance pᵢ and outcome yᵢ.",
+        say(
+            "The gradient ∇J points uphill. Row i has predictors xᵢ (after a 1 for the intercept), "
+            "chance pᵢ and outcome yᵢ."
+        ),
         r"\nabla J = \frac{1}{m}\sum_i (p_i - y_i)\,x_i",
     ),
     Formula(
-        "Batch descent moves the coefficients θ against it, with step size η.",
+        say("Batch descent moves the coefficients θ against it, with step size η."),
         r"\theta \leftarrow \theta - \eta\,\nabla J",
     ),
     Formula(
-        "Per-row descent does so for one row at a time.",
+        say("Per-row descent does so for one {row} at a time."),
         r"\theta \leftarrow \theta - \eta\,(p_i - y_i)\,x_i",
     ),
     Formula(
-        "Newton’s method divides by the bowl’s curvature H, the matrix of second derivatives.",
+        say("Newton’s method divides by the bowl’s curvature H, the matrix of second derivatives."),
         r"\theta \leftarrow \theta - H^{-1}\nabla J",
     ),
     Formula(
-        "Batch descent can settle only if η is small against the sharpest curvature, which is the "
-        "largest eigenvalue of H at the lowest point.",
+        say(
+            "Batch descent can settle only if η is small against the sharpest curvature, which is "
+            "the largest eigenvalue of H at the lowest point."
+        ),
         r"\eta < 2 / \lambda_{\max}(H)",
     ),
 )
@@ -63,11 +79,11 @@ class Choices(NamedTuple):
     batch_size: float = 3
     row_size: float = 0.03
     steps: int = 300
-    rule: str = "At the lowest point"
+    rule: str = "lowest"
     scale: bool = True
 
     def _descent(self, size: float, steps: int) -> Descent:
-        stop, tolerance = RULES[self.rule]
+        _, stop, tolerance = RULES[self.rule]
         # The bowl is already scaled, or not, so that its map and the steps have the same axes.
         return Descent(size, steps, tolerance, stop, scale=False)
 
@@ -86,10 +102,11 @@ class Bowl:
 
     objective: Softmax
     scaled: bool
-    lowest: np.ndarray
+    lowest: np.ndarray  # (2,) of intercept and slope.
     half_widths: np.ndarray  # Of a map that holds the start and the lowest point.
     newton: Run
     largest_step: float  # Above this, batch descent cannot settle.
+    curvature: float  # The trace of the Hessian at the lowest point, for one row.
 
     @classmethod
     @numerics()
@@ -106,31 +123,49 @@ class Bowl:
         assert hessian is not None
         sharpest = np.linalg.eigvalsh(hessian)[-1] / objective.count
         run = newton(objective, np.zeros(2))
-        return cls(objective, scaled, lowest, half_widths, run, 2 / sharpest)
+        return cls(
+            objective,
+            scaled,
+            lowest,
+            half_widths,
+            run,
+            2 / sharpest,
+            np.trace(hessian) / objective.count,
+        )
 
 
 def opening() -> Text:
     return Text(
-        "Every intercept and slope has a cost, and together they form a bowl. Gradient descent "
-        "starts at zero and keeps stepping downhill. The step size decides whether it arrives, "
-        "crawls, or leaps across the bowl."
+        say(
+            "Every intercept and slope has a cost, and together they form a bowl. Gradient descent "
+            "starts at zero and keeps stepping downhill. The step size decides whether it arrives, "
+            "crawls, or leaps across the bowl."
+        )
     )
 
 
-def preset(name: str, study: Study) -> Choices:
-    if name == "Too small":
-        return Choices(0.03, 0.001, 100)
-    if name == "Too large":
-        bowl = Bowl.of(study, scaled=True)
-        trials = [Choices(size, steps=10) for size in STEP_SIZES if size > bowl.largest_step]
-        diverging = (own for own in trials if batch(bowl, own.batch).status == "diverged")
-        return next(diverging, Choices(STEP_SIZES[-1], steps=10))
-    if name == "Classic":
-        rule = next(name for name, own in RULES.items() if own == (CLASSIC.stop, CLASSIC.tolerance))
+def preset(key: str, study: Study) -> Choices:
+    """The first of a few trials in which batch descent does what the preset's name says."""
+    if key == "classic":
+        stopping = (CLASSIC.stop, CLASSIC.tolerance)
+        rule = next(name for name, rule in RULES.items() if rule[1:] == stopping)
         assert CLASSIC.learning_rate and CLASSIC.max_steps
         size = CLASSIC.learning_rate
         return Choices(size, size, CLASSIC.max_steps, rule, CLASSIC.scale)
-    return Choices()
+    bowl = Bowl.of(study, scaled=True)
+    safe = [size for size in STEP_SIZES if size < bowl.largest_step]
+    if key == "small":
+        trials = [Choices(0.03, 0.001, 100), Choices(0.001, 0.001, 100)]
+        wanted = "stalled"
+    elif key == "large":
+        trials = [Choices(size, steps=10) for size in STEP_SIZES if size not in safe]
+        wanted = "diverged"
+    else:
+        sizes = [size for size in safe if size >= Choices().batch_size] or safe[-1:]
+        trials = [Choices(size, steps=steps) for steps in STEPS[-3:] for size in sizes]
+        wanted = "converged"
+    found = (trial for trial in trials if batch(bowl, trial.batch).status == wanted)
+    return next(found, trials[-1] if trials else Choices(STEP_SIZES[-1], steps=10))
 
 
 @numerics()
@@ -163,18 +198,28 @@ def scene(bowl: Bowl, ground: charts.Surface, choices: Choices, batch: Run, per_
     count = bowl.objective.count
     trails = [
         charts.Trail(name, np.array(run.path), np.array(run.losses) / count, run.status)
-        for name, run in (("Batch", batch), ("Per row", per_row), ("Newton", bowl.newton))
+        for name, run in (
+            (say("Batch"), batch),
+            (say("Per row"), per_row),
+            (say("Newton"), bowl.newton),
+        )
     ]
     lowest = bowl.newton.losses[-1] / count
     picture = Row(
         [
             Chart(
                 charts.paths(ground, trails, bowl.lowest, lowest),
-                "The bowl from above. Each ring joins equal costs; the star is the lowest point.",
+                say(
+                    "The bowl from above. Each ring joins equal costs; the star is the lowest "
+                    "point."
+                ),
             ),
             Chart(
                 charts.cost_curves(trails, lowest),
-                "The cost after each step. For per-row descent, after each pass over the rows.",
+                say(
+                    "The cost after each step. For per-row descent, after each pass over the "
+                    "{rows}."
+                ),
             ),
         ]
     )
@@ -189,13 +234,16 @@ def scene(bowl: Bowl, ground: charts.Surface, choices: Choices, batch: Run, per_
     )
 
 
-def _costs(bowl: Bowl, run: Run) -> tuple[str, str, str]:
-    """At the start, at the end, and at the lowest point."""
-    start, end, lowest = (
-        fixed(loss / bowl.objective.count, 3)
-        for loss in (run.losses[0], run.losses[-1], bowl.newton.losses[-1])
-    )
-    return start, end, lowest
+def _costs(bowl: Bowl, run: Run) -> tuple[str, ...]:
+    """At the start, at the end, and at the lowest point, with decimals that tell them apart."""
+    costs = np.array([run.losses[0], run.losses[-1], bowl.newton.losses[-1]]) / bowl.objective.count
+    differing = (places for places in range(3, 9) if len(set(costs.round(places))) == 3)
+    places = 3 if run.converged else next(differing, 3)
+    return tuple(fixed(cost, places) for cost in costs)
+
+
+def _counted_steps(run: Run) -> str:
+    return say_count("{count} step", "{count} steps", len(run.path) - 1)
 
 
 def _climbs(run: Run) -> bool:
@@ -205,66 +253,135 @@ def _climbs(run: Run) -> bool:
 
 def _short(run: Run, how: Descent, remedy: str) -> str:
     if len(run.path) - 1 != how.max_steps:
-        return "The stopping rule took slow progress for arrival. Choose a stricter one."
-    return f"It was still going downhill. {remedy}"
+        return say("The stopping rule took slow progress for arrival. Choose a stricter one.")
+    return paragraph(say("It was still going downhill."), remedy)
+
+
+def _next_size(how: Descent) -> float:
+    return next((size for size in STEP_SIZES if size > (how.learning_rate or 0)), np.inf)
 
 
 def _batch_verdict(bowl: Bowl, run: Run, how: Descent) -> Notice:
     start, end, lowest = _costs(bowl, run)
-    steps, limit = counted(len(run.path) - 1, "step"), number(bowl.largest_step, 2)
+    steps, limit = _counted_steps(run), number(bowl.largest_step, 2)
     too_long = (how.learning_rate or 0) > bowl.largest_step
-    overshoot = (
-        "A step follows the tilt where it starts, so one that is too long crosses the bottom and "
-        "lands higher up the other side. "
-    ) + (
-        f"Here, a step size above about {limit} keeps swinging across the lowest point."
+    overshoot = paragraph(
+        say(
+            "A step follows the tilt where it starts, so one that is too long crosses the bottom "
+            "and lands higher up the other side."
+        ),
+        say(
+            "Here, a step size above about {limit} keeps swinging across the lowest point.",
+            limit=limit,
+        )
         if too_long
-        else "The bowl is gentler near its lowest point, so more steps may still bring it there."
+        else say(
+            "The bowl is gentler near its lowest point, so more steps may still bring it there."
+        ),
     )
     if run.status == "diverged":
-        text = f"Its cost rose from {start} to {end} in {steps}. {overshoot}"
-        return Notice("problem", text, "Batch descent diverged.")
+        text = paragraph(
+            say(
+                "Its cost rose from {start} to {end} in {steps}.", start=start, end=end, steps=steps
+            ),
+            overshoot,
+        )
+        return Notice("problem", text, say("Batch descent diverged."))
     if run.converged and too_long:
-        text = f"After {steps} its cost is {end}, next to the lowest. {overshoot}"
-        return Notice("warning", text, "Batch descent comes close, but cannot come to rest.")
+        text = paragraph(
+            say("After {steps} its cost is {end}, next to the lowest.", steps=steps, end=end),
+            overshoot,
+        )
+        return Notice("warning", text, say("Batch descent comes close, but cannot come to rest."))
     if run.converged:
-        text = f"Using all rows for each step, it reached a cost of {end} in {steps}."
-        return Notice("good", text, "Batch descent arrived.")
-    text = f"After {steps} its cost is {end}, and the lowest is {lowest}."
+        text = say(
+            "Using all {rows} for each step, it reached a cost of {end} in {steps}.",
+            end=end,
+            steps=steps,
+        )
+        return Notice("good", text, say("Batch descent arrived."))
+    text = say(
+        "After {steps} its cost is {end}, and the lowest is {lowest}.",
+        steps=steps,
+        end=end,
+        lowest=lowest,
+    )
     if _climbs(run) or too_long:
-        return Notice("warning", f"{text} {overshoot}", "Batch descent overshoots.")
-    advice = _short(run, how, f"Allow more steps, or a larger step size (under {limit}).")
-    return Notice("warning", f"{text} {advice}", "Batch descent stalled.")
+        return Notice("warning", paragraph(text, overshoot), say("Batch descent overshoots."))
+    # Beyond half the limit, a step already crosses the bottom, and a larger one can be slower.
+    has_room = _next_size(how) <= bowl.largest_step / 2
+    remedy = (
+        say("Allow more steps, or a larger step size (under {limit}).", limit=limit)
+        if has_room
+        else say("Allow more steps.")
+    )
+    advice = _short(run, how, remedy)
+    return Notice("warning", paragraph(text, advice), say("Batch descent stalled."))
 
 
 def _row_verdict(bowl: Bowl, run: Run, how: Descent) -> Text:
     start, end, _ = _costs(bowl, run)
-    passes = counted(len(run.path) - 1, "pass", "passes")
-    method = f"It steps after every single row, here for at most {MOST_PASSES} passes over them."
-    noise = "Each row pulls its own way, and only a smaller step size evens that out."
+    passes = say_count("{count} pass", "{count} passes", len(run.path) - 1)
+    method = say(
+        "It steps after every single {row}, here for at most {most} passes over them.",
+        most=MOST_PASSES,
+    )
+    noise = say("Each {row} pulls its own way, and only a smaller step size evens that out.")
+    # A fixed step size η leaves the cost about η × curvature / 4 above the lowest.
+    excess = (run.losses[-1] - bowl.newton.losses[-1]) / bowl.objective.count
+    is_noise = excess < (how.learning_rate or 0) * bowl.curvature
     if run.status == "diverged":
-        label, text = "diverged", f"Its cost rose from {start} to {end} in {passes}. {noise}"
+        label, text = (
+            say("Per-row descent diverged"),
+            paragraph(
+                say(
+                    "Its cost rose from {start} to {end} in {passes}.",
+                    start=start,
+                    end=end,
+                    passes=passes,
+                ),
+                noise,
+            ),
+        )
     elif run.converged:
-        label, text = "arrived", f"Its cost is {end} after {passes}."
-    elif _climbs(run):
-        label, text = "jitters", f"Its cost is {end} after {passes}, and has not settled. {noise}"
+        label, text = (
+            say("Per-row descent arrived"),
+            say("Its cost is {end} after {passes}.", end=end, passes=passes),
+        )
+    elif _climbs(run) or is_noise:
+        label, text = (
+            say("Per-row descent jitters"),
+            paragraph(
+                say(
+                    "Its cost is {end} after {passes}, and has not settled.", end=end, passes=passes
+                ),
+                noise,
+            ),
+        )
     else:
-        advice = _short(run, how, "Try a larger step size.")
-        label, text = "stalled", f"Its cost is {end} after {passes}. {advice}"
-    return Text(f"{method} {text}", f"Per-row descent {label}")
+        has_room = bowl.scaled and _next_size(how) * bowl.curvature < excess
+        advice = _short(run, how, say("Try a larger step size.") if has_room else "")
+        label, text = (
+            say("Per-row descent stalled"),
+            paragraph(say("Its cost is {end} after {passes}.", end=end, passes=passes), advice),
+        )
+    return Text(paragraph(method, text), label)
 
 
 def _newton_verdict(run: Run) -> Text:
     return Text(
-        "It also measures how the bowl curves, so it needs no step size. It took "
-        f"{counted(len(run.path) - 1, 'step')}, and is what the Train page uses by default.",
-        f"Newton’s method {'arrived' if run.converged else run.status}",
+        say(
+            "It also measures how the bowl curves, so it needs no step size. It took {steps}, and "
+            "is what the Train page uses by default.",
+            steps=_counted_steps(run),
+        ),
+        say("Newton’s method arrived") if run.converged else say("Newton’s method stopped short"),
     )
 
 
 def _scaling(bowl: Bowl) -> list[Block]:
-    text = (
+    text = say(
         "In the predictor’s own units, the bowl is usually a long, narrow valley. A step short "
         "enough for its steep walls barely moves along its floor. Scaling makes it rounder."
     )
-    return [] if bowl.scaled else [Text(text, "Without scaling")]
+    return [] if bowl.scaled else [Text(text, say("Without scaling"))]

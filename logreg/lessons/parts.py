@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logreg.messages import say
 from logreg.report.blocks import Block
 from logreg.wording import percent
 
@@ -24,4 +25,4 @@ class Formula(NamedTuple):
 def baseline(codes: np.ndarray) -> str:
     """What an accuracy has to beat."""
     share = np.bincount(codes.astype(int)).max() / len(codes)
-    return f"Always guessing the commonest class gets {percent(share)}."
+    return say("Always guessing the commonest class gets {share}.", share=percent(share))

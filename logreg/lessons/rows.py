@@ -9,8 +9,9 @@ from logreg.design.cases import Cases, select_cases
 from logreg.design.settings import Settings
 from logreg.design.variables import Number, band_names, quantiles
 from logreg.errors import DataError
+from logreg.messages import amount, level, paragraph, say, say_count
 from logreg.tables import Table
-from logreg.wording import counted, named, quoted, value
+from logreg.wording import named_columns, quoted, quoted_column, value
 
 FEWEST_ROWS, MOST_ROWS = 20, 400
 PER_CLASS = 30  # A sample keeps this many rows of a rare class, if there are as many.
@@ -18,7 +19,7 @@ PER_CLASS = 30  # A sample keeps this many rows of a rare class, if there are as
 
 class Classes(NamedTuple):
     names: tuple[str, ...]
-    codes: np.ndarray
+    codes: np.ndarray  # (rows,) of indices into `names`.
 
     def take(self, rows: np.ndarray) -> "Classes":
         return Classes(self.names, self.codes[rows])
@@ -30,13 +31,18 @@ class Rows:
 
     about: str
     outcome: str
-    columns: dict[str, np.ndarray]  # The most telling first.
+    columns: dict[str, np.ndarray]  # Each (rows,); the most correlated with the outcome first.
     two: Classes  # The event is the second.
     three: Classes | None
+    is_example: bool = False
 
     @property
     def event(self) -> str:
-        return f"{quoted(self.outcome)} is {quoted(self.two.names[1])}"
+        return say(
+            "{outcome} is {event}",
+            outcome=quoted_column(self.outcome),
+            event=quoted(self.two.names[1]),
+        )
 
 
 def example() -> Rows:
@@ -44,15 +50,20 @@ def example() -> Rows:
     study = (20 * random.beta(2, 2, count)).round(1)
     sleep = random.normal(7, 1.1, count).round(1)
     merit = 0.5 * (study - 9) + 1.1 * (sleep - 7) + random.logistic(size=count)
-    grades = Classes(("fail", "pass", "distinction"), np.digitize(merit, [0, 3]))
-    passed = Classes(("fail", "pass"), np.minimum(grades.codes, 1))
+    grades = Classes((say("fail"), say("pass"), say("distinction")), np.digitize(merit, [0, 3]))
+    passed = Classes(grades.names[:2], np.minimum(grades.codes, 1))
     order = _shuffled(np.arange(count), passed.codes, random)
     return Rows(
-        f"Made-up data: {count} students, their hours of study and sleep, and who passed an exam.",
+        say(
+            "Made-up data: {count} students, their hours of study and sleep, and who passed an "
+            "exam.",
+            count=count,
+        ),
         "result",
         {"hours of study": study[order], "hours of sleep": sleep[order]},
         passed.take(order),
         grades.take(order),
+        is_example=True,
     )
 
 
@@ -60,7 +71,9 @@ def from_table(table: Table, settings: Settings) -> Rows:
     """Raises `DataError`, with the reason, if the lessons cannot run on this table."""
     cases = select_cases(table, settings)
     if cases.count < FEWEST_ROWS:
-        raise DataError(f"Your table has fewer than {FEWEST_ROWS} usable rows.")
+        raise DataError(
+            say("Your table has fewer than {fewest} usable {rows}.", fewest=FEWEST_ROWS)
+        )
     two, three, splitting = _classes(cases)
     chosen, sampling = _sample(two.codes, cases.weights)
     two = two.take(chosen)
@@ -68,29 +81,45 @@ def from_table(table: Table, settings: Settings) -> Rows:
     if three is not None:
         three = three.take(chosen)
         three = three if len(np.unique(three.codes)) == 3 else None
-    about = " ".join(filter(None, [sampling, splitting, leaving]))
+    about = paragraph(sampling, splitting, leaving)
     return Rows(about, settings.outcome, columns, two, three)
 
 
 def _classes(cases: Cases) -> tuple[Classes, Classes | None, str]:
     """The outcome as two classes and, if it can be, as three; and how that was done."""
-    outcome = quoted(cases.outcome.column)
+    outcome = quoted_column(cases.outcome.column)
+    classes = tuple(level(cases.outcome.column, name) for name in cases.classes)
     if cases.task == "binary":
-        return Classes(cases.classes, cases.target), None, ""
+        return Classes(classes, cases.target), None, ""
     if cases.task == "numeric":
         low, middle, high = _cuts(cases, [1 / 3, 1 / 2, 2 / 3])
         two, three = (
             Classes(band_names(cuts), np.digitize(cases.target, cuts))
             for cuts in ([middle], [low, high])
         )
-        return two, three, f"{outcome} is split near its middle value, at {value(middle)}."
+        cut = amount(cases.outcome.column, value(middle))
+        if abs(np.average(two.codes, weights=cases.weights) - 0.5) > 0.15:
+            return two, three, say("{outcome} is split at {cut}.", outcome=outcome, cut=cut)
+        return (
+            two,
+            three,
+            say("{outcome} is split near its middle value, at {cut}.", outcome=outcome, cut=cut),
+        )
     by_size = np.argsort(-cases.class_counts, kind="stable")
-    rank, names = np.argsort(by_size)[cases.target], [cases.classes[at] for at in by_size]
-    two = Classes((f"not {names[0]}", names[0]), (rank == 0).astype(int))
-    three = Classes(cases.classes, cases.target)
+    rank, names = np.argsort(by_size)[cases.target], [classes[at] for at in by_size]
+    two = Classes((say("not {name}", name=names[0]), names[0]), (rank == 0).astype(int))
+    three = Classes(classes, cases.target)
     if len(names) > 3:
-        three = Classes((*names[:2], "all others"), np.minimum(rank, 2))
-    return two, three, f"The commonest {outcome}, {quoted(names[0])}, is set against the rest."
+        three = Classes((*names[:2], say("all others")), np.minimum(rank, 2))
+    return (
+        two,
+        three,
+        say(
+            "The commonest {outcome}, {name}, is set against the rest.",
+            outcome=outcome,
+            name=quoted(names[0]),
+        ),
+    )
 
 
 def _cuts(cases: Cases, shares: list[float]) -> list[float]:
@@ -112,13 +141,22 @@ def _sample(codes: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, 
         if weights is not None:
             picks = np.searchsorted(np.cumsum(weights[members]), picks, side="right")
         drawn.append(members[picks])
-    chosen, total = np.concatenate(drawn), counted(sizes.sum(), "usable row")
-    if len(chosen) == sizes.sum():
-        account = f"Your table’s {total}."
+    chosen, total = np.concatenate(drawn), sizes.sum()
+    if len(chosen) == total:
+        account = say_count(
+            "Your table’s {count} usable {row}.", "Your table’s {count} usable {rows}.", total
+        )
     else:
-        account = f"A fixed random sample of {len(chosen)} of your table’s {total}."
+        account = say(
+            "A fixed random sample of {size} of your table’s {total:,.0f} usable {rows}.",
+            size=len(chosen),
+            total=total,
+        )
     if (wanted > fair).any():
-        account += " The rare class has more than its share, so chances differ from your table’s."
+        account = paragraph(
+            account,
+            say("The rare class has more than its share, so chances differ from your table’s."),
+        )
     return _shuffled(chosen, codes, random), account
 
 
@@ -137,13 +175,19 @@ def _columns(cases: Cases, chosen: np.ndarray, y: np.ndarray) -> tuple[dict[str,
     }
     varied = {name: x for name, x in numbers.items() if len(np.unique(x)) > 2}
     splitting = [name for name, x in varied.items() if not _overlap(x[y == 0], x[y == 1])]
-    leaving = f"Left out for splitting the classes perfectly (see lesson 5): {named(splitting)}."
+    leaving = say(
+        "Left out for splitting the classes perfectly (see lesson 5): {columns}.",
+        columns=named_columns(splitting),
+    )
     usable = [name for name in varied if name not in splitting]
     if not usable:
         raise DataError(
-            f"Your table has no other number column to draw a curve along. {leaving}"
+            paragraph(say("Your table has no other number column to draw a curve along."), leaving)
             if splitting
-            else "Your table has no number column among its predictors to draw a curve along."
+            else say(
+                "Your table has no number column among its predictors, with more than two values, "
+                "to draw a curve along."
+            )
         )
     usable.sort(key=lambda name: -abs(np.corrcoef(varied[name], y)[0, 1]))
     return {name: varied[name] for name in usable}, leaving if splitting else ""

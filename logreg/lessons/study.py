@@ -9,11 +9,11 @@ from logreg.charts.lessons import Points
 from logreg.design.variables import Number
 from logreg.estimators import LinearRegression
 from logreg.lessons.rows import Rows
+from logreg.messages import amount, column, say
 from logreg.models.fitting import Fit, fit_logistic
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Softmax, probabilities
-from logreg.numerics import numerics
-from logreg.wording import number, quoted, value
+from logreg.wording import number, quoted, quoted_column, value
 
 
 def sigmoid(scores: np.ndarray) -> np.ndarray:
@@ -26,13 +26,13 @@ class Study:
 
     rows: Rows
     variable: Number
-    x: np.ndarray
-    y: np.ndarray
+    x: np.ndarray  # (rows,), in the predictor's units.
+    y: np.ndarray  # (rows,) of 0 and 1.
 
     @classmethod
-    def of(cls, rows: Rows, column: str) -> "Study":
-        x = rows.columns[column]
-        return cls(rows, Number.learn(column, ".", x, None, False), x, rows.two.codes)
+    def of(cls, rows: Rows, name: str) -> "Study":
+        x = rows.columns[name]
+        return cls(rows, Number.learn(name, ".", x, None, False), x, rows.two.codes)
 
     def take(self, rows: np.ndarray | slice) -> "Study":
         """Some of the rows, on the same scale, so that coefficients can be compared."""
@@ -40,7 +40,7 @@ class Study:
 
     @property
     def name(self) -> str:
-        return quoted(self.variable.column)
+        return quoted_column(self.variable.column)
 
     @property
     def event(self) -> str:
@@ -48,11 +48,17 @@ class Study:
 
     @property
     def slope_unit(self) -> str:
-        return f"{number(self.variable.scale)} more in {self.name} (one standard deviation)"
+        return say(
+            "{amount} more in {predictor} (one standard deviation)",
+            amount=self.amount(number(self.variable.scale)),
+            predictor=self.name,
+        )
 
     @property
     def points(self) -> Points:
-        return Points(self.x, self.y, self.variable.column, f"Chance of {self.event}")
+        return Points(
+            self.x, self.y, column(self.variable.column), say("Chance of {event}", event=self.event)
+        )
 
     @property
     @once
@@ -62,8 +68,7 @@ class Study:
     @property
     @once
     def fit(self) -> Fit:
-        with numerics():
-            return fit_logistic(self.objective)
+        return fit_logistic(self.objective)
 
     @property
     def best(self) -> np.ndarray:
@@ -96,6 +101,9 @@ class Study:
         if theta[1] == 0:
             return np.nan
         return float(self.variable.centre + self.variable.scale * (score - theta[0]) / theta[1])
+
+    def amount(self, figure: str) -> str:
+        return amount(self.variable.column, figure)
 
     def shown(self, x: float) -> str:
         """A value of the predictor, to the digits that matter against its spread."""

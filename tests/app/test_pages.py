@@ -166,7 +166,7 @@ def test_new_rows_can_be_read_another_way_until_the_next_file(app):
 
 
 def test_a_link_opens_its_lesson(app):
-    app.go("learn").at.query_params["lesson"] = "2. Curve"
+    app.go("learn").at.query_params["lesson"] = "curve"
     assert app.run().at.header[0].value == "Why not a straight line?"
     assert "Always guessing the commonest class gets" in app.text
 

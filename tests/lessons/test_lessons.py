@@ -12,7 +12,7 @@ from sklearn.metrics import brier_score_loss, log_loss
 
 import logreg
 from logreg.design.settings import Settings
-from logreg.lessons import arrivals, boundary, cost, curve, descent, extremes, purpose
+from logreg.lessons import arrivals, boundary, cost, curve, descent, hard_cases, purpose
 from logreg.lessons.rows import example, from_table
 from logreg.lessons.study import Study
 from logreg.report.blocks import Row
@@ -37,7 +37,7 @@ def reference(X, y, C=np.inf):
 
 
 def trace(chart, name):
-    return next(own for own in chart.figure.data if own.name == name)
+    return next(drawn for drawn in chart.figure.data if drawn.name == name)
 
 
 def descended(study, choices):
@@ -107,10 +107,10 @@ def test_the_largest_step_divides_settling_from_not(study):
 @pytest.mark.parametrize(
     ("name", "verdict"),
     [
-        ("About right", "arrived"),
-        ("Too small", "stalled"),
-        ("Too large", "diverged"),
-        ("Classic", "stalled"),
+        ("right", "arrived"),
+        ("small", "stalled"),
+        ("large", "diverged"),
+        ("classic", "stalled"),
     ],
 )
 def test_each_preset_ends_as_it_should(study, name, verdict):
@@ -121,7 +121,7 @@ def test_each_preset_ends_as_it_should(study, name, verdict):
 @pytest.mark.parametrize(
     ("choices", "cause"),
     [
-        (descent.Choices(0.1, rule="Cost changes < 0.001"), "stopping rule"),
+        (descent.Choices(0.1, rule="loose_cost"), "stopping rule"),
         (descent.Choices(0.1, steps=10), "Allow more steps"),
         (descent.Choices(20), "crosses the bottom"),
     ],
@@ -132,7 +132,7 @@ def test_a_run_that_falls_short_is_given_its_cause(study, choices, cause):
 
 @pytest.mark.parametrize("count", [2, 3])
 def test_each_region_is_where_its_class_is_likeliest(study, count):
-    plane = boundary.Plane.of(study.rows, *study.rows.columns, count)
+    plane = boundary.TwoPredictorModel.of(study.rows, *study.rows.columns, count)
     model = reference(plane.x, plane.classes.codes)
     areas = 0
     for code, corners in enumerate(boundary.regions(plane.theta, np.zeros(2), np.array([20, 12]))):
@@ -144,27 +144,27 @@ def test_each_region_is_where_its_class_is_likeliest(study, count):
 
 
 def test_the_threshold_moves_the_boundary(study):
-    plane = boundary.Plane.of(study.rows, *study.rows.columns, 2)
+    plane = boundary.TwoPredictorModel.of(study.rows, *study.rows.columns, 2)
     flagged = reference(plane.x, study.y).predict_proba(plane.x)[:, 1] >= 0.8
     assert f"holds {flagged[study.y == 1].sum()} of" in boundary.scene(plane, 0.8).reading[0].text
 
 
 @pytest.mark.parametrize("agrees", [True, False])
 def test_a_far_row_enters_both_fits(study, agrees):
-    few = extremes.few(study)
+    few = hard_cases.few(study)
     X, y = column([*few.x, study.x.mean() + 10 * study.x.std()]), [*few.y, int(agrees)]
-    chart = extremes.far_scene(few, 10, agrees).picture
+    chart = hard_cases.far_scene(few, 10, agrees).picture
     logistic, straight = trace(chart, "Logistic"), trace(chart, "Straight line")
     assert_allclose(logistic.y, reference(X, y).predict_proba(column(logistic.x))[:, 1], atol=1e-6)
     assert_allclose(straight.y, LinearRegression().fit(X, y).predict(column(straight.x)))
 
 
 def test_separation_runs_away_until_there_is_a_penalty(study):
-    apart = extremes.separated(study)
-    run = extremes.runaway(apart)
+    apart = hard_cases.separated(study)
+    run = hard_cases.runaway(apart)
     assert apart.x[apart.y == 0].max() < apart.x[apart.y == 1].min()
     assert (np.diff(np.array(run.path)[:, 1]) > 1).all()
-    drawn = trace(extremes.separation_scene(apart, run, 3).picture, "L2, λ = 3")
+    drawn = trace(hard_cases.separation_scene(apart, run, 3).picture, "L2, λ = 3")
     model = reference(column(standardised(study, apart.x)), apart.y, C=1 / 3)
     expected = model.predict_proba(column(standardised(study, drawn.x)))[:, 1]
     assert_allclose(drawn.y, expected, atol=1e-6)
@@ -202,20 +202,20 @@ def test_every_lesson_draws_finite_numbers_on_awkward_rows(name):
     x, y = AWKWARD[name]
     table = Table.from_frame(pd.DataFrame({"x": x, "copy": 2 * x, "y": y}))
     study = Study.of(from_table(table, Settings("y", predictors=("x", "copy"))), "x")
-    apart, history = extremes.separated(study), arrivals.updates(study, None)
+    apart, history = hard_cases.separated(study), arrivals.updates(study, None)
     scenes = [
         purpose.scene(study, purpose.choices(study)[0]),
         curve.scene(study, 0, 0),
-        descended(study, descent.preset("Too large", study)),
+        descended(study, descent.preset("large", study)),
         descended(study, descent.Choices(1000, 1000, steps=3, scale=False)),
-        boundary.scene(boundary.Plane.of(study.rows, "x", "copy", 2), 0.99),
-        extremes.far_scene(extremes.few(study), 20, agrees=False),
-        *(extremes.separation_scene(apart, extremes.runaway(apart), l2) for l2 in (0, 0.01)),
+        boundary.scene(boundary.TwoPredictorModel.of(study.rows, "x", "copy", 2), 0.99),
+        hard_cases.far_scene(hard_cases.few(study), 20, agrees=False),
+        *(hard_cases.separation_scene(apart, hard_cases.runaway(apart), l2) for l2 in (0, 0.01)),
         arrivals.scene(study, history, arrivals.refits(study), 1),
     ]
     for picture in (cost.bowls(cost.profile(study), 6), *(scene.picture for scene in scenes)):
         for chart in picture.blocks if isinstance(picture, Row) else [picture]:
-            assert all(np.isfinite(own.y).all() for own in chart.figure.data)
+            assert all(np.isfinite(drawn.y).all() for drawn in chart.figure.data)
 
 
 def sample_studies(name, outcome):
@@ -226,10 +226,10 @@ def sample_studies(name, outcome):
 
 def test_the_far_row_keeps_the_trend_and_its_words_follow_the_slopes():
     for study in sample_studies("churn.csv", "churn"):
-        few = extremes.few(study)
+        few = hard_cases.few(study)
         assert few.best[1] * study.best[1] > 0
         for agrees in (True, False):
-            text, grid = extremes.far_scene(few, 10, agrees).reading[:2]
+            text, grid = hard_cases.far_scene(few, 10, agrees).reading[:2]
             old, new = (float(x.replace("−", "-")) for x in grid.rows[0][1].split(" → "))
             if "S-curve barely moves" in text.text:
                 assert new == pytest.approx(old, rel=0.2)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from logreg.lessons.parts import Formula, Scene
+from logreg.messages import say
 from logreg.report.blocks import Block
 from logreg.ui.escaping import markdown
 from logreg.ui.render import show
@@ -42,7 +43,7 @@ class Stage:
 
 
 def show_formulas(formulas: Sequence[Formula], key: str) -> None:
-    panel = st.expander("The formulas", key=f"{key}-formulas", on_change="rerun")
+    panel = st.expander(markdown(say("The formulas")), key=f"{key}-formulas", on_change="rerun")
     if panel.open:
         for words, latex in formulas:
             panel.markdown(markdown(words))

@@ -6,13 +6,14 @@ from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.lessons.rows import Rows, example, from_table
 from logreg.lessons.study import Study
+from logreg.messages import Voice, column, paragraph, say, speaking
 from logreg.tables import Table
-from logreg.ui.learn.layout import kept
-from logreg.ui.widgets import remembered
+from logreg.ui.learn.stage import kept
+from logreg.ui.widgets import options, remembered
 from logreg.ui.workspace import workspace
 
-OWN, EXAMPLE = "My table", "Example"
-INSTEAD = "So this is the example."
+SOURCES = {"table": say("My table"), "example": say("Example")}
+INSTEAD = say("So this is the example.")
 
 
 def _rows_or_reason(table: Table, settings: Settings) -> Rows | str:
@@ -28,31 +29,38 @@ def _rows() -> tuple[Rows, str]:
         return kept(example), ""
     source = remembered(
         st.segmented_control,
-        "Learn on",
+        say("Learn on"),
         "learn-source",
-        OWN,
-        options=[OWN, EXAMPLE],
+        "table",
+        **options(SOURCES, escaped=True),
         required=True,
         label_visibility="collapsed",
     )
-    if source == EXAMPLE:
+    if source == "example":
         return kept(example), ""
-    own = kept(_rows_or_reason, *workspace().loaded())
-    return (own, "") if isinstance(own, Rows) else (kept(example), f"{own} {INSTEAD}")
+    found = kept(_rows_or_reason, *workspace().loaded())
+    return (found, "") if isinstance(found, Rows) else (kept(example), paragraph(found, INSTEAD))
+
+
+def voice_for(rows: Rows) -> Voice:
+    """The loaded table's labels do not describe the example."""
+    voice = workspace().voice()
+    return Voice(voice.catalogue) if rows.is_example else voice
 
 
 def choose_study() -> tuple[Study, str]:
     """Draw the choices. Return the study, and a description of its rows."""
     rows, reason = _rows()
     columns = list(rows.columns)
-    column = remembered(
+    with speaking(voice_for(rows)):
+        names = options({name: say("Predictor: {name}", name=column(name)) for name in columns})
+    chosen = remembered(
         st.selectbox,
-        "Predictor",
+        say("Predictor"),
         "learn-predictor",
         columns[0],
-        options=columns,
-        format_func=lambda name: f"Predictor: {name}",
+        **names,
         label_visibility="collapsed",
         width=300,
     )
-    return kept(Study.of, rows, column), f"{reason} {rows.about}"
+    return kept(Study.of, rows, chosen), paragraph(reason, rows.about)
