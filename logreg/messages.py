@@ -61,6 +61,10 @@ def speaking(voice: Voice) -> Iterator[None]:
         _voice.reset(token)
 
 
+def current_voice() -> Voice:
+    return _voice.get()
+
+
 def spoken(text: Any, voice: Voice | None = None) -> Any:
     """A message in this voice, or the current one. Anything else comes back as it is."""
     return text.phrasing(voice or _voice.get()) if isinstance(text, Message) else text

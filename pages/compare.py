@@ -5,48 +5,55 @@ import streamlit as st
 from logreg.analysis.comparison import Strength
 from logreg.design.editing import with_bands
 from logreg.errors import DataError
+from logreg.messages import paragraph, say
 from logreg.report.topics import comparison, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.model_settings import usual_cut
 from logreg.ui.navigation import link
 from logreg.ui.render import show
-from logreg.ui.widgets import class_picker, explain, remembered, tab
+from logreg.ui.widgets import class_picker, column_options, explain, options, remembered, tab
 from logreg.ui.workspace import workspace
 from logreg.wording import number
 
-TITLE = "Logistic or linear regression?"
-NUMBER, SPLIT = "The number: linear, with and without L2", "Split in two: logistic against linear"
+TITLE = say("Logistic or linear regression?")
+QUESTIONS = {
+    "number": say("The number: linear, with and without L2"),
+    "split": say("Split in two: logistic against linear"),
+}
 
 settings = require_table(TITLE)
-st.title(TITLE, anchor=False)
+st.title(markdown(TITLE), anchor=False)
 space, analysis = workspace(), require_analysis()
 
 if analysis.task == "numeric":
     with st.container(horizontal=True, vertical_alignment="bottom"):
         question = remembered(
             st.segmented_control,
-            "The outcome is a number. Predict",
+            say("The outcome is a number. Predict"),
             "question",
-            NUMBER,
-            options=[NUMBER, SPLIT],
+            "number",
+            **options(QUESTIONS, escaped=True),
             required=True,
         )
-        if question == SPLIT:
+        if question == "split":
             usual = space.kept("cut", settings, lambda: usual_cut(analysis))
             cut = remembered(
                 st.number_input,
-                "Cut-off",
+                say("Cut-off"),
                 f"cut-off {settings.outcome}",
                 usual,
                 format="%g",
                 width=160,
             )
-    if question == SPLIT:
+    if question == "split":
         try:
             analysis = space.analysis(with_bands(settings, settings.outcome, [cut]), "split")
         except DataError as error:
-            st.error(markdown(f"That cut-off gives no model. {error}"), icon=":material/error:")
+            st.error(
+                markdown(paragraph(say("That cut-off gives no model."), str(error))),
+                icon=":material/error:",
+            )
             st.stop()
 
 headline = st.container()  # It follows the switch and the slider below it.
@@ -54,50 +61,46 @@ headline = st.container()  # It follows the switch and the slider below it.
 strength: Strength | None = None
 with st.container(horizontal=True, vertical_alignment="center", gap="large"):
     if not analysis.classes or remembered(
-        st.toggle, "Add linear regression with L2", "ridge", False, help=explain("L2 penalty")
+        st.toggle, say("Add linear regression with L2"), "ridge", False, help=explain("L2 penalty")
     ):
-        best = f"Cross-validated ({number(analysis.comparison.best)})"
-        strengths: dict[str, Strength] = {
-            best: "cv",
-            **{number(x): x for x in analysis.comparison.grid.tolist()},
+        strengths: dict[Strength, str] = {
+            "cv": say("Cross-validated ({l2})", l2=number(analysis.comparison.best)),
+            **{l2: number(l2) for l2 in analysis.comparison.grid.tolist()},
         }
-        strength = strengths[
-            remembered(
-                st.select_slider,
-                "Strength of the penalty, λ",
-                "strength",
-                best,
-                options=list(strengths),
-            )
-        ]
+        label = say("Strength of the penalty, λ")
+        strength = remembered(st.select_slider, label, "strength", "cv", **options(strengths))
 
 with headline:
     show([*comparison.verdict(analysis, strength), summary.subject(analysis)], "verdict")
 
-views = [
-    "Curves and scores",
-    *["Predictions", "Slopes"] * bool(analysis.classes),
-    *["L2 path"] * (strength is not None),
-    "How they differ",
-]
-match tab(views, "compare_tab"):
-    case "Curves and scores":
+tabs = {"curves": say("Curves and scores")}
+if analysis.classes:
+    tabs |= {"predictions": say("Predictions"), "slopes": say("Slopes")}
+if strength is not None:
+    tabs["path"] = say("L2 path")
+match tab(tabs | {"family": say("How they differ")}, "compare_tab"):
+    case "curves":
         with st.container(horizontal=True):
             first = comparison.usual_predictor(analysis)
             name = remembered(
-                st.selectbox, "Along", "compared", first, options=analysis.fitted.ranked, width=320
+                st.selectbox,
+                say("Along"),
+                "compared",
+                first,
+                width=320,
+                **column_options(analysis.fitted.ranked),
             )
-            line = class_picker(analysis.classes)
-        show(comparison.curves(analysis, name, line, strength), "curves")
+            output = class_picker(analysis.classes)
+        show(comparison.curves(analysis, name, output, strength), "curves")
         show(comparison.measures(analysis, strength), "measures")
-    case "Predictions":
+    case "predictions":
         show(
             comparison.predictions(analysis, class_picker(analysis.classes), strength),
             "predictions",
         )
-    case "Slopes":
+    case "slopes":
         show(comparison.slopes(analysis, class_picker(analysis.classes)), "slopes")
-    case "L2 path":
+    case "path":
         show(
             comparison.ridge_path(analysis, class_picker(analysis.classes), strength or "cv"),
             "path",
@@ -106,5 +109,5 @@ match tab(views, "compare_tab"):
         show(comparison.family(), "family")
 
 with st.container(horizontal=True, gap="medium"):
-    link("predict", "Use the model")
-    link("learn", "Learn why a straight line fails", lesson="curve")
+    link("predict", say("Use the model"))
+    link("learn", say("Learn why a straight line fails"), lesson="curve")

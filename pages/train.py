@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from logreg.messages import say, say_count
 from logreg.report.blocks import Details
 from logreg.report.topics import coefficients, effects, summary
 from logreg.ui import model_settings
@@ -9,14 +10,17 @@ from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
 from logreg.ui.render import show
-from logreg.ui.widgets import class_picker, remembered, tab
-from logreg.wording import counted, quoted
+from logreg.ui.widgets import class_picker, column_options, remembered, tab
+from logreg.wording import quoted_column
 
 FIRST, MOST = 6, 60  # Sentences shown at once, and on request.
 
-settings = require_table("What goes with the outcome?")
+settings = require_table(say("What goes with the outcome?"))
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.title(markdown(f"What goes with {quoted(settings.outcome)}?"), anchor=False)
+    st.title(
+        markdown(say("What goes with {outcome}?", outcome=quoted_column(settings.outcome))),
+        anchor=False,
+    )
     model_settings.panel()
 analysis = require_analysis()
 ranked = analysis.fitted.ranked
@@ -25,42 +29,55 @@ with st.container():
     show(summary.verdict(analysis), "verdict")
 show(summary.answer(analysis), "answer")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    link("diagnostics", "Can I trust it?")
+    link("diagnostics", say("Can I trust it?"))
     model_settings.outcome_switch(analysis)
 
-table_tab = "Odds ratios" if analysis.classes else "Coefficients"
-solver_tab = ["Cost curve"] if settings.solver != "newton" else []
-match tab(
-    [*solver_tab, "What matters", table_tab, "Curves", "Tests and equation"],
-    f"train_{settings.solver}",
-):
-    case "What matters":
+tabs = {
+    "effects": say("What matters"),
+    "table": say("Odds ratios") if analysis.classes else say("Coefficients"),
+    "curves": say("Curves"),
+    "tests": say("Tests and equation"),
+}
+if settings.solver != "newton":
+    tabs = {"cost": say("Cost curve")} | tabs
+match tab(tabs, f"train_{settings.solver}"):
+    case "effects":
         show(effects.sentences(analysis, ranked[:FIRST]), "sentences")
         if rest := ranked[FIRST:MOST]:
-            title = counted(len(rest), "more predictor")
+            title = say_count("{count} more predictor", "{count} more predictors", len(rest))
             show([Details(title, lambda: effects.sentences(analysis, rest)[:-1])], "rest")
         show(summary.left_out(analysis), "left out")
-        line = class_picker(analysis.classes, "Against the baseline class", skip_baseline=True)
-        show(effects.forest(analysis, line), "forest")
-    case "Curves":
+        output = class_picker(
+            analysis.classes, say("Against the baseline class"), skip_baseline=True
+        )
+        show(effects.forest(analysis, output), "forest")
+    case "curves":
         with st.container(horizontal=True):
             name = remembered(
-                st.selectbox, "Predictor", "predictor", ranked[0], options=ranked, width=320
+                st.selectbox,
+                say("Predictor"),
+                "predictor",
+                ranked[0],
+                width=320,
+                **column_options(ranked),
             )
-            line = class_picker(analysis.classes)
+            output = class_picker(analysis.classes)
         show(
-            effects.curve(analysis, name, line) + effects.sentences(analysis, [name])[:-1], "curve"
+            effects.curve(analysis, name, output) + effects.sentences(analysis, [name])[:-1],
+            "curve",
         )
-    case "Tests and equation":
+    case "tests":
         show(
             [
                 *coefficients.fit(analysis),
-                Details("The solver's steps", lambda: coefficients.solving(analysis)),
+                Details(say("The solver's steps"), lambda: coefficients.solving(analysis)),
             ],
             "fit",
         )
-    case "Cost curve":
+    case "cost":
         show(coefficients.solving(analysis), "solving")
     case _:
         show(coefficients.table(analysis), "table")
-        st.caption("Select the table and copy it: it pastes into Word and Excel as a table.")
+        st.caption(
+            markdown(say("Select the table and copy it: it pastes into Word and Excel as a table."))
+        )

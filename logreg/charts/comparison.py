@@ -10,6 +10,10 @@ from logreg.analysis.observed import Bins
 from logreg.charts import effects, theme
 from logreg.charts.performance import Series
 from logreg.charts.theme import ALARM, OBSERVED, RIDGE
+from logreg.design.labels import (
+    ROWS,
+)
+from logreg.messages import say
 from logreg.wording import number, percent
 
 MARKS = ("circle", "square-open", "triangle-up", "x", "diamond-open", "star")
@@ -21,8 +25,8 @@ def _zones(low: float, high: float, axis: str, below: float, above: float) -> di
     other = "x" if axis == "y" else "y"
     shapes, notes = [], []
     for start, end, text in (
-        (low, 0, f"below 0: {percent(below)}"),
-        (1, high, f"above 1: {percent(above)}"),
+        (low, 0, say("Linear predictions below 0: {share}", share=percent(below))),
+        (1, high, say("Linear predictions above 1: {share}", share=percent(above))),
     ):
         span = {
             f"{axis}0": start,
@@ -48,7 +52,7 @@ def _zones(low: float, high: float, axis: str, below: float, above: float) -> di
         }
         notes.append(
             {
-                "text": f"Linear predictions {text}",
+                "text": theme.literal(text),
                 "showarrow": False,
                 "font": {"size": 12},
                 **place,
@@ -62,7 +66,7 @@ def fitted_curves(
     x: np.ndarray,
     curves: Mapping[Series, np.ndarray],
     observed: Bins,
-    line: int,
+    output: int,
     title: str,
     outside: Sequence[float] | None,
 ) -> go.Figure:
@@ -72,36 +76,36 @@ def fitted_curves(
             theme.dots(
                 np.arange(len(levels)) - 0.3 + 0.1 * at,
                 y,
-                own.name,
-                own.colour,
+                series.name,
+                series.colour,
                 10,
-                SYMBOLS[own.dash],
+                SYMBOLS[series.dash],
             )
-            for at, (own, y) in enumerate(curves.items())
+            for at, (series, y) in enumerate(curves.items())
         ]
     else:
         traces = [theme.line(x, y, *series) for series, y in curves.items()]
     if outside is None:
-        return effects.along(name, levels, observed, line, traces, theme.axis(title))
+        return effects.along(name, levels, observed, output, traces, theme.axis(title))
     reach = np.concatenate(list(curves.values()))
     low, high = min(reach.min() - 0.02, -0.14), max(reach.max() + 0.02, 1.14)
     y = theme.axis(title, percent=True, range=[low, high])
     return effects.along(
-        name, levels, observed, line, traces, y, height=380, **_zones(low, high, "y", *outside)
+        name, levels, observed, output, traces, y, height=380, **_zones(low, high, "y", *outside)
     )
 
 
 def predictions(linear: np.ndarray, logistic: np.ndarray, outside: Sequence[float]) -> go.Figure:
     low, high = min(linear.min() - 0.02, -0.14), max(linear.max() + 0.02, 1.14)
     traces = [
-        theme.dots(linear, logistic, "Rows", theme.faint(OBSERVED, 0.5), 5),
-        theme.guide([0, 1], [0, 1], "They agree"),
+        theme.dots(linear, logistic, ROWS, theme.faint(OBSERVED, 0.5), 5),
+        theme.guide([0, 1], [0, 1], say("They agree")),
     ]
-    x = theme.axis("Linear prediction", percent=True, range=[low, high])
+    x = theme.axis(say("Linear prediction"), percent=True, range=[low, high])
     return theme.figure(
         traces,
         x,
-        theme.axis("Logistic prediction", percent=True),
+        theme.axis(say("Logistic prediction"), percent=True),
         **_zones(low, high, "x", *outside),
     )
 
@@ -109,7 +113,10 @@ def predictions(linear: np.ndarray, logistic: np.ndarray, outside: Sequence[floa
 def _strength_axis(grid: np.ndarray) -> dict[str, Any]:
     ticks = grid[:: 2 * (len(grid) // 10 + 1)]
     return theme.axis(
-        "Strength of the penalty, λ", type="log", tickvals=ticks, ticktext=list(map(number, ticks))
+        say("Strength of the penalty, λ"),
+        type="log",
+        tickvals=ticks,
+        ticktext=list(map(number, ticks)),
     )
 
 
@@ -124,14 +131,16 @@ def coefficient_paths(
     ]
     reach = np.concatenate(list(paths.values()))
     traces.append(theme.guide([chosen] * 2, [reach.min(), reach.max()]))
-    return theme.figure(traces, _strength_axis(grid), theme.axis("Standardised coefficient"), 400)
+    return theme.figure(
+        traces, _strength_axis(grid), theme.axis(say("Standardised coefficient")), 400
+    )
 
 
 def error_path(grid: np.ndarray, errors: np.ndarray, chosen: float) -> go.Figure:
     best = errors.argmin()
     traces = [
-        theme.line(grid, errors, "Linear with L2", RIDGE, "dot"),
-        theme.dots([grid[best]], [errors[best]], "Lowest error", RIDGE, 12),
+        theme.line(grid, errors, say("Linear with L2"), RIDGE, "dot"),
+        theme.dots([grid[best]], [errors[best]], say("Lowest error"), RIDGE, 12),
         theme.guide([chosen] * 2, [errors.min(), errors.max()]),
     ]
-    return theme.figure(traces, _strength_axis(grid), theme.axis("Held-out MSE"), 400)
+    return theme.figure(traces, _strength_axis(grid), theme.axis(say("Held-out MSE")), 400)

@@ -10,6 +10,11 @@ from logreg.analysis.effects import Curve
 from logreg.analysis.observed import Bins
 from logreg.charts import theme
 from logreg.charts.theme import MODEL, OBSERVED
+from logreg.design.labels import (
+    column_with_unit,
+    level_name,
+)
+from logreg.messages import say, say_count
 from logreg.wording import number, ratio
 
 WIDEST_RATIO = 1e4  # Beyond this an interval runs off the chart, or it would flatten the others.
@@ -31,10 +36,19 @@ def _ratio_ticks(low: float, high: float) -> list[float]:
 
 def forest(names: Sequence[str], values: np.ndarray, title: str, ratios: bool) -> go.Figure:
     """`values` holds the estimates, their lower and their upper limits."""
-    say, nothing = (ratio, 1) if ratios else (number, 0)
+    spell, nothing = (ratio, 1) if ratios else (number, 0)
+    figures = (
+        say(
+            "{estimate} ({low} to {high})",
+            estimate=spell(estimate),
+            low=spell(low),
+            high=spell(high),
+        )
+        for estimate, low, high in values.T
+    )
     hover = [
-        f"{theme.literal(name)}<br>" + theme.literal(f"{say(own)} ({say(low)} to {say(high)})")
-        for name, own, low, high in zip(names, *values, strict=True)
+        f"{theme.literal(name)}<br>{theme.literal(text)}"
+        for name, text in zip(names, figures, strict=True)
     ]
     x = theme.axis(title)
     if ratios:
@@ -64,18 +78,22 @@ def forest(names: Sequence[str], values: np.ndarray, title: str, ratios: bool) -
     )
 
 
-def observed_dots(x: np.ndarray, bins: Bins, line: int, name: str = "Observed") -> dict[str, Any]:
+def observed_dots(x: np.ndarray, bins: Bins, output: int) -> dict[str, Any]:
     """A dot's area grows with its rows."""
     sizes = 6 + 7 * np.sqrt(bins.rows / bins.rows.max(initial=1))
-    rows = [f"{count:,.0f} rows" for count in bins.rows]
-    return theme.dots(x, bins.means[line], name, OBSERVED, sizes, "diamond", hovertext=rows)
+    rows = [
+        theme.literal(say_count("{count} {row}", "{count} {rows}", count)) for count in bins.rows
+    ]
+    return theme.dots(
+        x, bins.means[output], say("Observed"), OBSERVED, sizes, "diamond", hovertext=rows
+    )
 
 
 def along(
     name: str,
     levels: Sequence[str],
     observed: Bins,
-    line: int,
+    output: int,
     traces: list[dict[str, Any]],
     y: dict[str, Any],
     **layout: Any,
@@ -83,12 +101,12 @@ def along(
     """Traces over the observed outcome: along a number with `layout`, or at places in `levels`."""
     observed = observed.shown()
     if not len(levels):
-        x = theme.axis(name)
+        x = theme.axis(column_with_unit(name))
         if len(observed.x) == 2 and np.allclose(observed.x, observed.x.round()):
             x["tickvals"] = observed.x.round()  # A yes or no has nothing in between.
-        return theme.figure([*traces, observed_dots(observed.x, observed, line)], x, y, **layout)
+        return theme.figure([*traces, observed_dots(observed.x, observed, output)], x, y, **layout)
     places = np.array([list(levels).index(level) for level in observed.x])
-    upright = [*traces, observed_dots(places, observed, line)]
+    upright = [*traces, observed_dots(places, observed, output)]
     # Levels go down the side, where long names have room.
     flipped = [
         {("error_x" if key == "error_y" else key): value for key, value in trace.items()}
@@ -97,8 +115,15 @@ def along(
     ]
 
     return theme.figure(
-        flipped, y, theme.named_axis(levels, down=True), theme.rows_height(len(levels)) + 40
+        flipped,
+        y,
+        theme.named_axis(_level_names(name, levels), down=True),
+        theme.rows_height(len(levels)) + 40,
     )
+
+
+def _level_names(name: str, levels: Sequence[str]) -> list[str]:
+    return [level_name(name, code) for code in levels]
 
 
 def levels_of(x: np.ndarray) -> list[str]:
@@ -110,49 +135,56 @@ def outcome_axis(title: str, is_chance: bool) -> dict[str, Any]:
 
 
 def curve(
-    name: str, fitted: Curve, observed: Bins, line: int, title: str, is_chance: bool
+    name: str, fitted: Curve, observed: Bins, output: int, title: str, is_chance: bool
 ) -> go.Figure:
-    estimate, low, high = fitted.estimate[line], fitted.low[line], fitted.high[line]
+    estimate, low, high = fitted.estimate[output], fitted.low[output], fitted.high[output]
     if levels := levels_of(fitted.x):
         spread = theme.whiskers(estimate, low, high) | {"color": MODEL}
         traces = [
-            theme.dots(np.arange(len(levels)) - 0.15, estimate, "Model", MODEL, 10, error_y=spread)
+            theme.dots(
+                np.arange(len(levels)) - 0.15, estimate, say("Model"), MODEL, 10, error_y=spread
+            )
         ]
     else:
         traces = [
             theme.band(fitted.x, low, high, MODEL),
-            theme.line(fitted.x, estimate, "Model", MODEL),
+            theme.line(fitted.x, estimate, say("Model"), MODEL),
         ]
-    return along(name, levels, observed, line, traces, outcome_axis(title, is_chance))
+    return along(name, levels, observed, output, traces, outcome_axis(title, is_chance))
 
 
 def against_model(name: str, bins: Bins, title: str, is_chance: bool) -> go.Figure:
-    """The first line of `bins` is the observed outcome, and the second the mean prediction."""
+    """The first row of `bins` is the observed outcome, and the second the mean prediction."""
     shown = bins.shown()
-    traces = [theme.line(shown.x, shown.means[1], "Model", MODEL)]
+    traces = [theme.line(shown.x, shown.means[1], say("Model"), MODEL)]
     return along(name, [], bins, 0, traces, outcome_axis(title, is_chance))
 
 
 def by_class(name: str, bins: Bins, classes: Sequence[str]) -> go.Figure:
     """Each class's share along a column."""
-    bins, share = bins.shown(), theme.axis("Share of rows", percent=True, range=[0, 1.02])
+    bins, share = bins.shown(), theme.axis(say("Share of {rows}"), percent=True, range=[0, 1.02])
     if levels := levels_of(bins.x):
         bars = [
             {
                 "type": "bar",
                 "orientation": "h",
-                "x": own,
+                "x": shares,
                 "name": theme.label(label),
                 "marker": {"color": theme.class_colour(at)},
             }
-            for at, (label, own) in enumerate(zip(classes, bins.means, strict=True))
+            for at, (label, shares) in enumerate(zip(classes, bins.means, strict=True))
         ]
-        y = theme.named_axis(levels, down=True)
+        y = theme.named_axis(_level_names(name, levels), down=True)
         return theme.figure(bars, share, y, theme.rows_height(len(levels)) + 40, barmode="stack")
     lines = [
         theme.line(
-            bins.x, own, label, theme.class_colour(at), theme.DASHES[at % 4], mode="lines+markers"
+            bins.x,
+            shares,
+            label,
+            theme.class_colour(at),
+            theme.DASHES[at % 4],
+            mode="lines+markers",
         )
-        for at, (label, own) in enumerate(zip(classes, bins.means, strict=True))
+        for at, (label, shares) in enumerate(zip(classes, bins.means, strict=True))
     ]
-    return theme.figure(lines, theme.axis(name), share)
+    return theme.figure(lines, theme.axis(column_with_unit(name)), share)

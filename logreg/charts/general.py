@@ -8,6 +8,10 @@ import plotly.graph_objects as go
 from logreg.analysis.observed import Bins
 from logreg.charts import theme
 from logreg.charts.theme import ALARM, MODEL, OBSERVED
+from logreg.design.labels import (
+    ROWS,
+)
+from logreg.messages import say
 
 MOST_BARS = 12
 
@@ -38,7 +42,7 @@ def bars(
 
 def histogram(bins: Bins, title: str) -> go.Figure:
     trace = {"type": "bar", "x": bins.x, "y": bins.rows, "marker": {"color": OBSERVED}}
-    return theme.figure([trace], theme.axis(title), theme.axis("Rows"), bargap=0.05)
+    return theme.figure([trace], theme.axis(title), theme.axis(ROWS), bargap=0.05)
 
 
 def cost_curve(costs: np.ndarray, unit: str) -> go.Figure:
@@ -47,5 +51,5 @@ def cost_curve(costs: np.ndarray, unit: str) -> go.Figure:
     )
     steps = steps[steps < len(costs)]
     return theme.figure(
-        [theme.line(steps, costs[steps], "", MODEL)], theme.axis(unit), theme.axis("Cost"), 280
+        [theme.line(steps, costs[steps], "", MODEL)], theme.axis(unit), theme.axis(say("Cost")), 280
     )

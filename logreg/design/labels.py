@@ -1,26 +1,46 @@
 """What people call a table's columns, codes and rows: the user's words over the file's."""
 
 import os.path
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
 from logreg.design import names, people
+from logreg.design.computed import prepared
 from logreg.design.settings import Settings
-from logreg.design.variables import Category, Variable
-from logreg.messages import Label, Voice, column, level, say
+from logreg.design.variables import MISSING, Category, Variable
+from logreg.errors import DataError
+from logreg.messages import (
+    Label,
+    Message,
+    Voice,
+    amount,
+    column,
+    current_voice,
+    level,
+    say,
+    say_count,
+    spoken,
+)
 from logreg.tables import Table
-from logreg.wording import named, quoted
+from logreg.wording import named, quoted, value
 
 LONGEST = 60  # Characters of a file's label that a sentence can carry.
 
 
 def voice(table: Table | None, settings: Settings | None) -> Voice:
-    """No two columns read the same in it. A saved model has settings, and needs no table."""
+    """No two columns read the same in it. A saved model has settings, and needs no table.
+
+    The language stays the one that is being spoken.
+    """
     chosen = settings.labels if settings else {}
     labels = dict(chosen)
     if table is not None:
+        with suppress(DataError):  # The analysis reports a column that cannot be computed.
+            table = prepared(table, settings) if settings else table
         texts = _shortened({name: table.label(name) or name for name in table.columns})
         for name, text in texts.items():
             user = chosen.get(name, Label())
@@ -29,8 +49,13 @@ def voice(table: Table | None, settings: Settings | None) -> Voice:
     for name in {*settings.bands, *settings.categorical} & labels.keys() if settings else ():
         labels[name] = _with_unit_in_text(name, labels[name])
     texts = _distinct({name: label.text or name for name, label in labels.items()})
-    labels = {name: replace(label, text=texts[name]) for name, label in labels.items()}
-    return Voice(labels=labels, row_words=settings.row_words if settings else None)
+    labels = {
+        name: Label(texts[name], label.unit, _also_as_shown(label.codes))
+        for name, label in labels.items()
+    }
+    return replace(
+        current_voice(), labels=labels, row_words=settings.row_words if settings else None
+    )
 
 
 def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variable]) -> Settings:
@@ -42,10 +67,13 @@ def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variab
     for variable in columns:
         held = variable.levels if isinstance(variable, Category) else ()
         if not isinstance(variable, Category) and variable.two_valued:
-            held = (code_of(variable.low), code_of(variable.high))
+            held = (_code_of(variable.low), _code_of(variable.high))
         shown[variable.column] = (*shown.get(variable.column, ()), *held)
     resolved = voice(table, settings).labels
-    labels = {name: _shareable(name, resolved[name], codes) for name, codes in shown.items()}
+    labels = {
+        name: _shareable(name, resolved.get(name, Label(name)), codes)
+        for name, codes in shown.items()
+    }
     return settings.but(labels={name: x for name, x in labels.items() if x != Label(name)})
 
 
@@ -71,6 +99,12 @@ def _code_names(table: Table, name: str, chosen: Mapping[str, str]) -> dict[str,
     }
     merged = {code: text for code, text in chosen.items() if code not in from_file}
     return {x: text for x, text in _distinct(merged | texts).items() if text != x}
+
+
+def _also_as_shown(codes: Mapping[str, str]) -> dict[str, str]:
+    """Results spell the code -1 as −1, and 10000 as 10,000."""
+    whole = (code for code in codes if re.fullmatch(r"-?[0-9]{1,15}", code))
+    return {**{value(int(code)): codes[code] for code in whole}, **codes}
 
 
 def _with_unit_in_text(name: str, label: Label) -> Label:
@@ -110,21 +144,60 @@ def _without_middle(text: str) -> str:
     return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
 
 
-def code_of(number: float) -> str:
+def _code_of(number: float) -> str:
     """A number as the key of its name in `Label.codes`."""
     return str(int(number)) if float(number).is_integer() else str(number)
 
 
+def level_name(name: str, code: str) -> str:
+    """A category's level, or a number as `wording.value` spells it."""
+    return say("(missing)") if code == MISSING else level(name, code)
+
+
 def quoted_level(name: str, code: str) -> str:
-    return quoted(level(name, code))
+    return quoted(level_name(name, code))
 
 
 def named_levels(
     name: str, codes: Iterable[str], most: int = 5, last: Literal["and", "or"] = "and"
 ) -> str:
-    return named((level(name, code) for code in codes), most, last)
+    return named((level_name(name, code) for code in codes), most, last)
 
 
 def crossed(one: str, other: str) -> str:
     """The interaction of two columns."""
     return say("{one} × {other}", one=column(one), other=column(other))
+
+
+def by_voice(choose: Callable[[Voice], str]) -> str:
+    """The message that suits the labels, chosen each time that it is spoken."""
+    return Message(lambda voice: spoken(choose(voice), voice))
+
+
+def _unit(name: str, voice: Voice) -> str:
+    return voice.labels.get(name, Label()).unit
+
+
+def column_with_unit(name: str) -> str:
+    """For an axis or a field: "weight (kg)"."""
+
+    def choose(voice: Voice) -> str:
+        unit = _unit(name, voice)
+        return say("{column} ({unit})", column=column(name), unit=unit) if unit else column(name)
+
+    return by_voice(choose)
+
+
+def difference(name: str, figure: str) -> str:
+    """A change in a column, with its unit. "10% more" would be taken for a ratio."""
+    count = 1 if figure == "1" else 2
+    points = say_count("{size} percentage point", "{size} percentage points", count, size=figure)
+    return by_voice(lambda voice: points if _unit(name, voice) == "%" else amount(name, figure))
+
+
+def _rows_heading(voice: Voice) -> str:
+    several = voice.row_words[1] if voice.row_words else ""
+    return several[:1].upper() + several[1:] or say("Rows")
+
+
+ROWS = by_voice(_rows_heading)  # {rows} as a heading, or at the start of a sentence.

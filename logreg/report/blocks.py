@@ -1,7 +1,7 @@
 """The blocks that a topic is made of. Pages, the HTML report and the workbook only render them.
 
-All text here is plain, and may hold users' text: escaping is the renderer's job. What is
-`private` shows or points to single rows, and stays out of shared files.
+All text here is plain, and may hold users' text: speaking and escaping it is the renderer's job.
+What is `private` shows or points to single rows, and stays out of shared files.
 """
 
 from collections.abc import Callable, Sequence
@@ -63,7 +63,7 @@ class Figure(NamedTuple):
     label: str
     value: Cell
     note: str = ""
-    term: str | None = None  # In the glossary.
+    term: str | None = None  # Its key in the glossary.
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table. A heading that is in the glossary explains itself."""
+    """A table. A heading or cell that is a glossary `Term` explains itself."""
 
     title: str
     header: Sequence[str]

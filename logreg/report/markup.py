@@ -2,17 +2,23 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from logreg.messages import spoken
 from logreg.report.blocks import Grid, Num
-from logreg.report.glossary import GLOSSARY
+from logreg.report.glossary import Term
 
 TEMPLATES = Environment(
-    loader=PackageLoader("logreg.report"), autoescape=True, undefined=StrictUndefined
+    loader=PackageLoader("logreg.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=spoken,
 )
+TEMPLATES.filters["spoken"] = spoken
+TEMPLATES.tests["term"] = lambda text: isinstance(text, Term)
 
 
 def grid_html(grid: Grid) -> str:
     numeric = [any(isinstance(row[at], Num) for row in grid.rows) for at in range(len(grid.header))]
-    return TEMPLATES.get_template("grid.html").render(grid=grid, numeric=numeric, glossary=GLOSSARY)
+    return TEMPLATES.get_template("grid.html").render(grid=grid, numeric=numeric)
 
 
 def grid_css() -> str:

@@ -9,38 +9,58 @@ import streamlit as st
 from logreg.analysis import Analysis
 from logreg.analysis.contrasts import has_levels
 from logreg.design import editing
+from logreg.design.labels import crossed, level_name, quoted_level
 from logreg.design.variables import Category, Number, median
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.models.descent import Descent
 from logreg.ui.escaping import markdown
-from logreg.ui.widgets import attempt, bound, explain, remembered, setting, tab
+from logreg.ui.widgets import (
+    attempt,
+    bound,
+    column_options,
+    explain,
+    options,
+    remembered,
+    setting,
+    tab,
+)
 from logreg.ui.workspace import workspace
-from logreg.wording import quoted
 
 SOLVERS = {
-    "newton": "Newton's method, or least squares",
-    "batch": "Batch gradient descent",
-    "per_row": "Per-row gradient descent",
+    "newton": say("Newton's method, or least squares"),
+    "batch": say("Batch gradient descent"),
+    "per_row": say("Per-row gradient descent"),
 }
 MISSING = {
-    "drop": "Leave those rows out",
-    "fill": "Fill them in (for prediction only: no p-values)",
+    "drop": say("Leave those {rows} out"),
+    "fill": say("Fill them in (for prediction only: no p-values)"),
 }
-STOPS = {"cost": "The cost", "step": "Every coefficient"}
+STOPS = {"cost": say("The cost"), "step": say("Every coefficient")}
+PENALTIES = {
+    "none": say("None"),
+    "cv": say("Chosen by cross-validation"),
+    "by_hand": say("Set by hand"),
+}
+STRENGTHS = {"none": 0.0, "cv": "cv", "by_hand": 1.0}
 
 
 def panel() -> None:
     """It needs no fitted model, so that settings which give none can be put right."""
-    with st.popover("Model settings", icon=":material/tune:", key="settings", on_change="rerun"):
+    with st.popover(
+        markdown(say("Model settings")), icon=":material/tune:", key="settings", on_change="rerun"
+    ):
         if st.session_state["settings"]:
             with st.container(width=520):
                 parts = {
-                    "Predictors": _predictors,
-                    "Shape": _shape,
-                    "Reference": _references,
-                    "Fitting": _fitting,
+                    "predictors": (say("Predictors"), _predictors),
+                    "shape": (say("Shape"), _shape),
+                    "reference": (say("Reference"), _references),
+                    "fitting": (say("Fitting"), _fitting),
                 }
-                parts[tab(list(parts), "settings_tab")]()
+                titles = {key: title for key, (title, _) in parts.items()}
+                _, draw = parts[tab(titles, "settings_tab")]
+                draw()
 
 
 def _predictors() -> None:
@@ -48,8 +68,8 @@ def _predictors() -> None:
     table, settings = space.loaded()
     usable = [
         name
-        for name, own in space.columns().items()
-        if own.role in ("number", "category", "left_out")
+        for name, found in space.columns().items()
+        if found.role in ("number", "category", "left_out")
     ]
 
     def choose(names: list[str]) -> None:
@@ -57,15 +77,15 @@ def _predictors() -> None:
 
     bound(
         st.multiselect,
-        "Predictors",
+        say("Predictors"),
         "predictors",
         editing.predictors(table, settings),
         choose,
-        options=usable,
+        **column_options(usable),
         help=explain("Predictor"),
         wrap=True,
     )
-    setting(st.radio, "Missing values", "missing", options=MISSING, format_func=MISSING.get)
+    setting(st.radio, say("Missing values"), "missing", **options(MISSING, escaped=True))
 
 
 def _shape() -> None:
@@ -79,11 +99,17 @@ def _shape() -> None:
         if columns[x].role == "number" and columns[x].profile.distinct != 2 and x not in paired
     ]
     setting(
-        st.multiselect, "Numbers that may bend", "splines", options=numbers, help=explain("Bend")
+        st.multiselect,
+        say("Numbers that may bend"),
+        "splines",
+        **column_options(numbers),
+        help=explain("Bend"),
     )
     straight = [name for name in chosen if name not in settings.splines]
     if len(straight) > 60:  # Too many pairs to list: start from one column.
-        first = remembered(st.selectbox, "Pair up", "paired", straight[0], options=straight)
+        first = remembered(
+            st.selectbox, say("Pair up"), "paired", straight[0], **column_options(straight)
+        )
         offered = [(first, other) for other in straight if other != first]
     else:
         offered = list(combinations(straight, 2))
@@ -93,10 +119,9 @@ def _shape() -> None:
     ]
     setting(
         st.multiselect,
-        "Interactions",
+        say("Interactions"),
         "interactions",
-        options=pairs,
-        format_func=" × ".join,
+        **options({pair: crossed(*pair) for pair in pairs}),
         help=explain("Interaction"),
         select_all=False,
     )
@@ -108,17 +133,23 @@ def _references() -> None:
         cases = space.analysis().cases
     except DataError:
         st.button(
-            "Use the default reference levels",
+            markdown(say("Use the default reference levels")),
             on_click=lambda: space.change(reference={}, event=None),
         )
         return
-    variables = [cases.outcome] * (cases.task == "multiclass") + list(cases.variables.values())
+    variables = list(cases.variables.values())
+    if cases.task == "multiclass":
+        variables.insert(0, cases.outcome)
     categories = {variable.column: variable for variable in variables if has_levels(variable)}
     if not categories:
-        st.markdown("The model has no category, and so no reference level.")
+        st.markdown(markdown(say("The model has no category, and so no reference level.")))
         return
     name = remembered(
-        st.selectbox, "Column", "referenced", next(iter(categories)), options=list(categories)
+        st.selectbox,
+        say("Column"),
+        "referenced",
+        next(iter(categories)),
+        **column_options(categories),
     )
 
     variable = categories[name]
@@ -128,19 +159,19 @@ def _references() -> None:
         else [repr(x).removesuffix(".0") for x in (variable.low, variable.high)]
     )
 
-    def choose(level: str) -> None:
+    def choose(code: str) -> None:
         settings = space.loaded()[1]
         if isinstance(variable, Number):  # As a number, its lower value is always the reference.
             settings = editing.with_kind(settings, name, "category")
-        space.use(settings.but(reference={**settings.reference, name: level}))
+        space.use(settings.but(reference={**settings.reference, name: code}))
 
     bound(
         st.selectbox,
-        "Compare its levels with",
+        say("Compare its levels with"),
         "reference",
         variable.reference if isinstance(variable, Category) else levels[0],
         choose,
-        options=levels,
+        **options({code: level_name(name, code) for code in levels}),
         help=explain("Reference"),
     )
 
@@ -148,30 +179,24 @@ def _references() -> None:
 def _fitting() -> None:
     space = workspace()
     settings = space.loaded()[1]
-    penalties = {"None": 0.0, "Chosen by cross-validation": "cv", "Set by hand": 1.0}
-    kind = (
-        "Set by hand"
-        if settings.l2 not in (0, "cv")
-        else next(x for x in penalties if penalties[x] == settings.l2)
-    )
+    kind = "cv" if settings.l2 == "cv" else "by_hand" if settings.l2 else "none"
     bound(
         st.radio,
-        "L2 penalty",
+        say("L2 penalty"),
         "penalty",
         kind,
-        lambda new: space.change(l2=penalties[new]),
-        options=list(penalties),
+        lambda new: space.change(l2=STRENGTHS[new]),
+        **options(PENALTIES, escaped=True),
         horizontal=True,
         help=explain("L2 penalty"),
     )
-    if kind == "Set by hand":
-        setting(st.number_input, "Strength, λ", "l2", min_value=0.0, step=1.0, format="%g")
+    if kind == "by_hand":
+        setting(st.number_input, say("Strength, λ"), "l2", min_value=0.0, step=1.0, format="%g")
     setting(
         st.selectbox,
-        "Solver",
+        say("Solver"),
         "solver",
-        options=SOLVERS,
-        format_func=SOLVERS.get,
+        **options(SOLVERS),
         help=explain("Solver"),
     )
     if settings.solver != "newton":
@@ -179,21 +204,21 @@ def _fitting() -> None:
 
 
 def _descent(how: Descent) -> None:
-    def field(widget: Any, label: str, name: str, **options: Any) -> None:
+    def field(widget: Any, label: str, name: str, **more: Any) -> None:
         bound(
             widget,
             label,
             name,
             getattr(how, name),
             lambda new: workspace().change(descent=replace(how, **{name: new})),
-            **options,
+            **more,
         )
 
-    unset = {"value": None, "placeholder": "Automatic"}
+    unset = {"value": None, "placeholder": say("Automatic")}
     with st.container(horizontal=True):
         field(
             st.number_input,
-            "Step size",
+            say("Step size"),
             "learning_rate",
             min_value=0.0,
             format="%g",
@@ -202,21 +227,20 @@ def _descent(how: Descent) -> None:
         )
         field(
             st.number_input,
-            "Most steps",
+            say("Most steps"),
             "max_steps",
             min_value=1,
             max_value=100_000,
             step=100,
             **unset,
         )
-        field(st.number_input, "Tolerance", "tolerance", min_value=0.0, format="%g", **unset)
+        field(st.number_input, say("Tolerance"), "tolerance", min_value=0.0, format="%g", **unset)
     if how.tolerance is not None:
         field(
             st.radio,
-            "Stop when this changes by less than the tolerance",
+            say("Stop when this changes by less than the tolerance"),
             "stop",
-            options=STOPS,
-            format_func=STOPS.get,
+            **options(STOPS, escaped=True),
             horizontal=True,
         )
 
@@ -238,7 +262,9 @@ def outcome_switch(analysis: Analysis) -> None:
     if analysis.task == "binary":
         swapped = editing.with_event(settings, analysis.classes[0])
         st.button(
-            markdown(f"Model {quoted(analysis.classes[0])} instead"),
+            markdown(
+                say("Model {level} instead", level=quoted_level(outcome, analysis.classes[0]))
+            ),
             icon=":material/swap_horiz:",
             type="tertiary",
             on_click=space.use,
@@ -247,7 +273,7 @@ def outcome_switch(analysis: Analysis) -> None:
         )
     if outcome in settings.bands:
         st.button(
-            "Model the number itself",
+            markdown(say("Model the number itself")),
             icon=":material/undo:",
             type="tertiary",
             on_click=space.use,
@@ -256,7 +282,7 @@ def outcome_switch(analysis: Analysis) -> None:
     if analysis.task == "numeric":
         with (
             st.popover(
-                "Split it in two for logistic regression",
+                markdown(say("Split it in two for logistic regression")),
                 icon=":material/call_split:",
                 type="tertiary",
             ),
@@ -264,10 +290,13 @@ def outcome_switch(analysis: Analysis) -> None:
         ):
             key, cut = f"cut-{outcome}", space.kept("cut", settings, lambda: usual_cut(analysis))
             st.number_input(
-                "Model the chance of this value or more", value=cut, format="%g", key=f"{key}-{cut}"
+                markdown(say("Model the chance of this value or more")),
+                value=cut,
+                format="%g",
+                key=f"{key}-{cut}",
             )
 
             def split() -> None:
                 space.use(editing.with_bands(settings, outcome, [st.session_state[f"{key}-{cut}"]]))
 
-            st.form_submit_button("Split", on_click=attempt, args=(split,))
+            st.form_submit_button(markdown(say("Split")), on_click=attempt, args=(split,))

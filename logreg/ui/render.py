@@ -7,6 +7,7 @@ import streamlit as st
 
 from logreg.analysis.checks.answers import Remedy
 from logreg.charts.theme import CONFIG
+from logreg.messages import paragraph, say, spoken
 from logreg.report import blocks
 from logreg.report.markup import grid_html
 from logreg.ui.escaping import markdown
@@ -35,7 +36,7 @@ def _draw(block: blocks.Block, key: str) -> None:
         case blocks.Heading():
             st.header(markdown(block.text), anchor=False)
         case blocks.Text():
-            label = f"**{markdown(block.label)}:** " if block.label else ""
+            label = f"**{markdown(say('{label}:', label=block.label))}** " if block.label else ""
             (st.caption if block.aside else st.markdown)(label + markdown(block.text))
             _remedies(block.remedies, key, "tertiary")
         case blocks.Figures():
@@ -47,15 +48,15 @@ def _draw(block: blocks.Block, key: str) -> None:
         case blocks.Chart():
             if block.title:
                 st.markdown(f"**{markdown(block.title)}**")
-            st.plotly_chart(block.figure, key=key, config=CONFIG, alt=block.caption)
+            st.plotly_chart(block.figure, key=key, config=CONFIG, alt=spoken(block.caption))
             st.caption(markdown(block.caption))
         case blocks.Notice():
             title = f"**{markdown(block.title)}** " if block.title else ""
-            body = title + markdown(f"{block.text} {block.private_text}")
+            body = title + markdown(paragraph(block.text, block.private_text))
             getattr(st, ALERTS[block.severity])(body, icon=f":material/{ICONS[block.severity]}:")
             _remedies(block.remedies, key, "secondary")
         case blocks.Code():
-            st.code(block.text, language=None, wrap_lines=True)
+            st.code(spoken(block.text), language=None, wrap_lines=True)
         case blocks.Row():
             for at, column in enumerate(st.columns(len(block.blocks))):
                 with column:

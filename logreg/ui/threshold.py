@@ -4,7 +4,9 @@ import streamlit as st
 
 from logreg.analysis import Analysis
 from logreg.analysis.decisions import Capacity, threshold_for_costs
+from logreg.messages import say
 from logreg.report.topics import performance
+from logreg.ui.escaping import markdown
 from logreg.ui.render import show
 from logreg.ui.widgets import bound, explain
 from logreg.ui.workspace import workspace
@@ -21,11 +23,16 @@ def _costs() -> None:
     """In a form, so that the click brings what was typed, with or without Enter."""
     view = workspace().view
     with st.form("costs", border=False):
-        for label, key, usual in (("a missed case", "miss", 5.0), ("a false alarm", "alarm", 1.0)):
+        for label, key, usual in (
+            (say("Cost of a missed case"), "miss", 5.0),
+            (say("Cost of a false alarm"), "alarm", 1.0),
+        ):
             st.number_input(
-                f"Cost of {label}", 1e-6, value=view.get(key, usual), step=1.0, format="%g", key=key
+                markdown(label), 1e-6, value=view.get(key, usual), step=1.0, format="%g", key=key
             )
-        st.form_submit_button("Use the cheapest threshold", type="primary", on_click=_use_costs)
+        st.form_submit_button(
+            markdown(say("Use the cheapest threshold")), type="primary", on_click=_use_costs
+        )
 
 
 def _use_capacity() -> None:
@@ -41,8 +48,12 @@ def _capacity(analysis: Analysis, limit: int) -> Capacity:
 def _ask_capacity(count: int) -> None:
     usual = min(workspace().view.get("capacity", max(count // 10, 1)), count)
     with st.form("limit", border=False):
-        st.number_input(f"How many of the {count:,}", 1, count, usual, key="capacity")
-        st.form_submit_button("Flag that many", type="primary", on_click=_use_capacity)
+        st.number_input(
+            markdown(say("How many of the {count:,}", count=count)), 1, count, usual, key="capacity"
+        )
+        st.form_submit_button(
+            markdown(say("Flag that many")), type="primary", on_click=_use_capacity
+        )
 
 
 def threshold_controls(analysis: Analysis) -> None:
@@ -50,7 +61,7 @@ def threshold_controls(analysis: Analysis) -> None:
     rate = analysis.cases.class_counts[1] / count
     bound(
         st.slider,
-        "Threshold: flag a row from this predicted chance up",
+        say("Threshold: flag each {row} from this predicted chance up"),
         "threshold",
         analysis.settings.threshold,
         lambda new: space.change(threshold=new),
@@ -62,13 +73,13 @@ def threshold_controls(analysis: Analysis) -> None:
     )
     with st.container(horizontal=True):
         st.button(
-            f"Use the event rate ({percent(rate)})",
+            markdown(say("Use the event rate ({rate})", rate=percent(rate))),
             on_click=lambda: workspace().change(threshold=rate),
-            help="Flags every row that is likelier than average.",
+            help=markdown(say("Flags every {row} that is likelier than average.")),
         )
-        with st.popover("Set it from costs"):
+        with st.popover(markdown(say("Set it from costs"))):
             _costs()
-        with st.popover("I can act on N cases"):
+        with st.popover(markdown(say("I can act on N cases"))):
             _ask_capacity(count)
     with st.container():
         if limit := space.view.get("capacity"):

@@ -59,7 +59,7 @@ def test_a_refused_file_leaves_the_table_loaded(app):
 
 
 def test_choices_survive_a_page_switch_but_not_a_new_table(app):
-    app.click("Titanic").go("diagnostics").view(diagnostics_tab="Threshold").set("threshold", 0.3)
+    app.click("Titanic").go("diagnostics").view(diagnostics_tab="decisions").set("threshold", 0.3)
     for page in PAGES:
         app.go(page)
     assert "At a threshold of 30%" in app.go("diagnostics").text
@@ -69,7 +69,7 @@ def test_choices_survive_a_page_switch_but_not_a_new_table(app):
 
 def test_sliders_refit_nothing(app, monkeypatch):
     app.click("Titanic").go("compare").set("ridge", True).go("diagnostics").view(
-        diagnostics_tab="Threshold"
+        diagnostics_tab="decisions"
     )
     for name in (
         "logreg.analysis.estimation.fit_logistic",
@@ -77,7 +77,7 @@ def test_sliders_refit_nothing(app, monkeypatch):
     ):
         monkeypatch.setattr(name, lambda *_, **__: pytest.fail("refitted"))
     assert "At a threshold of 20%" in app.set("threshold", 0.2).text
-    assert app.go("compare").set("strength", "100").space.view["strength"] == "100"
+    assert app.go("compare").set("strength", 100.0).space.view["strength"] == 100
 
 
 def test_settings_that_give_no_model_can_be_undone(app):
@@ -145,13 +145,13 @@ def test_of_several_classes_the_sentence_names_the_one_that_moves_most(app):
 
 def test_separation_is_explained_beside_the_odds_ratios(app):
     app.upload("ill.csv", counts("exposed,ill", {"yes,yes": 20, "yes,no": 20, "no,no": 50}))
-    assert "differ from those of SPSS" in app.go("train").view(train_newton="Odds ratios").text
+    assert "differ from those of SPSS" in app.go("train").view(train_newton="table").text
     app.upload("ill.csv", TWO_BY_TWO)
-    assert "SPSS" not in app.go("train").view(train_newton="Odds ratios").text
+    assert "SPSS" not in app.go("train").view(train_newton="table").text
 
 
 def test_rows_with_gaps_are_scored_in_one_click(app):
-    app.click("Titanic").go("predict").view(predict_tab="Many rows")
+    app.click("Titanic").go("predict").view(predict_tab="many")
     assert "1,046 of its 1,309 rows got a prediction" in app.text
     assert "1,309 of its 1,309 rows got a prediction" in app.click("Fill in missing values").text
 
@@ -159,7 +159,7 @@ def test_rows_with_gaps_are_scored_in_one_click(app):
 def test_new_rows_can_be_read_another_way_until_the_next_file(app):
     app.upload("ill.csv", TWO_BY_TWO).go("predict")
     rows = b"name,ward\nname,exposed\nAnn,yes\nBo,no\n"
-    app.view(predict_tab="Many rows", origin="A new file", new_file=(rows, "new.csv"))
+    app.view(predict_tab="many", origin="file", new_file=(rows, "new.csv"))
     assert "“exposed”" in app.set("new-header_row", 1).at.error[0].value
     assert "2 of its 2 rows got a prediction" in app.set("new-header_row", 2).text
     assert "3 of its 3 rows" in app.view(new_file=(b"exposed\nyes\nno\nno\n", "next.csv")).text

@@ -59,9 +59,9 @@ def open_report(browser):
 
 
 def calculated(page):
-    """(estimate, low, high) of each line that the calculator shows."""
+    """(estimate, low, high) of each output that the calculator shows."""
     read = "all => all.map(({dataset: own}) => [+own.estimate, +own.low, +own.high])"
-    return np.array(page.locator("[data-line]").evaluate_all(read))
+    return np.array(page.locator("[data-output]").evaluate_all(read))
 
 
 def enter(visitor, label, text):

@@ -7,12 +7,30 @@ import numpy as np
 
 from logreg.analysis import Model
 from logreg.analysis.inference import critical
+from logreg.design.labels import (
+    column_with_unit,
+    level_name,
+)
 from logreg.design.terms import Bend
 from logreg.design.variables import Category, Variable
+from logreg.messages import paragraph, say, spoken
 from logreg.report.markup import TEMPLATES
 from logreg.report.topics import case
+from logreg.wording import quoted_column
 
 MOST_WITH_INTERVAL = 320  # Coefficients. Their covariance then takes 550 kB.
+NO_INTERVALS = say(
+    "This model is too large for the file to hold its intervals. The app's Predict page gives them."
+)
+# The parameters stay in braces, for calculator.js to fill in.
+WORDS = {
+    "interval": case.interval("{low}", "{high}"),
+    "lacking": case.ask_for("{columns}"),
+    "outside": case.outside_range("{columns}"),
+    "tiny": say("under 0.01%"),
+    "huge": say("over 99.99%"),
+    "comma": say(", "),
+}
 
 
 def calculator_html(model: Model) -> str:
@@ -20,7 +38,7 @@ def calculator_html(model: Model) -> str:
     plain = {
         "classes": model.classes,
         "threshold": model.settings.threshold,
-        "variables": [_variable(own) for own in model.variables.values()],
+        "variables": [_variable(variable) for variable in model.variables.values()],
         "terms": [
             {
                 "kind": type(term).__name__.lower(),
@@ -33,14 +51,29 @@ def calculator_html(model: Model) -> str:
         "coefficients": model.theta.tolist(),
         "covariance": _packed(model.covariance) if model.theta.size <= MOST_WITH_INTERVAL else None,
         "critical": critical(model.residual_df),
+        "words": {key: spoken(text) for key, text in WORDS.items()},
     }
-    return TEMPLATES.get_template("calculator.html").render(model=model, plain=plain, case=case)
+    note = paragraph(
+        case.interval_note(model) if plain["covariance"] else NO_INTERVALS,
+        say("Nothing that you enter leaves this page."),
+    )
+    return TEMPLATES.get_template("calculator.html").render(
+        model=model,
+        plain=plain,
+        note=note,
+        case=case,
+        column_with_unit=column_with_unit,
+        level_name=level_name,
+    )
 
 
 def _variable(variable: Variable) -> dict[str, Any]:
+    name = spoken(quoted_column(variable.column))
     if isinstance(variable, Category):
-        return {"column": variable.column, "levels": len(variable.levels)}
-    return {x: getattr(variable, x) for x in ("column", "centre", "scale", "low", "high", "fill")}
+        return {"name": name, "levels": len(variable.levels)}
+    return {"name": name} | {
+        x: getattr(variable, x) for x in ("centre", "scale", "low", "high", "fill")
+    }
 
 
 def _packed(covariance: np.ndarray) -> str:

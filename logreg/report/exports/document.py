@@ -13,18 +13,46 @@ from plotly.offline import get_plotlyjs
 
 from logreg.analysis import Analysis
 from logreg.charts.theme import CONFIG
+from logreg.design.labels import voice
+from logreg.messages import current_voice, paragraph, say, speaking, spoken
 from logreg.report.blocks import Block, Chart, Details, Grid, Heading, Row
 from logreg.report.exports import outline
 from logreg.report.exports.calculator import calculator_html
-from logreg.report.glossary import GLOSSARY
+from logreg.report.glossary import GLOSSARY, TERMS, Term
 from logreg.report.markup import TEMPLATES, grid_html
 
 MAX_BYTES = 6_000_000
 FRAME_BYTES = 50_000  # Styles, headings and the glossary.
 RESERVE_BYTES = 60_000  # Kept for each later section, so that one long section starves no other.
 MOST_ROWS = 300
-NO_ROOM = "The rest of this section would make the file too large to send. The app has all of it."
-NO_CALCULATOR = "This model is too large for a calculator here. The app's Predict page has one."
+NO_ROOM = say(
+    "The rest of this section would make the file too large to send. The app has all of it."
+)
+NO_CALCULATOR = say(
+    "This model is too large for a calculator here. The app's Predict page has one."
+)
+WORDS = {
+    "contents": say("Contents"),
+    "try_case": say("Try a case"),
+    "how_to_try": say(
+        "It starts with typical values. Change any of them to see what the model predicts."
+    ),
+    "glossary": say("Glossary"),
+    "no_script": say(
+        "The charts and the calculator need JavaScript. Save this file, and open it in a web "
+        "browser."
+    ),
+    "footer": say(
+        "Made with logreg. This file holds summaries and the model, and no row of the data."
+    ),
+}
+STATUSES = {
+    "good": say("good"),
+    "note": say("note"),
+    "warning": say("warning"),
+    "problem": say("problem"),
+    "skipped": say("skipped"),
+}
 
 
 @dataclass
@@ -61,19 +89,26 @@ class _Writer:
 
 
 def html_report(analysis: Analysis) -> str:
+    with speaking(voice(analysis.table, analysis.settings)):
+        return _document(analysis)
+
+
+def _document(analysis: Analysis) -> str:
     sections = outline.sections(analysis)
     scripts = [get_plotlyjs(), _source("report.js"), _source("calculator.js")]
     room = MAX_BYTES - FRAME_BYTES - sum(len(script.encode()) for script in scripts)
     bodies = {}
     for at, section in enumerate(sections):
         writer = _Writer(room - (allowance := RESERVE_BYTES * (len(sections) - at)))
-        bodies[section.name] = writer.write(section.blocks) + _aside(NO_ROOM, writer.is_full)
+        bodies[section.key] = writer.write(section.blocks) + _aside(NO_ROOM, writer.is_full)
         room = writer.room + allowance
     writer = _Writer(room)
     calculator = writer.take(calculator_html(analysis.model))
     return TEMPLATES.get_template("report.html").render(
         title=outline.title(analysis),
-        source=analysis.table.name[:200],
+        language=current_voice().catalogue.info().get("language", "en"),
+        introduction=_introduction(analysis.table.name[:200]),
+        words=WORDS,
         sections=sections,
         bodies=bodies,
         calculator=calculator + _aside(NO_CALCULATOR, writer.is_full),
@@ -84,25 +119,48 @@ def html_report(analysis: Analysis) -> str:
     )
 
 
+def _introduction(source: str) -> Markup:
+    """The sentence is escaped first, and then takes its links."""
+    sentence = say(
+        "A statistical model looked for patterns in {source}, and was then tested. The {checks} "
+        "explain its verdict, and the {glossary} its terms.",
+        source="{source}",
+        checks="{checks}",
+        glossary="{glossary}",
+    )
+    link = Markup('<a href="#{}">{}</a>')
+    return Markup.escape(spoken(sentence)).format(
+        source=source,
+        checks=link.format("checks", spoken(say("checks"))),
+        glossary=link.format("glossary", spoken(say("glossary"))),
+    )
+
+
 def _render(block: Block, content: Any = "") -> Markup:
     """By the macro that is named after the block's class."""
     if isinstance(block, Grid):
         content += Markup(grid_html(block))
     elif isinstance(block, Chart):
         content = json.loads(block.figure.to_json())
-    macros = TEMPLATES.get_template("blocks.html", globals={"glossary": GLOSSARY}).module
+    macros = TEMPLATES.get_template(
+        "blocks.html", globals={"glossary": GLOSSARY, "statuses": STATUSES}
+    ).module
     return getattr(macros, type(block).__name__.lower())(block, content)
 
 
 def _shortened(grid: Grid) -> Grid:
     if len(grid.rows) <= MOST_ROWS:
         return grid
-    more = f"The first {MOST_ROWS} of {len(grid.rows):,} rows; the workbook has them all."
-    return replace(grid, rows=grid.rows[:MOST_ROWS], caption=f"{more} {grid.caption}")
+    more = say(
+        "The first {shown} of {total:,} rows; the workbook has them all.",
+        shown=MOST_ROWS,
+        total=len(grid.rows),
+    )
+    return replace(grid, rows=grid.rows[:MOST_ROWS], caption=paragraph(more, grid.caption))
 
 
 def _aside(text: str, needed: bool) -> Markup:
-    return Markup('<p class="aside">{}</p>').format(text) if needed else Markup()
+    return Markup('<p class="aside">{}</p>').format(spoken(text)) if needed else Markup()
 
 
 def _source(name: str) -> str:
@@ -114,13 +172,10 @@ def _hash(script: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
-def _terms_in(html: str) -> Sequence[tuple[str, str]]:
+def _terms_in(html: str) -> Sequence[Term]:
     """The glossary's entries that the reader will meet."""
     text = Markup(re.sub(r"<script.*?</script>|<[^>]*>", " ", html, flags=re.S)).unescape()
     text = text.casefold().replace("-", " ")
-    met = [
-        x
-        for x in GLOSSARY
-        if re.search(rf"(?<!\w){re.escape(x.casefold().replace('-', ' '))}", text)
-    ]
-    return [(term, GLOSSARY[term]) for term in sorted(met, key=str.casefold)]
+    names = {term: spoken(term).casefold().replace("-", " ") for term in TERMS.values()}
+    met = [term for term, name in names.items() if re.search(rf"(?<!\w){re.escape(name)}", text)]
+    return sorted(met, key=names.__getitem__)

@@ -9,6 +9,8 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from logreg.analysis import Analysis
+from logreg.design.labels import voice
+from logreg.messages import paragraph, say, speaking, spoken
 from logreg.report.blocks import (
     Block,
     Cell,
@@ -27,6 +29,12 @@ from logreg.report.exports import outline
 
 COLUMNS, WIDTH, FIRST_WIDTH = 6, 17, 34  # Prose spans the columns; widths are in characters.
 LINE_HEIGHT, MAX_HEIGHT = 15, 409  # Points.
+SEVERITIES = {
+    "good": say("Good:"),
+    "note": say("Note:"),
+    "warning": say("Warning:"),
+    "problem": say("Problem:"),
+}
 PATTERNS = {
     "count": "#,##0",
     "percent": "0.0%",
@@ -39,10 +47,15 @@ PATTERNS = {
 
 
 def excel_report(analysis: Analysis) -> bytes:
+    with speaking(voice(analysis.table, analysis.settings)):
+        return _workbook(analysis)
+
+
+def _workbook(analysis: Analysis) -> bytes:
     sections, file = outline.sections(analysis), io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         for section in sections:
-            sheet = _Sheet(book, section.name)
+            sheet = _Sheet(book, spoken(section.name))
             heading = outline.title(analysis) if section is sections[0] else section.heading
             sheet.prose(heading, bold=True, font_size=14)
             sheet.blocks(section.blocks)
@@ -66,12 +79,12 @@ class _Sheet:
                 case Heading():
                     self._title(block.text)
                 case Text():
-                    text = f"{block.label}: {block.text}" if block.label else block.text
-                    self.prose(text, italic=block.aside)
+                    labelled = say("{label}: {text}", label=block.label, text=block.text)
+                    self.prose(labelled if block.label else block.text, italic=block.aside)
                 case Notice():
-                    self.prose(f"{block.title or block.severity.title() + ':'} {block.text}")
+                    self.prose(paragraph(block.title or SEVERITIES[block.severity], block.text))
                 case Code():
-                    for line in block.text.splitlines():
+                    for line in spoken(block.text).splitlines():
                         self.prose(line)
                 case Figures():
                     for figure in block.items:
@@ -81,17 +94,18 @@ class _Sheet:
                     self._grid(block)
                 case Row():
                     self.blocks(block.blocks)
-                case Details() if not all(isinstance(own, Chart | Row) for own in block.build()):
+                case Details() if not all(isinstance(x, Chart | Row) for x in block.build()):
                     self._title(block.title)
                     self.blocks(block.build())
 
     def prose(self, text: str, **style: Any) -> None:
         """Excel does not fit a merged row to its text, so the height is estimated."""
+        text = spoken(text)
         letters = FIRST_WIDTH + (COLUMNS - 1) * WIDTH
         height = LINE_HEIGHT * style.get("font_size", 11) / 11 * (len(text.encode()) // letters + 1)
-        own = self._style(text_wrap=True, **style)
-        self._sheet.merge_range(self._row, 0, self._row, COLUMNS - 1, "", own)
-        self._sheet.write_string(self._row, 0, text, own)
+        wrapped = self._style(text_wrap=True, **style)
+        self._sheet.merge_range(self._row, 0, self._row, COLUMNS - 1, "", wrapped)
+        self._sheet.write_string(self._row, 0, text, wrapped)
         self._sheet.set_row(self._row, min(height + 3, MAX_HEIGHT))
         self._row += 1
 
@@ -105,7 +119,7 @@ class _Sheet:
         for at, name in enumerate(grid.header):
             side = "right" if any(isinstance(row[at], Num) for row in grid.rows) else "left"
             style = self._style(bold=True, bottom=1, text_wrap=True, align=side, indent=int(at > 0))
-            self._sheet.write_string(self._row, at, name, style)
+            self._sheet.write_string(self._row, at, spoken(name), style)
         self._row += 1
         for row in grid.rows:
             self._cells(row)
@@ -119,7 +133,7 @@ class _Sheet:
                     num_format=PATTERNS.get(cell.style, "General"), align="right", indent=1
                 )
                 self._sheet.write_number(self._row, at, cell.value, style)
-            elif text := str(cell):
+            elif text := spoken(str(cell)):
                 style = self._style(text_wrap=wrap, indent=int(at > 0))
                 self._sheet.write_string(self._row, at, text, style)
         self._row += 1

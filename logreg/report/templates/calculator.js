@@ -38,7 +38,7 @@ function variance(gradient, triangle) {
 // For each class, or for a numeric outcome: the estimate and its interval, by the delta method.
 function predict(model, values) {
   const row = designRow(model, values);
-  const etas = model.coefficients.map((theta) => sum(theta.map((own, at) => own * row[at])));
+  const etas = model.coefficients.map((theta) => sum(theta.map((coefficient, at) => coefficient * row[at])));
   const reach = (slopes) => {
     const gradient = slopes.flatMap((slope) => row.map((x) => slope * x));
     return model.covariance ? model.critical * Math.sqrt(variance(gradient, model.covariance)) : NaN;
@@ -47,24 +47,27 @@ function predict(model, values) {
     return [{ estimate: etas[0], low: etas[0] - reach([1]), high: etas[0] + reach([1]) }];
   }
   const odds = [0, ...etas].map((eta) => Math.exp(eta - Math.max(0, ...etas)));
-  const chances = odds.map((own) => own / sum(odds));
-  return chances.map((estimate, line) => {
+  const chances = odds.map((ratio) => ratio / sum(odds));
+  return chances.map((estimate, classIndex) => {
     const p = Math.min(Math.max(estimate, 1e-15), 1 - 1e-15);
-    const slopes = chances.map((other, at) => estimate * (+(at === line) - other)).slice(1);
+    const slopes = chances.map((other, at) => estimate * (+(at === classIndex) - other)).slice(1);
     const half = reach(slopes) / (p * (1 - p));
     const end = (shift) => 1 / (1 + Math.exp(-Math.log(p / (1 - p)) - shift));
     return { estimate, low: end(-half), high: end(half) };
   });
 }
 
-function decide(model, lines) {
-  const chances = lines.map((line) => line.estimate);
+function decide(model, outputs) {
+  const chances = outputs.map((output) => output.estimate);
   return chances.length === 2 ? +(chances[1] >= model.threshold) : chances.indexOf(Math.max(...chances));
 }
 
-function percent(share) {
+// The sentences come with the model, in the report's language.
+const fill = (template, parameters) => template.replace(/\{(\w+)\}/g, (_, name) => parameters[name]);
+
+function percent(share, words) {
   const edge = 100 * Math.min(share, 1 - share);
-  if (edge < 0.01) return share < 0.5 ? "under 0.01%" : "over 99.99%";
+  if (edge < 0.01) return share < 0.5 ? words.tiny : words.huge;
   return `${(100 * share).toFixed(edge >= 9.95 ? 0 : edge >= 0.1 ? 1 : 2)}%`;
 }
 
@@ -74,33 +77,35 @@ function number(amount) {
 }
 
 function showCase(form, model) {
+  const { words } = model;
   const fields = [...form.elements];
   const values = fields.map((field, at) => (model.variables[at].levels ? field.selectedIndex : parseFloat(field.value)));
-  const names = (test) => model.variables.filter(test).map((own) => `“${own.column}”`).join(", ");
+  const names = (test) => model.variables.filter(test).map((variable) => variable.name).join(words.comma);
   const lacking = names(
-    (own, at) =>
+    (variable, at) =>
       fields[at].validity.badInput ||
-      (Number.isNaN(values[at]) ? own.fill === null : Math.abs(values[at] - own.centre) > 1e30 * own.scale),
+      (Number.isNaN(values[at]) ? variable.fill === null : Math.abs(values[at] - variable.centre) > 1e30 * variable.scale),
   );
-  const outside = names((own, at) => values[at] < own.low || values[at] > own.high);
-  const lines = lacking ? [] : predict(model, values);
-  const shown = model.classes.length ? percent : number;
-  for (const place of form.querySelectorAll("[data-line]")) {
-    const line = lines[place.dataset.line];
-    place.hidden = !line;
-    if (!line) continue;
-    Object.assign(place.dataset, line);
-    place.querySelector("strong").textContent = shown(line.estimate);
+  const outside = names((variable, at) => values[at] < variable.low || values[at] > variable.high);
+  const outputs = lacking ? [] : predict(model, values);
+  const shown = model.classes.length ? (share) => percent(share, words) : number;
+  for (const place of form.querySelectorAll("[data-output]")) {
+    const output = outputs[place.dataset.output];
+    place.hidden = !output;
+    if (!output) continue;
+    Object.assign(place.dataset, output);
+    place.querySelector("strong").textContent = shown(output.estimate);
     if (model.covariance) {
-      place.querySelector("small").textContent = `95% interval: ${shown(line.low)} to ${shown(line.high)}`;
+      const ends = { low: shown(output.low), high: shown(output.high) };
+      place.querySelector("small").textContent = fill(words.interval, ends);
     }
   }
   for (const place of form.querySelectorAll("[data-decision]")) {
-    place.hidden = +place.dataset.decision !== decide(model, lines);
+    place.hidden = +place.dataset.decision !== decide(model, outputs);
   }
   form.querySelector("#calculator-note").textContent = lacking
-    ? `Enter a number for ${lacking}.`
-    : outside && `Outside the range that the model learned from, so take care: ${outside}.`;
+    ? fill(words.lacking, { columns: lacking })
+    : outside && fill(words.outside, { columns: outside });
 }
 
 const calculator = document.getElementById("calculator");

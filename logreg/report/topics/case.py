@@ -7,83 +7,150 @@ import numpy as np
 from logreg.analysis.model import Explanation, Model
 from logreg.analysis.scores import decide
 from logreg.charts.case import pushes
-from logreg.design.variables import MISSING, Number
-from logreg.report.blocks import Block, Chart, Figure, Figures, Grid, Notice, Num, Style, Text
-from logreg.report.topics.phrases import being
-from logreg.wording import counted, listed, named, number, percent, quoted, value
+from logreg.design.labels import (
+    column_with_unit,
+)
+from logreg.design.terms import Gap
+from logreg.design.variables import MISSING, Category, Number, Variable
+from logreg.messages import amount, column, level, paragraph, say, say_count
+from logreg.report.blocks import Block, Cell, Chart, Figure, Figures, Grid, Notice, Num, Style, Text
+from logreg.report.glossary import term
+from logreg.report.topics import phrases
+from logreg.wording import (
+    listed,
+    named_columns,
+    number,
+    percent,
+    quoted,
+    quoted_column,
+    value,
+)
 
 Case = Mapping[str, str | float]
 
 MOST_PUSHES = 10
 
 
-def lines(model: Model) -> range:
-    """The classes worth showing: of two, the event says it all."""
-    return range(len(model.classes) == 2, max(len(model.classes), 1))
+def outputs(model: Model) -> range:
+    return phrases.worth_showing(model.classes)
 
 
-def predicted(model: Model, line: int) -> str:
+def class_names(model: Model) -> list[str]:
+    return phrases.class_names(model.outcome.column, model.classes)
+
+
+def predicted(model: Model, output: int) -> str:
     outcome = model.outcome.column
     if model.classes:
-        return f"Chance of {being(outcome, model.classes[line])}"
-    return f"Predicted {outcome}"
+        return say("Chance of {event}", event=phrases.being(outcome, model.classes[output]))
+    return say("Predicted {outcome}", outcome=column_with_unit(outcome))
 
 
 def allowed(variable: Number) -> str:
     """A hint beside a number's field."""
-    seen = f"Seen from {value(variable.low)} to {value(variable.high)}"
-    return seen + ("" if variable.fill is None else "; leave empty if unknown")
+    ends = {"low": value(variable.low), "high": amount(variable.column, value(variable.high))}
+    if variable.fill is None:
+        return say("Seen from {low} to {high}", **ends)
+    return say("Seen from {low} to {high}; leave empty if unknown", **ends)
 
 
-def choices(variable: Number) -> dict[str, float]:
-    """What a number with two values can be, by the text to show."""
-    ends = (variable.low, variable.high)
+def choices(variable: Number) -> list[tuple[float, str]]:
+    """What a number with two values can be, each with the text to show."""
     spell = repr if value(variable.low) == value(variable.high) else value
-    unknown = {} if variable.fill is None else {"Unknown": np.nan}
-    return {spell(end): end for end in ends} | unknown
+    ends = [(end, level(variable.column, spell(end))) for end in (variable.low, variable.high)]
+    return ends if variable.fill is None else [*ends, (np.nan, say("Unknown"))]
 
 
-def decision(model: Model, line: int) -> str:
-    label = quoted(model.classes[line])
-    if len(model.classes) > 2:
-        return f"Predicted: {label}, the likeliest of the {len(model.classes)} classes."
-    return (
-        f"Predicted: {label}, as the chance {'reaches' if line else 'is below'} "
-        f"the threshold of {percent(model.settings.threshold)}."
+def decision(model: Model, class_index: int) -> str:
+    shown, count = quoted(class_names(model)[class_index]), len(model.classes)
+    if count > 2:
+        return say(
+            "Predicted: {level}, the likeliest of the {count} classes.", level=shown, count=count
+        )
+    figures = {"level": shown, "threshold": percent(model.settings.threshold)}
+    if class_index == 1:
+        return say(
+            "Predicted: {level}, as the chance reaches the threshold of {threshold}.", **figures
+        )
+    return say(
+        "Predicted: {level}, as the chance is below the threshold of {threshold}.", **figures
+    )
+
+
+def interval(low: str, high: str) -> str:
+    return say("95% interval: {low} to {high}", low=low, high=high)
+
+
+def ask_for(columns: str) -> str:
+    return say("Enter a number for {columns}.", columns=columns)
+
+
+def outside_range(columns: str) -> str:
+    return say(
+        "Outside the range that the model learned from, so take care: {columns}.", columns=columns
+    )
+
+
+def _was_filled(model: Model) -> bool:
+    """Whether any training value was filled in; the setting alone does not tell."""
+    return any(isinstance(x, Gap) for x in model.encoding.terms) or any(
+        isinstance(x, Category) and MISSING in x.levels for x in model.variables.values()
     )
 
 
 def interval_note(model: Model) -> str:
-    rough = ", roughly," if model.method == "penalized" or model.settings.missing == "fill" else ""
-    start = f"The 95% interval shows{rough} how well the data pin down"
-    if model.classes:
-        return f"{start} the chance for cases like this."
-    return f"{start} the average of cases like this. A single case can lie much further out."
+    is_rough = model.method == "penalized" or (
+        model.settings.missing == "fill" and _was_filled(model)
+    )
+    target = (
+        say("the chance for cases like this")
+        if model.classes
+        else say("the average of cases like this")
+    )
+    return paragraph(
+        say("The 95% interval shows, roughly, how well the data pin down {target}.", target=target)
+        if is_rough
+        else say("The 95% interval shows how well the data pin down {target}.", target=target),
+        None if model.classes else say("A single case can lie much further out."),
+    )
 
 
 def about(model: Model) -> str:
     """What the model predicts, and from what."""
-    outcome = quoted(model.outcome.column)
+    outcome = quoted_column(model.outcome.column)
+    learned = phrases.row_count(model.rows_used)
+    if kept := [phrases.kept(name, rule) for name, rule in model.settings.keep.items()]:
+        learned = say_count(
+            "{count} {row} where {conditions}",
+            "{count} {rows} where {conditions}",
+            model.rows_used,
+            conditions=listed(kept),
+        )
+    parts = {
+        "outcome": outcome,
+        "predictors": named_columns(model.variables, 4),
+        "learned": learned,
+    }
     if len(model.classes) == 2:
-        outcome = f"whether {outcome} is {quoted(model.classes[1])}"
-    kept = [f"{name} {rule}" for name, rule in model.settings.keep.items()]
-    return (
-        f"It predicts {outcome} from {named(model.variables, 4)}, and learned from "
-        f"{counted(model.rows_used, 'row')}{' where ' + listed(kept) if kept else ''}."
-    )
+        return say(
+            "It predicts whether {outcome} is {level} from {predictors}, and learned from "
+            "{learned}.",
+            level=quoted(class_names(model)[1]),
+            **parts,
+        )
+    return say("It predicts {outcome} from {predictors}, and learned from {learned}.", **parts)
 
 
 def answer(model: Model, case: Case) -> list[Block]:
     if lacking := _lacking(model, case):
-        return [Notice("note", f"Enter a number for {named(lacking)}.")]
+        return [Notice("note", ask_for(named_columns(lacking)))]
     found = model.explain(case)
     blocks = _estimates(model, found)
     if model.classes:
         decided = decide(found.estimate[:, None], model.settings.threshold)[0]
         blocks.append(Text(decision(model, int(decided))))
     if outside := [name for name in found.outside if not np.isnan(float(case[name]))]:
-        text = f"Outside the range that the model learned from, so take care: {named(outside)}."
-        blocks.append(Notice("warning", text))
+        blocks.append(Notice("warning", outside_range(named_columns(outside))))
     return blocks
 
 
@@ -92,64 +159,74 @@ def reasons(model: Model, case: Case) -> list[Block]:
     if _lacking(model, case):
         return []
     found = model.explain(case)
-    line = max(lines(model), key=lambda at: found.estimate[at])
-    return [_pushes(model, case, found, line), Text(interval_note(model), aside=True)]
+    output = max(outputs(model), key=lambda at: found.estimate[at])
+    return [_pushes(model, case, found, output), Text(interval_note(model), aside=True)]
 
 
 def _lacking(model: Model, case: Case) -> list[str]:
-    def is_usable(variable: Number, amount: float) -> bool:
-        if np.isnan(amount):
+    def is_usable(variable: Number, entered: float) -> bool:
+        if np.isnan(entered):
             return variable.fill is not None
-        return abs(amount - variable.centre) <= 1e30 * variable.scale
+        return abs(entered - variable.centre) <= 1e30 * variable.scale
 
     return [
         name
-        for name, own in model.variables.items()
-        if isinstance(own, Number) and not is_usable(own, float(case[name]))
+        for name, variable in model.variables.items()
+        if isinstance(variable, Number) and not is_usable(variable, float(case[name]))
     ]
 
 
 def _estimates(model: Model, found: Explanation) -> list[Block]:
     style: Style = "percent" if model.classes else "number4"
-    rows = [
-        (
-            model.classes[line] if model.classes else "",
-            Num(found.estimate[line], style),
-            f"{Num(found.low[line], style)} to {Num(found.high[line], style)}",
-        )
-        for line in sorted(lines(model), key=lambda at: -found.estimate[at])
-    ]
-    if len(rows) > 1:
-        return [Grid("Each class", [model.outcome.column, "Chance", "95% interval"], rows)]
-    _, estimate, interval = rows[0]
-    label = predicted(model, lines(model)[0])
-    return [Figures([Figure(label, estimate, f"95% interval: {interval}")])]
+    estimate, low, high = (
+        [Num(x, style) for x in figures] for figures in (found.estimate, found.low, found.high)
+    )
+    first, *others = shown = sorted(outputs(model), key=lambda at: -found.estimate[at])
+    if others:
+        names = class_names(model)
+        rows: list[list[Cell]] = [
+            [names[at], estimate[at], phrases.span(low[at], high[at])] for at in shown
+        ]
+        header = [column(model.outcome.column), say("Chance"), term("95% interval")]
+        return [Grid(say("Each class"), header, rows)]
+    note = interval(str(low[first]), str(high[first]))
+    return [Figures([Figure(predicted(model, first), estimate[first], note)])]
 
 
-def _pushes(model: Model, case: Case, found: Explanation, line: int) -> Block:
-    moved = [name for name, own in model.variables.items() if case[name] != own.typical]
+def _pushes(model: Model, case: Case, found: Explanation, output: int) -> Block:
+    variables, outcome = model.variables, model.outcome.column
+    moved = [name for name, variable in variables.items() if case[name] != variable.typical]
     if not moved:
-        return Text("Every value is the typical one. Change one to see which way it pushes.")
-    shown = sorted(moved, key=lambda name: -abs(found.pushes[name][line]))[:MOST_PUSHES]
-    amounts = np.array([found.pushes[name][line] for name in shown])
-    typical = (percent if model.classes else number)(float(found.typical[line]))
-    caption = (
-        "Each bar is what that value adds or takes away, against the typical value in its place, "
-        f"so the bars need not add up. A case that is typical throughout gets {typical}."
-    )
-    if len(moved) > len(shown):
-        caption += (
-            f" Not shown: {counted(len(moved) - len(shown), 'smaller push', 'smaller pushes')}."
+        return Text(say("Every value is the typical one. Change one to see which way it pushes."))
+    shown = sorted(moved, key=lambda name: -abs(found.pushes[name][output]))[:MOST_PUSHES]
+    amounts = np.array([found.pushes[name][output] for name in shown])
+    names = [phrases.with_value(column(x), _spelled(variables[x], case[x])) for x in shown]
+    if model.classes:
+        typical = percent(float(found.typical[output]))
+        figure = pushes(names, 100 * amounts, say("Percentage points"), in_points=True)
+        title = say(
+            "What pushes the chance of {level} up and down",
+            level=quoted(class_names(model)[output]),
         )
-    figure = pushes(
-        [f"{name}: {_spelled(case[name])}" for name in shown],
-        amounts * (100 if model.classes else 1),
-        "Percentage points" if model.classes else f"Change in {model.outcome.column}",
-        bool(model.classes),
+    else:
+        typical = amount(outcome, number(float(found.typical[output])))
+        axis = say("Change in {outcome}", outcome=column_with_unit(outcome))
+        figure, title = (
+            pushes(names, amounts, axis, in_points=False),
+            say("What pushes it up and down"),
+        )
+    guide = say(
+        "Each bar is what that value adds or takes away, against the typical value in its place, "
+        "so the bars need not add up. A case that is typical throughout gets {typical}.",
+        typical=typical,
     )
-    subject = f"the chance of {quoted(model.classes[line])}" if model.classes else "it"
-    return Chart(figure, caption, f"What pushes {subject} up and down")
+    hidden = len(moved) - len(shown)
+    more = say_count(
+        "Not shown: {count} smaller push.", "Not shown: {count} smaller pushes.", hidden
+    )
+    return Chart(figure, paragraph(guide, more if hidden else None), title)
 
 
-def _spelled(given: str | float) -> str:
-    return given if isinstance(given, str) else MISSING if np.isnan(given) else value(given)
+def _spelled(variable: Variable, given: str | float) -> str:
+    text = given if isinstance(given, str) else MISSING if np.isnan(given) else value(given)
+    return phrases.value_of(variable, text)

@@ -9,48 +9,62 @@ from logreg.analysis.checks.answers import Check
 from logreg.analysis.observed import along
 from logreg.charts.effects import against_model
 from logreg.charts.general import bars
+from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Chart, Details, Notice, Text
 from logreg.report.topics import performance, phrases
-from logreg.wording import quoted
+from logreg.wording import quoted_column
 
 # Worries first.
 SHORT = {
-    "problem": "No",
-    "warning": "No",
-    "note": "Yes, with a note",
-    "good": "Yes",
-    "skipped": "Not checked",
+    "problem": say("No."),
+    "warning": say("No."),
+    "note": say("Yes, with a note."),
+    "good": say("Yes."),
+    "skipped": say("Not checked."),
 }
 GUIDES = {
-    "no_signal": "The longer the model's bar is than guessing's, the more it has learned.",
-    "overfit": "Bars of about the same length mean that what it learned carries over.",
-    "leakage": "A bar past the dashed line is too good to be an ordinary predictor. A shorter one "
-    "can still give away one class.",
-    "separation": "In a row that is settled outright, some class never occurs with such values.",
-    "few_events": "The bar should reach the dashed line.",
-    "collinear": "VIF says how many times less certain an effect is because its predictor overlaps "
-    "with others. 1 is no overlap; past the dashed line it is a worry.",
-    "nonlinear": "How much more of the outcome a curve would explain. Small gains arise by chance.",
-    "interaction": "How much more of the outcome each pair would explain together. Small gains "
-    "arise by chance.",
-    "influential": "The rows that move the estimates most, by their number in the file.",
-    "missing_rows": "The share of rows with no value in each column.",
+    "no_signal": say("The longer the model's bar is than guessing's, the more it has learned."),
+    "overfit": say("Bars of about the same length mean that what it learned carries over."),
+    "leakage": say(
+        "A bar past the dashed line is too good to be an ordinary predictor. A shorter one "
+        "can still give away one class."
+    ),
+    "separation": say(
+        "For {rows} that are settled outright, some class never occurs with such values."
+    ),
+    "few_events": say("The bar should reach the dashed line."),
+    "collinear": say(
+        "VIF says how many times less certain an effect is because its predictor overlaps "
+        "with others. 1 is no overlap; past the dashed line it is a worry."
+    ),
+    "nonlinear": say(
+        "How much more of the outcome a curve would explain. Small gains arise by chance."
+    ),
+    "interaction": say(
+        "How much more of the outcome each pair would explain together. Small gains "
+        "arise by chance."
+    ),
+    "influential": say("The {rows} that move the estimates most, by their number in the file."),
+    "missing_rows": say("The share of {rows} with no value in each column."),
 }
 
 
 def _bend(analysis: Analysis, name: str) -> Chart:
     observed, predicted = analysis.cases.observed(), analysis.fitted.predictions
     both = {
-        line: along(analysis.cases, name, np.vstack([observed[line], predicted[line]]))
-        for line in phrases.lines(analysis)
+        output: along(analysis.cases, name, np.vstack([observed[output], predicted[output]]))
+        for output in phrases.outputs(analysis)
     }
-    line = max(both, key=lambda at: np.abs(np.diff(both[at].means, axis=0)).sum())
+    output = max(both, key=lambda at: np.abs(np.diff(both[at].means, axis=0)).sum())
     figure = against_model(
-        name, both[line], phrases.predicted(analysis, line), bool(analysis.classes)
+        name, both[output], phrases.predicted(analysis, output), bool(analysis.classes)
     )
     return Chart(
         figure,
-        f"Along {quoted(name)}, the observed diamonds stray from the model's line in a pattern.",
+        say(
+            "Along {column}, the observed diamonds stray from the model's line in a pattern.",
+            column=quoted_column(name),
+        ),
     )
 
 
@@ -77,7 +91,9 @@ def _answer(analysis: Analysis, check: Check) -> list[Block]:
 
 def _question(analysis: Analysis, check: Check) -> Details:
     status = check.finding.severity if check.finding else "good" if check.applies else "skipped"
-    return Details(f"{check.question} {SHORT[status]}.", partial(_answer, analysis, check), status)
+    return Details(
+        paragraph(check.question, SHORT[status]), partial(_answer, analysis, check), status
+    )
 
 
 def questions(analysis: Analysis) -> list[Block]:

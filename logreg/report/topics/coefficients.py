@@ -9,8 +9,14 @@ import pandas as pd
 from logreg.analysis import Analysis
 from logreg.analysis.likelihood import name_of_test
 from logreg.charts.general import cost_curve
-from logreg.design.terms import INTERCEPT, Bend
+from logreg.design.labels import (
+    column_with_unit,
+    crossed,
+    level_name,
+)
+from logreg.design.terms import INTERCEPT, Bend, Key
 from logreg.design.variables import Category
+from logreg.messages import column, paragraph, say, say_count
 from logreg.report.blocks import (
     Block,
     Cell,
@@ -24,56 +30,71 @@ from logreg.report.blocks import (
     Style,
     Text,
 )
+from logreg.report.glossary import term
 from logreg.report.topics import odds_ratios, phrases
-from logreg.wording import counted, listed, named, number, quoted, value
+from logreg.report.topics.coefficient_names import coefficient_names
+from logreg.wording import (
+    named_columns,
+    number,
+    quoted_column,
+)
 
 STATISTICS: dict[str, tuple[str, Style]] = {
-    "log_likelihood": ("Log-likelihood", "fixed2"),
-    "deviance": ("Deviance", "fixed2"),
-    "null_deviance": ("Deviance with no predictor", "fixed2"),
-    "aic": ("AIC", "fixed1"),
-    "bic": ("BIC", "fixed1"),
-    "mcfadden_r2": ("McFadden's R²", "fixed3"),
-    "nagelkerke_r2": ("Nagelkerke's R²", "fixed3"),
-    "r2": ("R²", "fixed3"),
-    "adjusted_r2": ("Adjusted R²", "fixed3"),
+    "log_likelihood": (term("Log-likelihood"), "fixed2"),
+    "deviance": (term("Deviance"), "fixed2"),
+    "null_deviance": (say("Deviance with no predictor"), "fixed2"),
+    "aic": (term("AIC"), "fixed1"),
+    "bic": (term("BIC"), "fixed1"),
+    "mcfadden_r2": (term("McFadden's R²"), "fixed3"),
+    "nagelkerke_r2": (term("Nagelkerke's R²"), "fixed3"),
+    "r2": (term("R²"), "fixed3"),
+    "adjusted_r2": (say("Adjusted R²"), "fixed3"),
 }
 
-Key = tuple[str, str | None]
+METHODS = {
+    "mle": say("maximum likelihood"),
+    "ols": say("least squares"),
+    "firth": say("Firth's method"),
+}
 
 
 def method(analysis: Analysis) -> str:
-    """How the coefficients were found, in a sentence."""
+    """How the coefficients were found."""
     if analysis.method == "penalized":
-        tuned = (
-            ", chosen by cross-validation"
-            if analysis.fitted.procedure.tunes(analysis.fitted.objective)
-            else ""
+        return say(
+            "Fitted with an L2 penalty ({strength}) on standardised numbers and every level, so "
+            "units and reference levels change no prediction. Intervals are approximate, and "
+            "there are no p-values.",
+            strength=phrases.strength(analysis),
         )
-        return (
-            f"Fitted with an L2 penalty (λ = {number(analysis.l2)}{tuned}) on standardised "
-            "numbers and "
-            "every level, so units and reference levels change no prediction. Intervals are "
-            "approximate, and there are no p-values."
-        )
-    how = {"mle": "maximum likelihood", "ols": "least squares", "firth": "Firth's method"}
-    text = f"Fitted by {how[analysis.method]}"
+    how, has_subjects = METHODS[analysis.method], analysis.cases.groups is not None
     if analysis.fitted.filled:
-        return f"{text}. Values were filled in, so intervals are approximate, with no p-values."
-    source = "Student's t" if analysis.method == "ols" else "the Wald method"
-    text += f", with intervals and p-values from {source}"
-    if analysis.cases.groups is not None:
-        text += ", robust to repeated rows of a subject"
-    if (analysis.coefficients["interval"] == "profile").any():
-        text += ". Separated terms have those of the profile likelihood instead"
-        text += ", which ignores subjects" * (analysis.cases.groups is not None)
-    return f"{text}."
+        return say(
+            "Fitted by {method}. Values were filled in, so intervals are approximate, with no "
+            "p-values.",
+            method=how,
+        )
+    parts = {"method": how, "source": phrases.source_of_intervals(analysis)}
+    if has_subjects:
+        first = say(
+            "Fitted by {method}, with intervals and p-values from {source}, robust to repeated "
+            "rows of a subject.",
+            **parts,
+        )
+        separated = say(
+            "Separated terms have those of the profile likelihood instead, which ignores subjects."
+        )
+    else:
+        first = say("Fitted by {method}, with intervals and p-values from {source}.", **parts)
+        separated = say("Separated terms have those of the profile likelihood instead.")
+    has_profiles = (analysis.coefficients["interval"] == "profile").any()
+    return paragraph(first, separated if has_profiles else None)
 
 
 def _by_key(table: pd.DataFrame, label: str | None) -> dict[Key, dict[str, Any]]:
     rows = table if label is None else table[table["class"] == label]
     return {
-        (row["column"], None if pd.isna(row["level"]) else row["level"]): row
+        Key(row["column"], None if pd.isna(row["level"]) else row["level"]): row
         for row in rows.to_dict("records")
     }
 
@@ -84,18 +105,20 @@ def _terms(analysis: Analysis, fitted: dict[Key, dict[str, Any]]) -> Iterator[tu
         if slot.key in fitted:
             yield slot.key, ""
         elif not slot.is_reference:
-            yield slot.key, "redundant"
+            yield slot.key, say("redundant")
         elif slot.key.column in analysis.predictors and isinstance(
             analysis.cases.variables[slot.key.column], Category
         ):
-            yield slot.key, "reference"
+            yield slot.key, say("reference")
 
 
-def _label(analysis: Analysis, key: Key) -> str:
-    column, level = key
-    if level is not None:
-        return level
-    return "(straight part)" if column in analysis.settings.splines else "per 1 more"
+def _label(analysis: Analysis, key: Key, shown: Key) -> str:
+    if key == INTERCEPT:
+        return ""
+    if shown.level is not None:
+        return shown.level
+    is_bent = key.column in analysis.settings.splines
+    return say("(straight part)") if is_bent else phrases.per(key.column, 1)
 
 
 def _terms_are_effects(analysis: Analysis) -> bool:
@@ -104,67 +127,73 @@ def _terms_are_effects(analysis: Analysis) -> bool:
 
 
 def _coefficient_grid(analysis: Analysis) -> Grid:
-    tested, several = analysis.fitted.has_p_values, analysis.task == "multiclass"
+    outcome, names = analysis.settings.outcome, coefficient_names(analysis.fitted.encoding)
+    figures: dict[str, tuple[str, Style]] = {
+        "estimate": (term("Coefficient"), "number4"),
+        "std_error": (term("Standard error"), "number4"),
+        "ci_low": (phrases.LOW, "number4"),
+        "ci_high": (phrases.HIGH, "number4"),
+    }
+    if analysis.fitted.has_p_values:
+        figures["p_value"] = (term("p-value"), "p")
     rows: list[list[Cell]] = []
-    for label in analysis.classes[1:] or (None,):
-        fitted = _by_key(analysis.coefficients, label)
+    for code in analysis.classes[1:] or (None,):
+        fitted = _by_key(analysis.coefficients, code)
         for key, instead in [(INTERCEPT, ""), *_terms(analysis, fitted)]:
-            figures: list[Cell] = [instead, *[""] * (3 + tested)]
+            cells: list[Cell] = [instead, *[""] * (len(figures) - 1)]
             if not instead:
-                figures = [
-                    Num(fitted[key][name], "number4")
-                    for name in ("estimate", "std_error", "ci_low", "ci_high")
-                ]
-                figures += [Num(fitted[key]["p_value"], "p")] * tested
+                cells = [Num(fitted[key][name], style) for name, (_, style) in figures.items()]
+            shown = names[key]
             rows.append(
                 [
-                    *[label or ""] * several,
-                    key[0],
-                    "" if key == INTERCEPT else _label(analysis, key),
-                    *figures,
+                    level_name(outcome, code or ""),
+                    shown.column,
+                    _label(analysis, key, shown),
+                    *cells,
                 ]
             )
-    header = [
-        *["Class"] * several,
-        "Predictor",
-        "Level",
-        "Coefficient",
-        "Standard error",
-        "95% low",
-        "95% high",
-        *["p-value"] * tested,
-    ]
-    caption = f"In log-odds against {phrases.event(analysis, 0)}." if analysis.classes else ""
-    if not _terms_are_effects(analysis):
-        caption += (
-            " These are the terms of the equation. With a bend, an interaction or a redundant "
-            "level, one of them alone is not a predictor's effect."
-        )
-    return Grid("Coefficients", header, rows, caption.strip())
+    header = [say("Class"), term("Predictor"), term("Level"), *(x for x, _ in figures.values())]
+    if analysis.task != "multiclass":
+        header, rows = header[1:], [row[1:] for row in rows]
+    scale = say("In log-odds against {baseline}.", baseline=phrases.event(analysis, 0))
+    caution = say(
+        "These are the terms of the equation. With a bend, an interaction or a redundant level, "
+        "one of them alone is not a predictor's effect."
+    )
+    caption = paragraph(
+        scale if analysis.classes else None, None if _terms_are_effects(analysis) else caution
+    )
+    return Grid(say("Coefficients"), header, rows, caption)
 
 
 def _difference_from_others(analysis: Analysis) -> list[Block]:
     """Said where the figures are, for whoever checks them against another program."""
     if analysis.fitted.fit.separated is None:
         return []
-    remedy = "Firth's method" if analysis.method == "firth" else "The L2 penalty"
-    text = (
-        f"The outcome of some rows is settled outright by "
-        f"{named(analysis.fitted.separating) or 'the predictors'} (separation), so the usual fit "
-        f"has no finite answer, and those programs print arbitrary, extreme figures. {remedy} "
-        "keeps them finite, and moves the other figures too."
+    cause = say(
+        "The outcome of some {rows} is settled outright by {predictors} (separation), so the "
+        "usual fit has no finite answer, and those programs print arbitrary, extreme figures.",
+        predictors=named_columns(analysis.fitted.separating) or say("the predictors"),
     )
-    return [Notice("note", text, "These figures differ from those of SPSS or R.")]
+    remedy = (
+        say("Firth's method keeps them finite, and moves the other figures too.")
+        if analysis.method == "firth"
+        else say("The L2 penalty keeps them finite, and moves the other figures too.")
+    )
+    title = say("These figures differ from those of SPSS or R.")
+    return [Notice("note", paragraph(cause, remedy), title)]
 
 
 def table(analysis: Analysis) -> list[Block]:
     note = Text(method(analysis), aside=True)
-    details = Details("Coefficients and standard errors", lambda: [_coefficient_grid(analysis)])
+    details = Details(
+        say("Coefficients and standard errors"), lambda: [_coefficient_grid(analysis)]
+    )
     if not analysis.classes:
         if _terms_are_effects(analysis):
             return [_coefficient_grid(analysis), note]
         return [odds_ratios.grid(analysis, 0), note, details]
-    grids = [odds_ratios.grid(analysis, line) for line in range(1, len(analysis.classes))]
+    grids = [odds_ratios.grid(analysis, output) for output in range(1, len(analysis.classes))]
     return [
         *_difference_from_others(analysis),
         *(block for grid in grids for block in (Heading(grid.title), grid)),
@@ -177,7 +206,10 @@ def _tests(analysis: Analysis) -> list[Block]:
     if analysis.model_test is None:
         return []
     is_f = np.isfinite(analysis.fitted.residual_df)
-    tests = {" × ".join(columns): test for columns, test in analysis.column_tests.items()}
+    tests = {
+        crossed(*names) if names[1:] else column(names[0]): test
+        for names, test in analysis.column_tests.items()
+    }
     rows: list[list[Cell]] = [
         [
             name,
@@ -185,75 +217,77 @@ def _tests(analysis: Analysis) -> list[Block]:
             Num(test.df, "count"),
             Num(test.p_value, "p"),
         ]
-        for name, test in [*tests.items(), ("All predictors together", analysis.model_test)]
+        for name, test in [*tests.items(), (say("All predictors together"), analysis.model_test)]
     ]
-    caption = (
-        f"Each row is a {name_of_test(analysis.fitted)} of whether the model fits clearly "
-        "worse without "
-        "that predictor, with all of its levels, bends and interactions."
+    guide = say(
+        "Each row is a {test} of whether the model fits clearly worse without that predictor, "
+        "with all of its levels, bends and interactions.",
+        test=name_of_test(analysis.fitted),
     )
-    if any(np.isnan(test.p_value) for test in tests.values()):
-        caption += " A dash means that the fit without it did not settle."
-    return [
-        Grid(
-            "Tests of each predictor",
-            ["Predictor", "F" if is_f else "χ²", "df", "p-value"],
-            rows,
-            caption,
-        )
-    ]
+    unsettled = any(np.isnan(test.p_value) for test in tests.values())
+    caption = paragraph(
+        guide, say("A dash means that the fit without it did not settle.") if unsettled else None
+    )
+    header = [term("Predictor"), say("F") if is_f else term("χ²"), term("df"), term("p-value")]
+    return [Grid(say("Tests of each predictor"), header, rows, caption)]
+
+
+def _summand(key: Key, shown: Key, estimate: float) -> str:
+    size = f"{'−' if estimate < 0 else '+'} {number(abs(estimate), 6)}"
+    if key == INTERCEPT:
+        return size
+    if shown.level is None:
+        return say("{size} × {column}", size=size, column=shown.column)
+    return say("{size} × [{column}: {level}]", size=size, column=shown.column, level=shown.level)
 
 
 def equation(analysis: Analysis) -> str:
+    outcome, names = analysis.settings.outcome, coefficient_names(analysis.fitted.encoding)
     parts = []
-    for label in analysis.classes[1:] or (None,):
-        left = analysis.settings.outcome
-        if label is not None:
-            left = f"log-odds of {label} rather than {analysis.classes[0]}"
-        terms = [
-            f"{'−' if row['estimate'] < 0 else '+'} {number(abs(row['estimate']), 6)}"
-            + (
-                ""
-                if (column, level) == INTERCEPT
-                else f" × {column}"
-                if level is None
-                else f" × [{column}: {level}]"
+    for code in analysis.classes[1:] or (None,):
+        left = say("{outcome} =", outcome=column_with_unit(outcome))
+        if code is not None:
+            left = say(
+                "log-odds of {level} rather than {baseline} =",
+                level=level_name(outcome, code),
+                baseline=phrases.class_name(analysis, 0),
             )
-            for (column, level), row in _by_key(analysis.coefficients, label).items()
-        ]
-        parts.append(f"{left} =\n    " + "\n    ".join(terms))
+        fitted = _by_key(analysis.coefficients, code)
+        summands = [_summand(key, names[key], row["estimate"]) for key, row in fitted.items()]
+        parts.append(phrases.joined("\n    ", [left, *summands]))
     if analysis.task == "binary":
-        parts.append("chance = 1 / (1 + exp(−log-odds))")
+        parts.append(say("chance = 1 / (1 + exp(−log-odds))"))
     elif analysis.classes:
-        parts.append("chance of a class = exp(its log-odds) / (1 + the sum of exp(log-odds))")
-    return "\n\n".join(parts)
+        parts.append(say("chance of a class = exp(its log-odds) / (1 + the sum of exp(log-odds))"))
+    return phrases.joined("\n\n", parts)
 
 
 def _equation_guide(analysis: Analysis) -> str:
-    guide = "A level in [brackets] is 1 for a row that has it, and otherwise 0."
-    for term in analysis.fitted.encoding.terms:
-        if isinstance(term, Bend):
-            knots = [
-                value(term.variable.centre + term.variable.scale * knot) for knot in term.knots
-            ]
-            guide += (
-                f" The bends of {quoted(term.columns[0])} are a natural cubic spline with knots "
-                f"at {listed(knots)}."
+    return paragraph(
+        say("A level in [brackets] is 1 for each {row} that has it, and otherwise 0."),
+        *(
+            say(
+                "The bends of {column} are a natural cubic spline with knots at {knots}.",
+                column=quoted_column(bend.variable.column),
+                knots=phrases.knots(bend),
             )
-    return guide
+            for bend in analysis.fitted.encoding.terms
+            if isinstance(bend, Bend)
+        ),
+    )
 
 
 def fit(analysis: Analysis) -> list[Block]:
     rows: list[list[Cell]] = [
-        [STATISTICS[name][0], Num(own, STATISTICS[name][1])]
-        for name, own in analysis.statistics.items()
+        [STATISTICS[name][0], Num(figure, STATISTICS[name][1])]
+        for name, figure in analysis.statistics.items()
     ]
-    caption = "In sample: from the rows that the model learned from."
+    caption = say("In sample: from the {rows} that the model learned from.")
     return [
         *_tests(analysis),
-        Grid("Fit of the model", ["Measure", "Value"], rows, caption),
+        Grid(say("Fit of the model"), [say("Measure"), say("Value")], rows, caption),
         Details(
-            "The equation",
+            say("The equation"),
             lambda: [Code(equation(analysis)), Text(_equation_guide(analysis), aside=True)],
         ),
     ]
@@ -262,19 +296,32 @@ def fit(analysis: Analysis) -> list[Block]:
 def solving(analysis: Analysis) -> list[Block]:
     """The cost at each step of the solver."""
     solver, costs = analysis.settings.solver, analysis.cost_history
+    steps, axis = len(costs) - 1, say("Step")
     if analysis.method == "firth" or (solver == "newton" and analysis.classes):
-        name, unit = "Newton's method", "step"
+        reached = say_count(
+            "Newton's method reached the lowest cost in {count} step.",
+            "Newton's method reached the lowest cost in {count} steps.",
+            steps,
+        )
     elif solver == "newton":
-        return [Text("Least squares finds the answer in one step, so there is no cost curve.")]
+        return [Text(say("Least squares finds the answer in one step, so there is no cost curve."))]
     elif solver == "per_row" and analysis.classes:
-        name, unit = "Per-row gradient descent", "pass"
+        axis = say("Pass")
+        reached = say_count(
+            "Per-row gradient descent reached the lowest cost in {count} pass.",
+            "Per-row gradient descent reached the lowest cost in {count} passes over the rows.",
+            steps,
+        )
     else:
-        name, unit = "Batch gradient descent", "step"
-    steps = counted(len(costs) - 1, unit, "passes over the rows" if unit == "pass" else None)
-    caption = (
-        f"{name} reached the lowest cost in {steps}. The cost is the average penalty for the "
-        "model's errors."
+        reached = say_count(
+            "Batch gradient descent reached the lowest cost in {count} step.",
+            "Batch gradient descent reached the lowest cost in {count} steps.",
+            steps,
+        )
+    unused = say("Descent was not used: under separation the plain cost has no lowest point.")
+    caption = paragraph(
+        reached,
+        say("The cost is the average penalty for the model's errors."),
+        unused if analysis.method == "firth" and solver != "newton" else None,
     )
-    if analysis.method == "firth" and solver != "newton":
-        caption += " Descent was not used: under separation the plain cost has no lowest point."
-    return [Chart(cost_curve(costs, unit.title()), caption, "Cost curve")]
+    return [Chart(cost_curve(costs, axis), caption, say("Cost curve"))]

@@ -4,62 +4,102 @@ from logreg.analysis.observed import along
 from logreg.charts import effects
 from logreg.charts.general import bars
 from logreg.design.cases import Cases
+from logreg.design.labels import ROWS, column_with_unit
+from logreg.messages import column, paragraph, say, say_count
 from logreg.report.blocks import Block, Chart, Text
-from logreg.report.topics.phrases import being
+from logreg.report.topics import phrases
 from logreg.tables import Table
-from logreg.wording import counted, listed, percent, quoted
+from logreg.wording import listed, percent, quoted_column
 
 # In the order in which they could change a result.
 RECEIPT = {
-    "ambiguous_number": "took one of two readings of a number",
-    "ambiguous_date": "took one of two readings of a date",
-    "unreadable": "found unreadable cells",
-    "unsaved_formulas": "found formulas with no saved value",
-    "no_header": "found no header",
-    "skipped_rows": "skipped rows",
-    "skipped_columns": "skipped columns",
-    "merged_labels": "merged spellings",
-    "merged_cells": "filled merged cells",
-    "missing_markers": "read markers as missing",
-    "missing_codes": "read declared codes as missing",
-    "number_format": "converted formatted numbers",
-    "value_labels": "used value labels",
-    "sheet": "chose a sheet",
-    "encoding": "detected the encoding",
-    "renamed": "renamed columns",
-    "dates": "read dates",
+    "ambiguous_number": say("took one of two readings of a number"),
+    "ambiguous_date": say("took one of two readings of a date"),
+    "rows_in_quotes": say("split rows that were in quotes"),
+    "stray_quotes": say("read stray quotes as text"),
+    "unreadable": say("found unreadable cells"),
+    "unsaved_formulas": say("found formulas with no saved value"),
+    "no_header": say("found no header"),
+    "skipped_rows": say("skipped rows"),
+    "skipped_columns": say("skipped columns"),
+    "short_rows": say("found short rows"),
+    "hidden_rows": say("found hidden rows"),
+    "hidden_columns": say("found hidden columns"),
+    "file_weight": say("found the file's weights"),
+    "weight": say("used a column as weights"),
+    "percent": say("put percentages on one scale"),
+    "limits": say("read values at a limit"),
+    "many_limits": say("found many values at a limit"),
+    "merged_labels": say("merged spellings"),
+    "synonyms": say("merged labels that mean the same"),
+    "same_labels": say("merged labels that you said are the same"),
+    "ticks": say("read ticks as yes or no"),
+    "boxes": say("read tick boxes"),
+    "stray_marks": say("passed over stray marks"),
+    "merged_cells": say("filled merged cells"),
+    "missing_markers": say("read markers as missing"),
+    "customary_codes": say("read customary codes as missing"),
+    "labelled_codes": say("read labelled non-answers as missing"),
+    "missing_codes": say("read the file's own codes as missing"),
+    "declared_codes": say("read declared codes as missing"),
+    "outcome_non_answers": say("read non-answers as missing"),
+    "number_format": say("converted formatted numbers"),
+    "value_labels": say("used value labels"),
+    "sheet": say("chose a sheet"),
+    "encoding": say("detected the encoding"),
+    "renamed": say("renamed columns"),
+    "computed": say("computed new columns"),
+    "dates": say("read dates"),
+    "durations": say("read durations as numbers"),
+    "row_names": say("found row names"),
+    "trimmed": say("trimmed spaces"),
+    "unused_choice": say("passed over a choice that no longer applies"),
 }
 
 
 def receipt_line(table: Table) -> str:
     kinds = {note.kind for note in table.notes}
     done = [phrase for kind, phrase in RECEIPT.items() if kind in kinds]
-    done += ["tidied cells"] * bool(kinds - set(RECEIPT))
-    size = f"{counted(len(table), 'row')} and {counted(len(table.columns), 'column')}."
-    return f"{size} " + (
-        f"In reading it, logreg {listed(done, 6)}." if done else "Read just as it is."
+    if kinds - set(RECEIPT):
+        done.append(say("tidied cells"))
+    size = say(
+        "{length} and {width}.",
+        length=say_count("{count} row", "{count} rows", len(table)),
+        width=say_count("{count} column", "{count} columns", len(table.columns)),
     )
+    if not done:
+        return paragraph(size, say("Read just as it is."))
+    return paragraph(size, say("In reading it, logreg {steps}.", steps=listed(done, 6)))
 
 
 def outcome_along(cases: Cases, name: str) -> list[Block]:
     bins, outcome = along(cases, name), cases.outcome.column
     if not len(bins.shown().rows):
-        return [Text(f"There are too few rows at each value of {quoted(name)} to draw.")]
+        return [
+            Text(
+                say(
+                    "There are too few {rows} at each value of {column} to draw.",
+                    column=quoted_column(name),
+                )
+            )
+        ]
     if cases.task == "multiclass":
-        figure = effects.by_class(name, bins, cases.classes)
+        figure = effects.by_class(name, bins, phrases.class_names(outcome, cases.classes))
     else:
         title = (
-            f"Share with {being(outcome, cases.classes[1])}"
+            say("Share with {event}", event=phrases.being(outcome, cases.classes[1]))
             if cases.classes
-            else f"Average {outcome}"
+            else say("Average {outcome}", outcome=column_with_unit(outcome))
         )
         y = effects.outcome_axis(title, bool(cases.classes))
         figure = effects.along(
             name, effects.levels_of(bins.shown().x), bins, len(bins.means) - 1, [], y
         )
-    caption = (
-        f"How {quoted(outcome)} varies along {quoted(name)}, with nothing else held equal. "
-        "Groups of under 5 rows are not drawn."
+    caption = say(
+        "How {outcome} varies along {column}, with nothing else held equal. Groups of under 5 "
+        "{rows} are not drawn.",
+        outcome=quoted_column(outcome),
+        column=quoted_column(name),
     )
     return [Chart(figure, caption)]
 
@@ -67,12 +107,13 @@ def outcome_along(cases: Cases, name: str) -> list[Block]:
 def missing_costs(cases: Cases) -> list[Block]:
     account = cases.account
     if not account.gaps:
-        return [Text("No column in the model has a missing value.")]
-    share = percent(account.incomplete / account.eligible)
-    caption = (
-        f"Missing values cost {counted(account.incomplete, 'row')} ({share}). Leaving out a "
-        "column with a long bar wins rows back."
+        return [Text(say("No column in the model has a missing value."))]
+    caption = say(
+        "Missing values cost {lost} ({share}). Leaving out a column with a long bar wins {rows} "
+        "back.",
+        lost=phrases.row_count(account.incomplete),
+        share=percent(account.incomplete / account.eligible),
     )
-    return [
-        Chart(bars(account.gaps, "Rows with no value"), caption, "Which columns cost the most rows")
-    ]
+    gaps = {column(name): count for name, count in account.gaps.items()}
+    figure = bars(gaps, say("{Rows} with no value", Rows=ROWS))
+    return [Chart(figure, caption, say("Which columns cost the most {rows}"))]

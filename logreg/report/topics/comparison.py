@@ -14,13 +14,16 @@ from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Scores
 from logreg.charts import comparison as charts
 from logreg.charts import theme
 from logreg.charts.performance import Series, calibration
+from logreg.messages import column, paragraph, say
 from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Notice, Num, Row, Style, Text
+from logreg.report.glossary import term
 from logreg.report.topics import performance, phrases
-from logreg.wording import listed, number, percent, quoted
+from logreg.report.topics.coefficient_names import coefficient_names
+from logreg.wording import listed, number, percent, quoted, quoted_column
 
-LOGISTIC = Series("Logistic", theme.MODEL)
-LINEAR = Series("Linear", theme.LINEAR, "dash")
-RIDGE = Series("Linear with L2", theme.RIDGE, "dot")
+LOGISTIC = Series(say("Logistic"), theme.MODEL)
+LINEAR = Series(say("Linear"), theme.LINEAR, "dash")
+RIDGE = Series(say("Linear with L2"), theme.RIDGE, "dot")
 MATTERS, SLIGHT = 0.05, 0.03  # Shares of the error.
 MOST_SLOPES, MOST_PATHS = 30, 6
 Judgement = Literal["first", "second", "equal", "unknown"]
@@ -37,8 +40,8 @@ def _on_all_rows(analysis: Analysis, strength: Strength) -> float:
 def _logistic_name(analysis: Analysis) -> str:
     """With the penalty or remedy that the fitted model carries into the comparison."""
     if analysis.method == "penalized":
-        return f"Logistic with L2 (λ = {number(analysis.l2)})"
-    return "Logistic (Firth)" if analysis.method == "firth" else "Logistic"
+        return say("Logistic with L2 (λ = {l2})", l2=number(analysis.l2))
+    return say("Logistic (Firth)") if analysis.method == "firth" else say("Logistic")
 
 
 def _compared(analysis: Analysis) -> tuple[str, ...]:
@@ -68,15 +71,43 @@ def _judged(analysis: Analysis, rival: Strength, measure: str) -> Judgement:
 
 def _in_words(analysis: Analysis, rival: Strength) -> tuple[str, str]:
     if not analysis.classes:
-        first = "plain linear regression"
+        first = say("plain linear regression")
     elif analysis.method == "penalized":
-        first = f"logistic regression with the model's L2 penalty (λ = {number(analysis.l2)})"
+        first = say(
+            "logistic regression with the model's L2 penalty (λ = {l2})", l2=number(analysis.l2)
+        )
+    elif analysis.method == "firth":
+        first = say("logistic regression by Firth's method")
     else:
-        first = "logistic regression" + " by Firth's method" * (analysis.method == "firth")
+        first = say("logistic regression")
     if not rival:
-        return first, "linear regression"
-    strength = "cross-validated λ" if rival == "cv" else f"λ = {number(rival)}"
-    return first, f"linear regression with L2 ({strength})"
+        return first, say("linear regression")
+    if rival == "cv":
+        return first, say("linear regression with L2 (cross-validated λ)")
+    return first, say("linear regression with L2 (λ = {l2})", l2=number(rival))
+
+
+def _winner(better: str, worse: str, gain: float) -> tuple[str, str]:
+    title = (
+        say("Here, {model} predicts slightly better.", model=better)
+        if gain < SLIGHT
+        else say("Here, {model} predicts better.", model=better)
+    )
+    return title, say(
+        "Its squared error on unseen {rows} is {gain} lower than that of {model}.",
+        gain=percent(gain),
+        model=worse,
+    )
+
+
+def _impossible_chances(analysis: Analysis) -> str:
+    if outside := analysis.comparison.outside()[2]:
+        return say(
+            "Plain linear regression gives {share} of {rows} an impossible chance, below 0 or "
+            "above 1; logistic regression never does.",
+            share=percent(outside),
+        )
+    return say("Plain linear regression's chances happen to stay between 0 and 1 on these {rows}.")
 
 
 def verdict(analysis: Analysis, strength: Strength | None = None) -> list[Block]:
@@ -84,35 +115,41 @@ def verdict(analysis: Analysis, strength: Strength | None = None) -> list[Block]
     first, rival = _pair(analysis, strength)
     measure, names = "brier" if analysis.classes else "mse", _in_words(analysis, rival)
     errors = (first.value(measure), analysis.comparison.scores(rival).value(measure))
-    shown = [Num(error, _measure(measure, bool(analysis.classes))[1]) for error in errors]
-    text = f"Their squared errors on unseen rows are {shown[0]} and {shown[1]}"
+    one, other = (str(Num(x, _measure(measure, bool(analysis.classes))[1])) for x in errors)
+    models = {"first": names[0], "second": names[1]}
     match judgement := _judged(analysis, rival, measure):
         case "equal":
-            title = f"Here, {names[0]} and {names[1]} predict about equally well."
-            text += "."
+            title = say("Here, {first} and {second} predict about equally well.", **models)
+            text = say(
+                "Their squared errors on unseen {rows} are {one} and {other}.", one=one, other=other
+            )
         case "unknown":
-            title = f"These rows cannot tell whether {names[0]} or {names[1]} predicts better."
-            text += ", but with other rows the gap could well go the other way."
+            title = say(
+                "These {rows} cannot tell whether {first} or {second} predicts better.", **models
+            )
+            text = say(
+                "Their squared errors on unseen {rows} are {one} and {other}, but with other "
+                "{rows} the gap could well go the other way.",
+                one=one,
+                other=other,
+            )
         case _:
             better, worse = names if judgement == "first" else names[::-1]
-            gain = 1 - min(errors) / max(errors)
-            title = f"Here, {better} predicts {'slightly ' * (gain < SLIGHT)}better."
-            text = (
-                f"Its squared error on unseen rows is {percent(gain)} lower than that of {worse}."
-            )
-    for side, name in zip(("first", "second"), names, strict=True):
+            title, text = _winner(better, worse, 1 - min(errors) / max(errors))
+    sentences = [text]
+    for side, name in models.items():
         wins = [x for x in _compared(analysis) if _judged(analysis, rival, x) == side != judgement]
         if wins:
-            text += f" By {listed(phrases.MEASURES[x][0] for x in wins)}, though, {name} is better."
+            sentences.append(
+                say(
+                    "By {measures}, though, {model} is better.",
+                    measures=listed(phrases.MEASURES[x][0] for x in wins),
+                    model=name,
+                )
+            )
     if analysis.classes:
-        outside = analysis.comparison.outside()[2]
-        text += (
-            f" Plain linear regression gives {percent(outside)} of rows an impossible chance, "
-            "below 0 or above 1; logistic regression never does."
-            if outside
-            else " Plain linear regression's chances happen to stay between 0 and 1 on these rows."
-        )
-    return [Notice("note", text, title)]
+        sentences.append(_impossible_chances(analysis))
+    return [Notice("note", paragraph(*sentences), title)]
 
 
 def _difference(analysis: Analysis, name: str, rival: Strength) -> list[Cell]:
@@ -121,11 +158,11 @@ def _difference(analysis: Analysis, name: str, rival: Strength) -> list[Cell]:
     words = {
         "first": LOGISTIC.name if analysis.classes else LINEAR.name,
         "second": RIDGE.name if rival else LINEAR.name,
-        "equal": "about equal",
-        "unknown": "cannot tell",
+        "equal": say("about equal"),
+        "unknown": say("cannot tell"),
     }
     gap = analysis.comparison.difference(rival, name)
-    return [*(Num(amount, style) for amount in gap), words[_judged(analysis, rival, name)]]
+    return [*(Num(figure, style) for figure in gap), words[_judged(analysis, rival, name)]]
 
 
 def _measure(name: str, of_chances: bool) -> tuple[str, Style]:
@@ -145,18 +182,22 @@ def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
     models = {
         x.name: analysis.comparison.scores(at) for x, at in _linear_models(rival or None).items()
     }
-    names, gap = _compared(analysis), "Plain minus L2"
-    caption = "On rows that no model had seen, with the same folds for all."
+    names, gap = _compared(analysis), say("Plain minus L2")
+    caption = [say("On {rows} that no model had seen, with the same folds for all.")]
     if analysis.classes:
         models = {_logistic_name(analysis): analysis.validation.model} | models
-        gap = "Logistic minus linear" + " with L2" * bool(rival)
-        caption += (
-            " For accuracy, each names its likeliest class. The Brier score is the MSE of a "
-            "chance. For log loss only, linear predictions had to be clipped to between "
-            f"{LINEAR_CLIP:.1%} and {1 - LINEAR_CLIP:.1%}."
+        gap = say("Logistic minus linear with L2") if rival else say("Logistic minus linear")
+        caption.append(
+            say(
+                "For accuracy, each names its likeliest class. The Brier score is the MSE of a "
+                "chance. For log loss only, linear predictions had to be clipped to between "
+                "{low:.1%} and {high:.1%}.",
+                low=LINEAR_CLIP,
+                high=1 - LINEAR_CLIP,
+            )
         )
     if analysis.task == "multiclass":
-        caption += " Linear regression is one model for each class."
+        caption.append(say("Linear regression is one model for each class."))
     rows: list[list[Cell]] = [
         [
             label,
@@ -167,38 +208,41 @@ def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
         for name in names
         for label, style in [_measure(name, bool(analysis.classes))]
     ]
-    after = ["95% low", "95% high", "Better"]
-    header = ["Measure", "No predictors", *models, gap, *after]
-    blocks: list[Block] = [Grid("Comparison with linear regression", header, rows, caption)]
+    after = [phrases.LOW, phrases.HIGH, say("Better")]
+    header = [say("Measure"), say("No predictors"), *models, gap, *after]
+    blocks: list[Block] = [
+        Grid(say("Comparison with linear regression"), header, rows, paragraph(*caption))
+    ]
     if analysis.classes and rival:
-        title = "Logistic minus plain linear"
+        title = say("Logistic minus plain linear")
 
         def against_plain() -> list[Block]:
             gaps = [[phrases.MEASURES[x][0], *_difference(analysis, x, 0.0)] for x in names]
-            return [Grid(title, ["Measure", "Difference", *after], gaps)]
+            return [Grid(title, [say("Measure"), say("Difference"), *after], gaps)]
 
         blocks.append(Details(title, against_plain))
     return blocks
 
 
-def curves(analysis: Analysis, name: str, line: int, strength: Strength | None) -> list[Block]:
-    comparison, own = analysis.comparison, analysis.effects.curve(name)
-    lines = {LOGISTIC: own.estimate[line]} if analysis.classes else {}
+def curves(analysis: Analysis, name: str, output: int, strength: Strength | None) -> list[Block]:
+    comparison, curve = analysis.comparison, analysis.effects.curve(name)
+    lines = {LOGISTIC: curve.estimate[output]} if analysis.classes else {}
     for series, chosen in _linear_models(strength).items():
-        lines[series] = comparison.line(name, _on_all_rows(analysis, chosen))[line]
-    outside = comparison.outside(line)[:2] if analysis.classes else None
-    title = phrases.predicted(analysis, line)
-    figure = charts.fitted_curves(name, own.x, lines, analysis.observed(name), line, title, outside)
-    caption = (
-        f"Each model's average prediction along {quoted(name)}, other things equal. "
-        f"{phrases.DIAMONDS}"
+        lines[series] = comparison.line(name, _on_all_rows(analysis, chosen))[output]
+    outside = comparison.outside(output)[:2] if analysis.classes else None
+    title = phrases.predicted(analysis, output)
+    figure = charts.fitted_curves(
+        name, curve.x, lines, analysis.observed(name), output, title, outside
     )
-    if analysis.classes and own.x.dtype != object:
-        caption += (
-            " No chance can lie in the shaded zones; single rows reach them before the "
-            "average does."
-        )
-    return [Chart(figure, caption)]
+    guide = say(
+        "Each model's average prediction along {column}, other things equal.",
+        column=quoted_column(name),
+    )
+    zones = say(
+        "No chance can lie in the shaded zones; single {rows} reach them before the average does."
+    )
+    has_zones = analysis.classes and curve.x.dtype != object
+    return [Chart(figure, paragraph(guide, phrases.DIAMONDS, zones if has_zones else None))]
 
 
 def usual_predictor(analysis: Analysis) -> str:
@@ -209,94 +253,99 @@ def usual_predictor(analysis: Analysis) -> str:
     )
 
 
-def predictions(analysis: Analysis, line: int, strength: Strength | None) -> list[Block]:
+def predictions(analysis: Analysis, output: int, strength: Strength | None) -> list[Block]:
     comparison, logistic = analysis.comparison, analysis.validation.model
     some = performance.some_entries(logistic)
     pairs = charts.predictions(
-        comparison.scores(0.0).values[line, some],
-        logistic.values[line, some],
-        comparison.outside(line)[:2],
+        comparison.scores(0.0).values[output, some],
+        logistic.values[output, some],
+        comparison.outside(output)[:2],
     )
-    bins = {LOGISTIC: reliability(logistic, line)}
+    bins = {LOGISTIC: reliability(logistic, output)}
     bins |= {
-        series: reliability(comparison.scores(own), line)
-        for series, own in _linear_models(strength).items()
+        series: reliability(comparison.scores(chosen), output)
+        for series, chosen in _linear_models(strength).items()
     }
-    event = phrases.event(analysis, line)
+    event = phrases.event(analysis, output)
     return [
         Row(
             [
                 Chart(
                     pairs,
-                    f"Each dot is a row's chance of {quoted(event)}. The models part most "
-                    "near the ends.",
-                    "One against the other",
+                    say(
+                        "Each dot is one {row}'s chance of {event}. The models part most near the "
+                        "ends.",
+                        event=quoted(event),
+                    ),
+                    say("One against the other"),
                     private=True,
                 ),
                 Chart(
                     calibration(bins),
-                    "On the dashed line, predicted chances came true as often as predicted.",
-                    "Calibration of each",
+                    say("On the dashed line, predicted chances came true as often as predicted."),
+                    say("Calibration of each"),
                 ),
             ]
         )
     ]
 
 
-def slopes(analysis: Analysis, line: int) -> list[Block]:
+def slopes(analysis: Analysis, output: int) -> list[Block]:
     rows: list[list[Cell]] = []
     for name in analysis.fitted.ranked[:MOST_SLOPES]:
         if len(rows) < MOST_SLOPES:
             rows += [
                 [
-                    name,
+                    column(name),
                     phrases.move(effect),
-                    Num(100 * effect.estimate[line]),
-                    Num(100 * linear[line]),
+                    Num(100 * effect.estimate[output]),
+                    Num(100 * linear[output]),
                 ]
                 for effect, linear in zip(
                     analysis.effects.of(name), analysis.comparison.slopes(name), strict=True
                 )
             ]
-    caption = (
-        f"The change in {phrases.chance(analysis, line)}, in percentage points, strongest "
-        "predictors first. A linear slope is the same for every row; a logistic effect varies, "
-        "and this is its average."
+    caption = say(
+        "The change in {chance}, in percentage points, strongest predictors first. A linear slope "
+        "is the same for every {row}; a logistic effect varies, and this is its average.",
+        chance=phrases.chance(analysis, output),
     )
     return [
         Grid(
-            "Slopes and average effects",
-            ["Predictor", "Change", "Logistic average effect", "Linear slope"],
+            say("Slopes and average effects"),
+            [term("Predictor"), say("Change"), say("Logistic average effect"), say("Linear slope")],
             rows,
             caption,
         )
     ]
 
 
-def ridge_path(analysis: Analysis, line: int, strength: Strength) -> list[Block]:
+def ridge_path(analysis: Analysis, output: int, strength: Strength) -> list[Block]:
     comparison, chosen = analysis.comparison, _on_all_rows(analysis, strength)
-    path = comparison.path[:, line if analysis.task == "multiclass" else 0, 1:]
-    keys = [slot.key for slot in analysis.fitted.encoding.slots()[1:]]
-    largest = {
-        keys[at].column + (f": {keys[at].level}" if keys[at].level else ""): path[:, at]
-        for at in np.argsort(-np.abs(path).max(axis=0))[:MOST_PATHS]
-    }
-    text = (
+    path = comparison.path[:, output if analysis.task == "multiclass" else 0, 1:]
+    encoding = analysis.fitted.encoding
+    names = coefficient_names(encoding)
+    keys = [names[slot.key] for slot in encoding.slots()[1:]]
+    largest = {}
+    for at in np.argsort(-np.abs(path).max(axis=0))[:MOST_PATHS]:
+        name, code = keys[at]
+        largest[phrases.with_value(name, code) if code else name] = path[:, at]
+    text = say(
         "An L2 penalty pulls linear regression's coefficients towards zero, the more so the "
-        "larger λ is. "
-        f"Cross-validation picks λ = {number(comparison.best)}. Numbers are standardised first, "
-        "so their units do not matter."
+        "larger λ is. Cross-validation picks λ = {l2}. Numbers are standardised first, so their "
+        "units do not matter.",
+        l2=number(comparison.best),
     )
     both = [
         Chart(
             charts.coefficient_paths(comparison.grid, largest, chosen),
-            "The largest coefficients. The dashed line is the λ in use.",
-            "Coefficients",
+            say("The largest coefficients. The dashed line is the λ in use."),
+            say("Coefficients"),
         ),
         Chart(
             charts.error_path(comparison.grid, comparison.held_out_errors, chosen),
-            "Too strong a penalty flattens the model, and the error rises.",
-            "Error on unseen rows",
+            say("Too strong a penalty flattens the model, and the error rises."),
+            say("Error on unseen {rows}"),
         ),
     ]
     return [Text(text), Row(both)]
@@ -304,37 +353,54 @@ def ridge_path(analysis: Analysis, line: int, strength: Strength) -> list[Block]
 
 def family() -> list[Block]:
     rows = [
-        ["The task", "Give the chance of a class, and classify", "Predict an amount"],
-        ["The outcome", "One of two or more classes", "A number"],
         [
-            "Assumed distribution",
-            "Given the predictors, each row is an independent draw with its own chance "
-            "(Bernoulli, or categorical)",
-            "Given the predictors, independent errors of equal spread. Normal errors matter only "
-            "to small-sample intervals; no column need be normal",
+            say("The task"),
+            say("Give the chance of a class, and classify"),
+            say("Predict an amount"),
         ],
-        ["What is linear", "The log-odds", "The mean of the outcome"],
+        [say("The outcome"), say("One of two or more classes"), say("A number")],
         [
-            "A coefficient means",
-            "One unit more multiplies the odds by exp(coefficient)",
-            "One unit more adds the coefficient to the prediction",
+            say("Assumed distribution"),
+            say(
+                "Given the predictors, each {row} is an independent draw with its own chance "
+                "(Bernoulli, or categorical)"
+            ),
+            say(
+                "Given the predictors, independent errors of equal spread. Normal errors matter "
+                "only to small-sample intervals; no column need be normal"
+            ),
+        ],
+        [say("What is linear"), say("The log-odds"), say("The mean of the outcome")],
+        [
+            say("A coefficient means"),
+            say("One unit more multiplies the odds by exp(coefficient)"),
+            say("One unit more adds the coefficient to the prediction"),
         ],
     ]
-    caption = (
+    caption = say(
         "Both are generalised linear models: a weighted sum of the predictors, tied to the "
         "outcome's mean by a link. "
         "Linear regression uses the sum as it is; logistic regression bends it to stay "
         "between 0 and 1."
     )
     return [
-        Grid("How the two differ", ["", "Logistic regression", "Linear regression"], rows, caption)
+        Grid(
+            say("How the two differ"),
+            ["", term("Logistic regression"), term("Linear regression")],
+            rows,
+            caption,
+        )
     ]
 
 
 def overview(analysis: Analysis) -> list[Block]:
-    line, tables = phrases.lines(analysis)[0], measures(analysis, "cv")
+    output, tables = phrases.outputs(analysis)[0], measures(analysis, "cv")
     return [
         *verdict(analysis, "cv"),
-        *curves(analysis, usual_predictor(analysis), line, "cv"),
-        *(x for own in tables for x in (own.build() if isinstance(own, Details) else [own])),
+        *curves(analysis, usual_predictor(analysis), output, "cv"),
+        *(
+            x
+            for block in tables
+            for x in (block.build() if isinstance(block, Details) else [block])
+        ),
     ]

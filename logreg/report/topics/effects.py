@@ -11,9 +11,25 @@ from logreg.analysis.contrasts import partners
 from logreg.analysis.effects import Effect
 from logreg.charts import effects as charts
 from logreg.charts.theme import LABEL_WIDTH
+from logreg.design.labels import (
+    column_with_unit,
+    crossed,
+    difference,
+    named_levels,
+)
+from logreg.messages import column, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Chart, Text
+from logreg.report.glossary import term
 from logreg.report.topics import phrases
-from logreg.wording import counted, fixed, listed, named, number, quoted, value
+from logreg.wording import (
+    fixed,
+    listed,
+    named_columns,
+    number,
+    quoted,
+    quoted_column,
+    value,
+)
 
 MOST_LEVELS = 3
 MOST_IN_FOREST = 25
@@ -31,43 +47,60 @@ def _amounts(analysis: Analysis, amounts: Sequence[float]) -> list[str]:
     return [fixed(x, decimals) if round(x, decimals) else number(x, 1) for x in scaled]
 
 
-def _size(analysis: Analysis, effect: Effect, line: int) -> str:
+def _size(analysis: Analysis, effect: Effect, output: int) -> str:
     """Such as "49 points higher (43 to 54)", or the range that the data leave open."""
-    estimate, low, high = effect.estimate[line], effect.low[line], effect.high[line]
+    estimate, low, high = effect.estimate[output], effect.low[output], effect.high[output]
     if not effect.is_known:
-        return "impossible to estimate"
+        return say("impossible to estimate")
 
-    def with_unit(amount: str) -> str:
-        return f"{amount} point{'s' * (amount != '1')}" if analysis.classes else amount
+    def with_unit(figure: str) -> str:
+        if not analysis.classes:
+            return difference(analysis.settings.outcome, figure)
+        return say_count("{size} point", "{size} points", 1 if figure == "1" else 2, size=figure)
 
-    if not effect.is_clear(line):
+    if not effect.is_clear(output):
         down, up = (text.lstrip("−") for text in _amounts(analysis, (low, high)))
-        return f"anywhere from {with_unit(down)} lower to {up} higher"
+        return say("anywhere from {down} lower to {up} higher", down=with_unit(down), up=up)
     size, near, far = _amounts(analysis, (abs(estimate), *sorted((abs(low), abs(high)))))
-    return f"{with_unit(size)} {'higher' if estimate > 0 else 'lower'} ({near} to {far})"
+    figures = {"size": with_unit(size), "near": near, "far": far}
+    if estimate > 0:
+        return say("{size} higher ({near} to {far})", **figures)
+    return say("{size} lower ({near} to {far})", **figures)
 
 
-def _preposition(effect: Effect) -> str:
-    return "for" if isinstance(effect.end, str) else "at"
+def _for_level(effect: Effect, of_level: str, of_number: str) -> str:
+    """A number that is a code with a name is spoken of as a level."""
+    if isinstance(effect.end, str):
+        return of_level
+    return phrases.if_named(effect.column, value(effect.end or 0.0), of_level, of_number)
 
 
 def _change(effect: Effect) -> str:
+    name = effect.column
     if effect.step is not None:
-        return f"for each {value(effect.step)} more"
-    start, end = phrases.setting(effect.start), phrases.setting(effect.end)
-    return f"{_preposition(effect)} {end} than {_preposition(effect)} {start}"
+        return say("for each {step} more", step=difference(name, value(effect.step)))
+    ends = {"start": phrases.setting(name, effect.start), "end": phrases.setting(name, effect.end)}
+    return _for_level(
+        effect, say("for {end} than for {start}", **ends), say("at {end} than at {start}", **ends)
+    )
 
 
-def _subject(analysis: Analysis, line: int) -> str:
+def _target(analysis: Analysis, output: int) -> str:
+    """What a sentence names as predicted: a class, the event, or a numeric outcome."""
     if analysis.task == "multiclass":
-        return f"the chance of {quoted(analysis.classes[line])}"
-    return phrases.chance(analysis, line) if analysis.classes else quoted(analysis.settings.outcome)
+        return quoted(phrases.class_name(analysis, output))
+    return quoted(phrases.event(analysis, output))
 
 
-def _line(analysis: Analysis, effect: Effect) -> int:
+def _subject(analysis: Analysis, output: int) -> str:
+    target = _target(analysis, output)
+    return say("the chance of {event}", event=target) if analysis.classes else target
+
+
+def _leading_output(analysis: Analysis, effect: Effect) -> int:
     """Of several classes, the one that clearly moves most, or else the one that could."""
     return max(
-        phrases.lines(analysis),
+        phrases.outputs(analysis),
         key=lambda at: (
             effect.is_clear(at),
             abs(effect.estimate[at]) if effect.is_clear(at) else effect.high[at] - effect.low[at],
@@ -76,38 +109,66 @@ def _line(analysis: Analysis, effect: Effect) -> int:
 
 
 def _statement(analysis: Analysis, effect: Effect) -> str:
-    line = _line(analysis, effect)
-    subject, amount = _subject(analysis, line), f"{_size(analysis, effect, line)} {_change(effect)}"
-    if effect.is_clear(line):
-        return f"{subject[0].upper()}{subject[1:]} is {amount}."
+    output = _leading_output(analysis, effect)
+    parts = {
+        "target": _target(analysis, output),
+        "size": _size(analysis, effect, output),
+        "change": _change(effect),
+    }
+    if effect.is_clear(output):
+        if analysis.classes:
+            return say("The chance of {target} is {size} {change}.", **parts)
+        return say("{target} is {size} {change}.", **parts)
     if analysis.task == "binary":
-        subject = "the chance"
-    return f"The data cannot tell: {subject} could be {amount}."
+        return say("The data cannot tell: the chance could be {size} {change}.", **parts)
+    if analysis.classes:
+        return say(
+            "The data cannot tell: the chance of {target} could be {size} {change}.", **parts
+        )
+    return say("The data cannot tell: {target} could be {size} {change}.", **parts)
 
 
 def _against_reference(analysis: Analysis, effects: list[Effect]) -> str:
     """Several levels in one sentence, which names the reference once."""
-    parts, previous = [], None
-    for line, effect in sorted(((_line(analysis, x), x) for x in effects), key=lambda x: x[0]):
-        subject = f"{_subject(analysis, line)} is " * (line != previous)
-        end = f"{_preposition(effect)} {phrases.setting(effect.end)}"
-        parts.append(f"{subject}{_size(analysis, effect, line)} {end}")
-        previous = line
-    return f"Compared with {phrases.setting(effects[0].start)}, {listed(parts)}."
+    name, items, previous = effects[0].column, [], None
+    leading = ((_leading_output(analysis, effect), effect) for effect in effects)
+    for output, effect in sorted(leading, key=lambda pair: pair[0]):
+        parts = {"size": _size(analysis, effect, output), "end": phrases.setting(name, effect.end)}
+        item = _for_level(effect, say("{size} for {end}", **parts), say("{size} at {end}", **parts))
+        if output != previous:
+            item = say(
+                "{subject} is {difference}", subject=_subject(analysis, output), difference=item
+            )
+        items.append(item)
+        previous = output
+    return say(
+        "Compared with {reference}, {differences}.",
+        reference=phrases.setting(name, effects[0].start),
+        differences=listed(items),
+    )
 
 
 def _levels(analysis: Analysis, effects: list[Effect]) -> str:
     """The largest clear differences first."""
     effects = sorted(effects, key=lambda effect: -np.abs(effect.estimate).max())
-    clear = [effect for effect in effects if effect.is_clear(_line(analysis, effect))]
+    clear = [effect for effect in effects if effect.is_clear(_leading_output(analysis, effect))]
     shown = clear[:MOST_LEVELS] or effects[:1]
     text = _against_reference(analysis, shown) if shown[1:] else _statement(analysis, shown[0])
     rest = [str(effect.end) for effect in effects if effect not in shown]
+    if not rest:
+        return text
+    levels = named_levels(effects[0].column, rest, 4)
     if len(clear) > len(shown):
-        return f"{text} Its curve shows the other {counted(len(rest), 'level')}."
-    if rest:
-        return f"{text} For {named(rest, 4)}, the data cannot tell{'' if clear else ' either'}."
-    return text
+        others = say_count(
+            "Its curve shows the other {count} level.",
+            "Its curve shows the other {count} levels.",
+            len(rest),
+        )
+    elif clear:
+        others = say("For {levels}, the data cannot tell.", levels=levels)
+    else:
+        others = say("For {levels}, the data cannot tell either.", levels=levels)
+    return paragraph(text, others)
 
 
 def _bend(analysis: Analysis, name: str, effects: list[Effect]) -> str:
@@ -115,12 +176,17 @@ def _bend(analysis: Analysis, name: str, effects: list[Effect]) -> str:
     overall, bend = analysis.column_test(name), analysis.bend_test(name)
     lead = ""
     if overall and bend and overall.p_value < 0.05:
-        shape = "and it bends" if bend.p_value < 0.05 else "though a straight line might do"
-        lead = f"The link is clear, {shape}. "
-    if clear := [effect for effect in effects if effect.is_clear(_line(analysis, effect))]:
-        return lead + _against_reference(analysis, clear)
+        lead = (
+            say("The link is clear, and it bends.")
+            if bend.p_value < 0.05
+            else say("The link is clear, though a straight line might do.")
+        )
+    if clear := [
+        effect for effect in effects if effect.is_clear(_leading_output(analysis, effect))
+    ]:
+        return paragraph(lead, _against_reference(analysis, clear))
     if lead:
-        return f"{lead}Its curve shows where."
+        return paragraph(lead, say("Its curve shows where."))
     return _statement(analysis, effects[-1])
 
 
@@ -128,17 +194,25 @@ def _sentence(analysis: Analysis, name: str) -> str:
     effects = analysis.effects.of(name)
     known = [effect for effect in effects if effect.is_known]
     if not known:
-        return "Its effect cannot be estimated: no rows differ in it with all else equal."
+        return say("Its effect cannot be estimated: no {rows} differ in it with all else equal.")
     if isinstance(effects[0].end, str):
         text = _levels(analysis, known)
     elif name in analysis.settings.splines:
         text = _bend(analysis, name, known)
     else:
         text = _statement(analysis, known[0])
-    if unknown := [phrases.setting(effect.end) for effect in effects if not effect.is_known]:
-        text += f" For {listed(unknown, 4)} it cannot be estimated apart from other predictors."
+    if unknown := [phrases.setting(name, effect.end) for effect in effects if not effect.is_known]:
+        text = paragraph(
+            text,
+            say(
+                "For {levels} it cannot be estimated apart from other predictors.",
+                levels=listed(unknown, 4),
+            ),
+        )
     if others := partners(analysis.fitted, name):
-        text += f" That is its average over {named(others)}."
+        text = paragraph(
+            text, say("That is its average over {columns}.", columns=named_columns(others))
+        )
     return text
 
 
@@ -147,89 +221,119 @@ def _interaction(analysis: Analysis, name: str, other: str) -> Text:
     sizes = np.nan_to_num(np.abs([effect.estimate for effect in analysis.effects.of(name)]))
     which = int(sizes.max(axis=1).argmax())
     effects = analysis.effects.within(name, other, which)
-    line = max(phrases.lines(analysis), key=lambda at: sizes[which, at])
+    output = max(phrases.outputs(analysis), key=lambda at: sizes[which, at])
     parts = [
-        f"{_size(analysis, effect, line)} where {quoted(other)} is {phrases.setting(given[1])}"
+        say(
+            "{size} where {column} is {value}",
+            size=_size(analysis, effect, output),
+            column=quoted_column(other),
+            value=phrases.setting(other, given[1]),
+        )
         for effect in effects
         if (given := effect.given)
     ]
-    text = (
-        f"Comparing {quoted(name)} ({phrases.move(effects[0])}), {_subject(analysis, line)} is "
-        f"{listed(parts)}."
+    text = say(
+        "Comparing {column} ({change}), {subject} is {differences}.",
+        column=quoted_column(name),
+        change=phrases.move(effects[0]),
+        subject=_subject(analysis, output),
+        differences=listed(parts),
     )
-    return Text(text, f"{name} × {other}")
+    return Text(text, crossed(name, other))
 
 
 def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
     """One for each of these predictors, and for each of their interactions."""
-    doubts = {own.columns[0]: own for own in analysis.findings if own.kind == "maybe_category"}
+    doubts = {x.columns[0]: x for x in analysis.findings if x.kind == "maybe_category"}
     blocks: list[Block] = []
     for name in names:
         text = _sentence(analysis, name)
-        blocks.append(Text(text, name, remedies=doubts[name].remedies if name in doubts else ()))
+        blocks.append(
+            Text(text, column(name), remedies=doubts[name].remedies if name in doubts else ())
+        )
         blocks += [_interaction(analysis, name, x) for x in partners(analysis.fitted, name)]
-    unit = "Points are percentage points, and b" if analysis.classes else "B"
-    rough = "approximate " if not analysis.fitted.has_p_values else ""
-    guide = (
-        f"Strongest first, other things equal, averaged over the rows. {unit}rackets "
-        f"hold {rough}95% "
-        "intervals. These things go together; that does not show that one causes the other."
+    codes = [name for name in names if name in doubts]
+    return [*blocks, Text(_guide(analysis, codes), aside=True)]
+
+
+def _guide(analysis: Analysis, codes: list[str]) -> str:
+    intervals = (
+        say("95% intervals") if analysis.fitted.has_p_values else say("approximate 95% intervals")
     )
-    if analysis.task == "multiclass":
-        guide += " Each sentence names the class that moves most."
-    if codes := [name for name in names if name in doubts]:
-        guide += f" Read as quantities, though the values could be codes: {named(codes)}."
-    return [*blocks, Text(guide, aside=True)]
+    doubt = say(
+        "Read as quantities, though the values could be codes: {columns}.",
+        columns=named_columns(codes),
+    )
+    return paragraph(
+        say("Strongest first, other things equal, averaged over the {rows}."),
+        say("Points are percentage points, and brackets hold {intervals}.", intervals=intervals)
+        if analysis.classes
+        else say("Brackets hold {intervals}.", intervals=intervals),
+        say("These things go together; that does not show that one causes the other."),
+        say("Each sentence names the class that moves most.")
+        if analysis.task == "multiclass"
+        else None,
+        doubt if codes else None,
+    )
 
 
-def _forest_label(row: Mapping[str, Any]) -> str:
-    change = phrases.compared(row)
-    if len(change) > LABEL_WIDTH and pd.notna(row["level"]):
-        change = row["level"]
-    if pd.notna(row["given"]):
-        return f"{row['column']}: {change}\nwhere {row['given']}"
-    gap = " " if len(row["column"] + change) <= LABEL_WIDTH - 2 else "\n"
-    return f"{row['column']}:{gap}{change}"
+def _forest_label(analysis: Analysis, row: Mapping[str, Any]) -> str:
+    name, change = column(row["column"]), phrases.compared(analysis, row)
+    if len(spoken(change)) > LABEL_WIDTH and pd.notna(row["level"]):
+        change = phrases.value_of(analysis.cases.variables[row["column"]], row["level"])
+    if given := phrases.given(analysis, row):
+        return say("{column}: {change}\nwhere {given}", column=name, change=change, given=given)
+    if len(spoken(one_line := phrases.with_value(name, change))) <= LABEL_WIDTH:
+        return one_line
+    return say("{column}:\n{change}", column=name, change=change)
 
 
-def forest(analysis: Analysis, line: int) -> list[Block]:
+def forest(analysis: Analysis, output: int) -> list[Block]:
     """With several classes, of the class at `line` against the baseline."""
     rows: list[Mapping[str, Any]] = []
     predictors = iter(analysis.fitted.ranked)
     while len(rows) < MOST_IN_FOREST and (name := next(predictors, None)) is not None:
         table = analysis.contrasts(name).dropna(subset="estimate")
-        table = table[table["class"] == analysis.classes[line]] if analysis.classes else table
+        table = table[table["class"] == analysis.classes[output]] if analysis.classes else table
         rows += table.to_dict("records")
     if not (shown := rows[:MOST_IN_FOREST]):
         return []
-    names = list(map(_forest_label, shown))
+    names = [_forest_label(analysis, row) for row in shown]
     values = np.array([[row[x] for row in shown] for x in ("estimate", "ci_low", "ci_high")])
-    caption = (
+    caption = say(
         "Lines are 95% intervals; a hollow dot's interval reaches both sides of the dashed line."
     )
     if len(rows) > len(shown) or next(predictors, None) is not None:
-        caption += f" These are the first {len(shown)} comparisons; the table has them all."
-    if not analysis.classes:
-        figure = charts.forest(
-            names, values, f"Change in {analysis.settings.outcome}", ratios=False
+        more = say(
+            "These are the first {count} comparisons; the table has them all.", count=len(shown)
         )
-        return [Chart(figure, caption, "Coefficients")]
-    versus = f"{phrases.event(analysis, line)} rather than {analysis.classes[0]}"
-    figure = charts.forest(names, np.exp(values.clip(-600, 600)), "Odds ratio", ratios=True)
-    lead = (
+        caption = paragraph(caption, more)
+    if not analysis.classes:
+        axis = say("Change in {outcome}", outcome=column_with_unit(analysis.settings.outcome))
+        return [
+            Chart(charts.forest(names, values, axis, ratios=False), caption, say("Coefficients"))
+        ]
+    figure = charts.forest(names, np.exp(values.clip(-600, 600)), term("Odds ratio"), ratios=True)
+    lead = say(
         "An odds ratio says how many times larger the odds are than at the reference level, or "
         "after that much more: right of 1 is more likely, left of it less."
     )
-    return [Chart(figure, f"{lead} {caption}", f"Odds of {versus}")]
+    title = say(
+        "Odds of {event} rather than {baseline}",
+        event=phrases.event(analysis, output),
+        baseline=phrases.class_name(analysis, 0),
+    )
+    return [Chart(figure, paragraph(lead, caption), title)]
 
 
-def curve(analysis: Analysis, name: str, line: int) -> list[Block]:
-    title, fitted = phrases.predicted(analysis, line), analysis.effects.curve(name)
+def curve(analysis: Analysis, name: str, output: int) -> list[Block]:
+    title, fitted = phrases.predicted(analysis, output), analysis.effects.curve(name)
     figure = charts.curve(
-        name, fitted, analysis.observed(name), line, title, bool(analysis.classes)
+        name, fitted, analysis.observed(name), output, title, bool(analysis.classes)
     )
-    caption = (
-        f"The model's average prediction if every row had that value of {quoted(name)}, "
-        f"with its 95% interval. {phrases.DIAMONDS}"
+    guide = say(
+        "The model's average prediction if every {row} had that value of {column}, with its 95% "
+        "interval.",
+        column=quoted_column(name),
     )
-    return [Chart(figure, caption, name)]
+    return [Chart(figure, paragraph(guide, phrases.DIAMONDS), column(name))]

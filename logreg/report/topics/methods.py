@@ -5,68 +5,114 @@ from collections.abc import Iterator
 from logreg import __version__
 from logreg.analysis import Analysis
 from logreg.analysis.likelihood import name_of_test
+from logreg.design.computed import described
+from logreg.design.labels import (
+    column_with_unit,
+    named_levels,
+    quoted_level,
+)
 from logreg.design.terms import Bend, Interaction
-from logreg.design.variables import Category
+from logreg.design.variables import Category, Variable
+from logreg.messages import paragraph, say, say_count
 from logreg.report.blocks import Block, Text
+from logreg.report.topics import phrases
 from logreg.report.topics.preparation import choice_of_rows
-from logreg.wording import counted, listed, named, number, percent, quoted, value
+from logreg.wording import (
+    listed,
+    named_columns,
+    percent,
+    quoted,
+    quoted_column,
+)
 
 MOST_NAMED, MOST_NOTES = 40, 8
 
 
-def paragraph(analysis: Analysis) -> list[Block]:
+def overview(analysis: Analysis) -> list[Block]:
     return [Text(wording(analysis))]
 
 
 def wording(analysis: Analysis) -> str:
     parts = (_model, _terms, _cells, _rows, _estimation, _inference, _validation)
     sentences = [sentence for part in parts for sentence in part(analysis)]
-    return " ".join([*sentences, f"The analysis was done in logreg {__version__}."])
+    return paragraph(
+        *sentences, say("The analysis was done in logreg {version}.", version=__version__)
+    )
 
 
 def _model(analysis: Analysis) -> Iterator[str]:
-    outcome, classes = quoted(analysis.settings.outcome), analysis.classes
-    if not classes:
-        yield f"We modelled {outcome} by linear regression."
-    elif len(classes) == 2:
-        yield (
-            f"We modelled {outcome} ({quoted(classes[1])} against {quoted(classes[0])}) by binary "
-            "logistic regression."
+    outcome, count = quoted_column(analysis.settings.outcome), len(analysis.classes)
+    if not count:
+        yield say("We modelled {outcome} by linear regression.", outcome=outcome)
+        return
+    baseline, event = (quoted(phrases.class_name(analysis, at)) for at in (0, 1))
+    if count == 2:
+        yield say(
+            "We modelled {outcome} ({event} against {baseline}) by binary logistic regression.",
+            outcome=outcome,
+            event=event,
+            baseline=baseline,
         )
     else:
-        yield (
-            f"We modelled {outcome} ({len(classes)} classes, with {quoted(classes[0])} as the "
-            "baseline) by multinomial logistic regression."
+        yield say(
+            "We modelled {outcome} ({count} classes, with {baseline} as the baseline) by "
+            "multinomial logistic regression.",
+            outcome=outcome,
+            count=count,
+            baseline=baseline,
         )
+
+
+def _predictor(variable: Variable) -> str:
+    name = variable.column
+    if not isinstance(variable, Category):
+        return quoted(column_with_unit(name))
+    return say(
+        "{column} (reference {level})",
+        column=quoted_column(name),
+        level=quoted_level(name, variable.reference),
+    )
 
 
 def _terms(analysis: Analysis) -> Iterator[str]:
     variables = [analysis.cases.variables[name] for name in analysis.predictors]
-    names = [
-        quoted(own.column)
-        + (f" (reference {quoted(own.reference)})" if isinstance(own, Category) else "")
-        for own in variables
-    ]
-    lead = "The predictors, entered together, were" if len(names) > 1 else "The predictor was"
-    yield f"{lead} {listed(names, MOST_NAMED)}."
-    for own in (analysis.cases.outcome, *variables):
-        if isinstance(own, Category) and own.cuts:
-            yield f"{quoted(own.column)} was cut into bands at {listed(map(value, own.cuts), 12)}."
-        if isinstance(own, Category) and own.merge:
-            yield f"Levels of {quoted(own.column)} were merged into {named(own.levels, 12)}."
-    if known := [
-        name for name in analysis.predictors if name in analysis.settings.known_beforehand
-    ]:
-        yield f"The values of {named(known, MOST_NAMED)} were known before the outcome."
+    yield say_count(
+        "The predictor was {predictors}.",
+        "The predictors, entered together, were {predictors}.",
+        len(variables),
+        predictors=listed(map(_predictor, variables), MOST_NAMED),
+    )
+    yield from map(described, analysis.settings.computed)
+    for category in (x for x in (analysis.cases.outcome, *variables) if isinstance(x, Category)):
+        name = category.column
+        if category.cuts:
+            yield say(
+                "{column} was cut into bands at {cuts}.",
+                column=quoted_column(name),
+                cuts=phrases.amounts(name, category.cuts),
+            )
+        if category.merge:
+            yield say(
+                "Levels of {column} were merged into {levels}.",
+                column=quoted_column(name),
+                levels=named_levels(name, category.levels, 12),
+            )
+    if known := [x for x in analysis.predictors if x in analysis.settings.known_beforehand]:
+        yield say(
+            "The values of {columns} were known before the outcome.",
+            columns=named_columns(known, MOST_NAMED),
+        )
     for term in analysis.model.encoding.terms:
         if isinstance(term, Bend):
-            knots = [value(term.variable.centre + term.variable.scale * x) for x in term.knots]
-            yield (
-                f"{quoted(term.columns[0])} entered as a natural cubic spline with knots at "
-                f"{listed(knots)}."
+            yield say(
+                "{column} entered as a natural cubic spline with knots at {knots}.",
+                column=quoted_column(term.variable.column),
+                knots=phrases.knots(term),
             )
         elif isinstance(term, Interaction):
-            yield f"The interaction of {named(term.columns)} was included."
+            yield say(
+                "The interaction of {columns} was included.", columns=named_columns(term.columns)
+            )
 
 
 def _cells(analysis: Analysis) -> Iterator[str]:
@@ -77,99 +123,173 @@ def _cells(analysis: Analysis) -> Iterator[str]:
     ]
     yield from notes[:MOST_NOTES]
     if len(notes) > MOST_NOTES:
-        yield f"The receipt lists {counted(len(notes) - MOST_NOTES, 'more such change')}."
+        yield say_count(
+            "The receipt lists {count} more such change.",
+            "The receipt lists {count} more such changes.",
+            len(notes) - MOST_NOTES,
+        )
+
+
+def _incomplete(analysis: Analysis) -> str:
+    account = analysis.cases.account
+    figures = {
+        "lost": account.incomplete,
+        "offered": phrases.row_count(account.eligible),
+        "share": percent(account.incomplete / account.eligible),
+    }
+    if not analysis.fitted.filled:
+        return say(
+            "We excluded {lost:,} of {offered} ({share}) for a missing value (complete-case "
+            "analysis).",
+            **figures,
+        )
+    if analysis.cases.weight_column:
+        return say(
+            "We excluded {lost:,} of {offered} ({share}) for a missing outcome or row count.",
+            **figures,
+        )
+    return say("We excluded {lost:,} of {offered} ({share}) for a missing outcome.", **figures)
+
+
+def _included(analysis: Analysis) -> str:
+    cases, used = analysis.cases, phrases.row_count(analysis.rows_used)
+    if cases.weights is not None:
+        used = say(
+            "{used:,} rows, frequency-weighted to {count:,.0f} observations",
+            used=analysis.rows_used,
+            count=cases.count,
+        )
+    if analysis.event is None:
+        return say("The analysis included {used}.", used=used)
+    events = cases.class_counts[1]
+    return say_count(
+        "The analysis included {used}, with {count} event ({share}).",
+        "The analysis included {used}, with {count} events ({share}).",
+        events,
+        used=used,
+        share=percent(events / cases.count),
+    )
 
 
 def _rows(analysis: Analysis) -> Iterator[str]:
-    cases, account = analysis.cases, analysis.cases.account
+    account = analysis.cases.account
     if account.duplicates:
-        yield f"We removed {counted(account.duplicates, 'row')} that repeated an earlier one."
+        yield say_count(
+            "We removed {count} row that repeated an earlier one.",
+            "We removed {count} rows that repeated an earlier one.",
+            account.duplicates,
+        )
     if account.filtered:
-        yield (
-            f"Only rows where {choice_of_rows(analysis)} were eligible "
-            f"({account.eligible:,} of {account.total - account.duplicates:,})."
+        yield say(
+            "Only {rows} where {conditions} were eligible ({eligible:,} of {total:,}).",
+            conditions=choice_of_rows(analysis),
+            eligible=account.eligible,
+            total=account.total - account.duplicates,
         )
     if account.incomplete:
-        offered = account.eligible
-        kind = "" if analysis.fitted.filled else " (complete-case analysis)"
-        what = "outcome" + " or row count" * bool(cases.weight_column)
-        yield (
-            f"We excluded {account.incomplete:,} of {counted(offered, 'row')} "
-            f"({percent(account.incomplete / offered)}) for a missing "
-            f"{what if analysis.fitted.filled else 'value'}{kind}."
-        )
+        yield _incomplete(analysis)
     if analysis.fitted.filled:
-        yield (
-            f"Missing values in {named(analysis.fitted.filled, MOST_NAMED)} were filled in: in a "
-            "number by the median, with an indicator, and in a category as a level of their own."
+        yield say(
+            "Missing values in {columns} were filled in: in a number by the median, with an "
+            "indicator, and in a category as a level of their own.",
+            columns=named_columns(analysis.fitted.filled, MOST_NAMED),
         )
     if rare := len(account.rare_classes):
-        yield f"We excluded {counted(rare, 'class', 'classes')} with a single row."
+        yield say_count(
+            "We excluded {count} class with a single {row}.",
+            "We excluded {count} classes with a single {row}.",
+            rare,
+        )
     if lone := account.lone_levels:
-        rows = counted(sum(lone.values()), "row")
-        yield f"We excluded {rows} whose level of {named(lone, MOST_NAMED, 'or')} no other row had."
-    text = f"The analysis included {counted(analysis.rows_used, 'row')}"
-    if cases.weights is not None:
-        text += f", frequency-weighted to {counted(cases.count, 'observation')}"
-    if analysis.event is not None:
-        events = cases.class_counts[1]
-        text += f", with {counted(events, 'event')} ({percent(events / cases.count)})"
-    yield f"{text}."
+        yield say(
+            "We excluded {lost} whose level of {columns} no other {row} had.",
+            lost=phrases.row_count(sum(lone.values())),
+            columns=named_columns(lone, MOST_NAMED, "or"),
+        )
+    yield _included(analysis)
 
 
 def _estimation(analysis: Analysis) -> Iterator[str]:
     fitted = analysis.fitted
     if fitted.fit.separated is not None:
-        columns = named(fitted.separating, MOST_NAMED) or "the predictors"
-        yield (
-            f"The outcome was separated by {columns}, so finite maximum-likelihood estimates do "
-            "not exist, and software that ignores this reports arbitrarily large ones."
+        yield say(
+            "The outcome was separated by {predictors}, so finite maximum-likelihood estimates do "
+            "not exist, and software that ignores this reports arbitrarily large ones.",
+            predictors=named_columns(fitted.separating, MOST_NAMED) or say("the predictors"),
         )
     if analysis.method == "penalized":
-        tuned = ", chosen by cross-validation" if fitted.procedure.tunes(fitted.objective) else ""
-        yield (
-            f"Coefficients were estimated with an L2 (ridge) penalty of λ = {number(analysis.l2)}"
-            f"{tuned}, on standardised numbers and an indicator for every level."
+        yield say(
+            "Coefficients were estimated with an L2 (ridge) penalty of {strength}, on "
+            "standardised numbers and an indicator for every level.",
+            strength=phrases.strength(analysis),
         )
     else:
-        how = {
-            "mle": "maximum likelihood",
-            "ols": "ordinary least squares",
-            "firth": "Firth's penalised likelihood",
-        }
-        yield f"Coefficients were estimated by {how[analysis.method]}."
+        yield {
+            "mle": say("Coefficients were estimated by maximum likelihood."),
+            "ols": say("Coefficients were estimated by ordinary least squares."),
+            "firth": say("Coefficients were estimated by Firth's penalised likelihood."),
+        }[analysis.method]
 
 
 def _inference(analysis: Analysis) -> Iterator[str]:
     cases = analysis.cases
     if cases.groups is not None:
-        clusters, subject = counted(int(cases.groups.max()) + 1, "cluster"), cases.group_column
-        yield f"Standard errors are cluster-robust, for {clusters} in {quoted(subject or '')}."
-    reported = "odds ratios" if analysis.classes else "coefficients"
+        yield say(
+            "Standard errors are cluster-robust, for {count:,} clusters in {column}.",
+            count=int(cases.groups.max()) + 1,
+            column=quoted_column(cases.group_column or ""),
+        )
+    reported = say("odds ratios") if analysis.classes else say("coefficients")
     if not analysis.fitted.has_p_values:
-        yield f"We report {reported} with approximate 95% intervals, and no p-values."
+        yield say(
+            "We report {estimates} with approximate 95% intervals, and no p-values.",
+            estimates=reported,
+        )
         return
-    source = "Student's t" if analysis.method == "ols" else "the Wald method"
+    parts = {"estimates": reported, "source": phrases.source_of_intervals(analysis)}
     if (analysis.coefficients["interval"] == "profile").any():
-        source = "the penalised profile likelihood for separated terms, and otherwise " + source
-    reported += " with 95% confidence intervals and two-sided p-values"
-    yield f"We report {reported} from {source}."
-    yield (
-        f"Each predictor was tested as a whole with the {name_of_test(analysis.fitted)}, without "
-        "adjustment for multiple testing."
+        yield say(
+            "We report {estimates} with 95% confidence intervals and two-sided p-values from the "
+            "penalised profile likelihood for separated terms, and otherwise {source}.",
+            **parts,
+        )
+    else:
+        yield say(
+            "We report {estimates} with 95% confidence intervals and two-sided p-values from "
+            "{source}.",
+            **parts,
+        )
+    yield say(
+        "Each predictor was tested as a whole with the {test}, without adjustment for multiple "
+        "testing.",
+        test=name_of_test(analysis.fitted),
     )
 
 
 def _validation(analysis: Analysis) -> Iterator[str]:
     repeats = analysis.validation.repeats
-    text = f"Performance was estimated by stratified {len(repeats[0])}-fold cross-validation"
-    if len(repeats) > 1:
-        text += f", repeated {len(repeats)} times"
-    if analysis.cases.groups is not None:
-        text += ", with each cluster kept in one fold"
-    measures = (
-        "discrimination by the area under the ROC curve, and calibration by its slope and intercept"
-        if analysis.classes
-        else "R² and the root mean squared error"
+    scheme = say_count(
+        "stratified {folds}-fold cross-validation",
+        "stratified {folds}-fold cross-validation, repeated {count} times",
+        len(repeats),
+        folds=len(repeats[0]),
     )
-    yield f"{text}: {measures}."
+    measures = (
+        say(
+            "discrimination by the area under the ROC curve, and calibration by its slope and "
+            "intercept"
+        )
+        if analysis.classes
+        else say("R² and the root mean squared error")
+    )
+    if analysis.cases.groups is None:
+        yield say(
+            "Performance was estimated by {scheme}: {measures}.", scheme=scheme, measures=measures
+        )
+    else:
+        yield say(
+            "Performance was estimated by {scheme}, with each cluster kept in one fold: "
+            "{measures}.",
+            scheme=scheme,
+            measures=measures,
+        )

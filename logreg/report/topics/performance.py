@@ -13,20 +13,27 @@ from logreg.analysis.scores import Scores
 from logreg.charts import general, theme
 from logreg.charts import performance as charts
 from logreg.charts.performance import Series
+from logreg.design.labels import (
+    ROWS,
+)
+from logreg.messages import paragraph, say, say_count
 from logreg.metrics.decisions import ratio
 from logreg.report.blocks import Block, Cell, Chart, Figure, Figures, Grid, Notice, Num, Row, Text
+from logreg.report.glossary import term
 from logreg.report.topics import phrases
-from logreg.wording import counted, number, percent, quoted
+from logreg.wording import number, percent, quoted
 
 MOST_POINTS = 1500
 
 
 def class_series(analysis: Analysis) -> dict[int, Series]:
     if analysis.task != "multiclass":
-        return {phrases.lines(analysis)[0]: Series("Model", theme.MODEL)}
+        return {phrases.outputs(analysis)[0]: Series(say("Model"), theme.MODEL)}
     return {
-        line: Series(label, theme.class_colour(line), theme.DASHES[line % 4])
-        for line, label in enumerate(analysis.classes)
+        output: Series(label, theme.class_colour(output), theme.DASHES[output % 4])
+        for output, label in enumerate(
+            phrases.class_names(analysis.settings.outcome, analysis.classes)
+        )
     }
 
 
@@ -38,32 +45,51 @@ def some_entries(scores: Scores) -> slice:
 
 def _in_counts(counts: np.ndarray, label: str, threshold: float) -> str:
     (_, false_alarms), (misses, hits) = counts
-    flagged, start = hits + false_alarms, f"At a threshold of {percent(threshold)},"
+    flagged, parts = hits + false_alarms, {"threshold": percent(threshold), "level": quoted(label)}
     if round(flagged) == 0:
-        return f"{start} no row is flagged as {quoted(label)}, so all are missed. Try a lower one."
-    return (
-        f"{start} {counted(flagged, 'row')} of {counts.sum():,.0f} "
-        f"{'is' if round(flagged) == 1 else 'are'} "
-        f"flagged. Of 100 flagged, {100 * hits / flagged:.0f} really are {quoted(label)}; "
-        f"{100 * misses / (hits + misses):.0f} of every 100 that are {quoted(label)} are missed."
+        return say(
+            "At a threshold of {threshold}, no {row} is flagged as {level}, so all are missed. "
+            "Try a lower one.",
+            **parts,
+        )
+    return paragraph(
+        say_count(
+            "At a threshold of {threshold}, {count} {row} of {total:,.0f} is flagged.",
+            "At a threshold of {threshold}, {count} {rows} of {total:,.0f} are flagged.",
+            flagged,
+            total=counts.sum(),
+            **parts,
+        ),
+        say(
+            "Of 100 flagged, {right:.0f} really are {level}; {missed:.0f} of every 100 that are "
+            "{level} are missed.",
+            right=100 * hits / flagged,
+            missed=100 * misses / (hits + misses),
+            **parts,
+        ),
     )
 
 
 def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[Block]:
-    """What acting on the predictions would do."""
+    """What acting on the predictions would do. `classes` holds their names, to show."""
     counts = confusion(scores, threshold)
     actual, hits = counts.sum(axis=1), counts.diagonal()
     precision, recall = ratio(hits, counts.sum(axis=0)), ratio(hits, actual)
     f1 = ratio(2 * precision * recall, precision + recall)
     accuracy = hits.sum() / actual.sum()
-    guess = (
-        f"always guessing {quoted(classes[actual.argmax()])} gets "
-        f"{percent(actual.max() / actual.sum())}"
+    commonest = {
+        "level": quoted(classes[actual.argmax()]),
+        "share": percent(actual.max() / actual.sum()),
+    }
+    caption = say(
+        "{Rows} by their real and predicted class. Correct predictions lie on the diagonal.",
+        Rows=ROWS,
     )
-    caption = "Rows by their real and predicted class. Correct predictions lie on the diagonal."
     if (repeats := len(scores.entries.repeats)) > 1:
-        caption += f" These are the rounded means of {repeats} splits into folds."
-    matrix = Chart(charts.confusion(counts, classes), caption, "Confusion matrix")
+        caption = paragraph(
+            caption, say("These are the rounded means of {count} splits into folds.", count=repeats)
+        )
+    matrix = Chart(charts.confusion(counts, classes), caption, say("Confusion matrix"))
     if len(classes) > 2:
         rows: list[list[Cell]] = [
             [
@@ -77,47 +103,82 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
             for at, label in enumerate(classes)
         ]
         grid = Grid(
-            "Each class against the rest",
-            ["Class", "Rows", "Precision", "Recall", "F1", "AUC"],
+            say("Each class against the rest"),
+            [say("Class"), ROWS, term("Precision"), term("Recall"), term("F1"), term("AUC")],
             rows,
         )
         return [
-            Text(f"Naming the likeliest class is right for {percent(accuracy)} of rows; {guess}."),
+            Text(
+                say(
+                    "Naming the likeliest class is right for {accuracy} of {rows}; always "
+                    "guessing {level} gets {share}.",
+                    accuracy=percent(accuracy),
+                    **commonest,
+                )
+            ),
             matrix,
             grid,
         ]
     rows = [
         [
-            "Precision",
+            term("Precision"),
             Num(precision[1], "percent") if counts[:, 1].any() else "–",
-            "of the flagged are right",
+            say("of the flagged are right"),
         ],
-        ["Recall", Num(recall[1], "percent"), f"of {quoted(classes[1])} are caught"],
-        ["Specificity", Num(recall[0], "percent"), f"of {quoted(classes[0])} are left alone"],
-        ["F1", Num(f1[1], "fixed2"), "blends precision and recall"],
-        ["Accuracy", Num(accuracy, "percent"), guess],
+        [
+            term("Recall"),
+            Num(recall[1], "percent"),
+            say("of {level} are caught", level=quoted(classes[1])),
+        ],
+        [
+            term("Specificity"),
+            Num(recall[0], "percent"),
+            say("of {level} are left alone", level=quoted(classes[0])),
+        ],
+        [term("F1"), Num(f1[1], "fixed2"), say("blends precision and recall")],
+        [
+            term("Accuracy"),
+            Num(accuracy, "percent"),
+            say("always guessing {level} gets {share}", **commonest),
+        ],
     ]
-    grid = Grid("At the threshold", ["Measure", "Value", "Meaning"], rows)
+    grid = Grid(say("At the threshold"), [say("Measure"), say("Value"), say("Meaning")], rows)
     return [Text(_in_counts(counts, classes[1], threshold)), Row([matrix, grid])]
 
 
+def held_out_decisions(analysis: Analysis) -> list[Block]:
+    classes = phrases.class_names(analysis.settings.outcome, analysis.classes)
+    return decisions(analysis.validation.model, classes, analysis.settings.threshold)
+
+
 def capacity(found: Capacity, limit: int) -> list[Block]:
-    """How near a threshold comes to flagging `limit` of the model's own rows."""
-    flagged, after = counted(found.flagged, "row"), "The figures below are from unseen rows."
-    if found.flagged == limit:
-        return [Text(f"This threshold flags {flagged} of your table. {after}", aside=True)]
-    text = (
-        f"The likeliest {flagged} all have the same chance, so it flags them all."
-        if found.flagged > limit
-        else f"It flags {flagged}: the next {found.tied:,.0f} all have the same chance."
+    """How near a threshold comes to flagging `limit` of the model's found rows."""
+    flagged, after = (
+        phrases.row_count(found.flagged),
+        say("The figures below are from unseen {rows}."),
     )
-    advice = f"For a list of exactly {limit:,}, use Many rows on the Predict page."
-    title = f"Ties allow no threshold that flags exactly {limit:,}."
-    return [Notice("warning", f"{text} {advice} {after}", title)]
+    if found.flagged == limit:
+        text = say("This threshold flags {flagged} of your table.", flagged=flagged)
+        return [Text(paragraph(text, after), aside=True)]
+    text = (
+        say(
+            "The likeliest {flagged} all have the same chance, so it flags them all.",
+            flagged=flagged,
+        )
+        if found.flagged > limit
+        else say(
+            "It flags {flagged}: the next {tied:,.0f} all have the same chance.",
+            flagged=flagged,
+            tied=found.tied,
+        )
+    )
+    advice = say("For a list of exactly {limit:,}, use Many rows on the Predict page.", limit=limit)
+    title = say("Ties allow no threshold that flags exactly {limit:,}.", limit=limit)
+    return [Notice("warning", paragraph(text, advice, after), title)]
 
 
 def _curves(analysis: Analysis) -> tuple[dict[Series, Curves], float | None]:
-    curves = {series: analysis.curves(line) for line, series in class_series(analysis).items()}
+    curves = {series: analysis.curves(output) for output, series in class_series(analysis).items()}
     return curves, analysis.settings.threshold if analysis.task == "binary" else None
 
 
@@ -125,14 +186,17 @@ def ranking(analysis: Analysis) -> list[Block]:
     auc, (curves, threshold) = analysis.validation.model.estimate("auc"), _curves(analysis)
     shown, span = phrases.score(auc)
     pair = (
-        f"one row with {quoted(phrases.event(analysis, 1))} and one without"
+        say("one {row} with {event} and one without", event=quoted(phrases.event(analysis, 1)))
         if analysis.event
-        else "one row of a class and one of another"
+        else say("one {row} of a class and one of another")
     )
-    text = (
-        f"Given {pair}, the model puts them in the right order {percent(auc.value)} of "
-        "the time. That "
-        f"is the AUC, {shown} ({span}); guessing gets 0.5."
+    text = say(
+        "Given {pair}, the model puts them in the right order {share} of the time. That is the "
+        "AUC, {auc} ({interval}); guessing gets 0.5.",
+        pair=pair,
+        share=percent(auc.value),
+        auc=str(shown),
+        interval=span,
     )
     return [
         Text(text),
@@ -140,13 +204,13 @@ def ranking(analysis: Analysis) -> list[Block]:
             [
                 Chart(
                     charts.roc(curves, threshold),
-                    "Each point is a threshold. Nearer the top left is better.",
-                    "ROC curve",
+                    say("Each point is a threshold. Nearer the top left is better."),
+                    say("ROC curve"),
                 ),
                 Chart(
                     charts.precision_recall(curves, threshold),
-                    "Catching more makes more flags wrong. Higher is better.",
-                    "Precision and recall",
+                    say("Catching more makes more flags wrong. Higher is better."),
+                    say("Precision and recall"),
                 ),
             ]
         ),
@@ -158,23 +222,24 @@ def gains(analysis: Analysis) -> list[Block]:
     blocks: list[Block] = []
     if analysis.event:
         caught = analysis.curves(1).caught(0.1)
-        blocks.append(
-            Text(
-                f"The likeliest tenth of the rows holds {percent(caught)} of those with "
-                f"{quoted(phrases.event(analysis, 1))}: {number(10 * caught, 2)} times as many "
-                "as a random tenth."
-            )
+        text = say(
+            "The likeliest tenth of the {rows} holds {share} of those with {event}: {lift} times "
+            "as many as a random tenth.",
+            share=percent(caught),
+            event=quoted(phrases.event(analysis, 1)),
+            lift=number(10 * caught, 2),
         )
+        blocks.append(Text(text))
     both = [
         Chart(
             charts.gains(curves, threshold),
-            "How many are caught by acting on the likeliest rows first.",
-            "Gains",
+            say("How many are caught by acting on the likeliest {rows} first."),
+            say("Gains"),
         ),
         Chart(
             charts.lift(curves),
-            "How many times more common it is among the flagged rows than among all.",
-            "Lift",
+            say("How many times more common it is among the flagged {rows} than among all."),
+            say("Lift"),
         ),
     ]
     return [*blocks, Row(both)]
@@ -182,28 +247,36 @@ def gains(analysis: Analysis) -> list[Block]:
 
 def calibration_chart(analysis: Analysis) -> Chart:
     bins = {
-        series: reliability(analysis.validation.model, line)
-        for line, series in class_series(analysis).items()
+        series: reliability(analysis.validation.model, output)
+        for output, series in class_series(analysis).items()
     }
-    caption = (
-        "Rows are grouped by their predicted chance. On the dashed line, it came true as often "
-        "as predicted."
+    caption = say(
+        "{Rows} are grouped by their predicted chance. On the dashed line, it came true as often "
+        "as predicted.",
+        Rows=ROWS,
     )
-    return Chart(charts.calibration(bins), caption, "Calibration")
+    return Chart(charts.calibration(bins), caption, say("Calibration"))
 
 
 def calibration(analysis: Analysis) -> list[Block]:
     rows: list[list[Cell]] = [
-        [phrases.event(analysis, line), Num(own.slope, "fixed2"), Num(own.intercept, "fixed2")]
-        for line in phrases.lines(analysis)
-        for own in [analysis.calibration(line)]
+        [
+            phrases.event(analysis, output),
+            Num(found.slope, "fixed2"),
+            Num(found.intercept, "fixed2"),
+        ]
+        for output in phrases.outputs(analysis)
+        for found in [analysis.calibration(output)]
     ]
-    caption = (
+    caption = say(
         "A slope of 1 and an intercept of 0 are ideal. A slope below 1 means too extreme; above "
         "1, too timid."
     )
     grid = Grid(
-        "Calibration", ["Chance of", "Calibration slope", "Calibration intercept"], rows, caption
+        say("Calibration"),
+        [say("Chance of"), term("Calibration slope"), term("Calibration intercept")],
+        rows,
+        caption,
     )
     return [Row([calibration_chart(analysis), grid])]
 
@@ -214,27 +287,33 @@ def residuals(analysis: Analysis) -> list[Block]:
     errors, some = target - predicted, some_entries(scores)
     means = binned(predicted, np.vstack([target, errors]), weights)
     scatter = charts.residuals(predicted[some], errors[some], replace(means, means=means.means[1:]))
-    spread = general.histogram(histogram(errors, weights, 30), "Residual")
-    trend = charts.calibration({Series("Model", theme.MODEL): means}, is_chance=False)
+    spread = general.histogram(histogram(errors, weights, 30), say("Residual"))
+    trend = charts.calibration({Series(say("Model"), theme.MODEL): means}, is_chance=False)
     return [
         Chart(
             scatter,
-            "A residual is what happened minus what was predicted. An even cloud is good; a "
-            "curve or a funnel is not.",
-            "Residuals",
+            say(
+                "A residual is what happened minus what was predicted. An even cloud is good; a "
+                "curve or a funnel is not."
+            ),
+            say("Residuals"),
             private=True,
         ),
         Row(
             [
                 Chart(
                     trend,
-                    "Rows are grouped by prediction. On the dashed line, it is right on average.",
-                    "Predicted and observed",
+                    say(
+                        "{Rows} are grouped by prediction. On the dashed line, it is right on "
+                        "average.",
+                        Rows=ROWS,
+                    ),
+                    say("Predicted and observed"),
                 ),
                 Chart(
                     spread,
-                    "Long tails mean that a few rows are predicted very badly.",
-                    "Sizes of the errors",
+                    say("Long tails mean that a few {rows} are predicted very badly."),
+                    say("Sizes of the errors"),
                 ),
             ]
         ),
@@ -250,18 +329,31 @@ def measures(analysis: Analysis) -> list[Block]:
         for label, style in [phrases.MEASURES[name]]
     ]
     repeats = len(analysis.validation.repeats)
-    caption = (
-        "Held out: each fifth of the rows is predicted by a model fitted on the rest"
-        + (f", averaged over {repeats} such splits" if repeats > 1 else "")
-        + ". In sample: on the model's own rows, which flatters it."
+    caption = paragraph(
+        say_count(
+            "Held out: each fifth of the {rows} is predicted by a model fitted on the rest.",
+            "Held out: each fifth of the {rows} is predicted by a model fitted on the rest, "
+            "averaged over {count} such splits.",
+            repeats,
+        ),
+        say("In sample: on the model's own {rows}, which flatters it."),
     )
     if analysis.event and (threshold := analysis.settings.threshold) != 0.5:
-        caption += (
-            f" The model's accuracy is at the threshold of {percent(threshold)}; with no "
-            "predictors, it is that of always naming the commonest class."
+        caption = paragraph(
+            caption,
+            say(
+                "The model's accuracy is at the threshold of {threshold}; with no predictors, it "
+                "is that of always naming the commonest class.",
+                threshold=percent(threshold),
+            ),
         )
     return [
-        Grid("Performance", ["Measure", "Held out", "No predictors", "In sample"], rows, caption)
+        Grid(
+            say("Performance"),
+            [say("Measure"), term("Held out"), say("No predictors"), term("In sample")],
+            rows,
+            caption,
+        )
     ]
 
 
@@ -270,7 +362,7 @@ def overview(analysis: Analysis) -> list[Block]:
         return [*measures(analysis), *residuals(analysis)]
     return [
         *ranking(analysis),
-        *decisions(analysis.validation.model, analysis.classes, analysis.settings.threshold),
+        *held_out_decisions(analysis),
         *gains(analysis),
         *calibration(analysis),
         *measures(analysis),
@@ -279,10 +371,15 @@ def overview(analysis: Analysis) -> list[Block]:
 
 def on_new_rows(scores: Scores, classes: Sequence[str], threshold: float) -> list[Block]:
     names = ("auc", "log_loss", "brier") if classes else ("r2", "rmse", "mae")
-    notes = {"auc": "guessing gets 0.5", "r2": "guessing gets 0"}
+    notes = {"auc": say("guessing gets 0.5"), "r2": say("guessing gets 0")}
     figures = Figures(
         [
-            Figure(label, Num(scores.value(name), style), notes.get(name, "lower is better"), label)
+            Figure(
+                label,
+                Num(scores.value(name), style),
+                notes.get(name, say("lower is better")),
+                label,
+            )
             for name in names
             for label, style in [phrases.MEASURES[name]]
         ]

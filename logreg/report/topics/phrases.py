@@ -1,63 +1,201 @@
-"""Words that several topics use for the same thing."""
+"""Words that several topics use for the same thing.
 
-from collections.abc import Mapping
+An `output` is the index of one of the model's predictions: a class, or 0 for a numeric outcome.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from logreg.analysis import Analysis
+from logreg.analysis.contrasts import has_levels, partners
 from logreg.analysis.effects import Effect
 from logreg.analysis.scores import Estimate
+from logreg.design.labels import (
+    by_voice,
+    column_with_unit,
+    difference,
+    level_name,
+    quoted_level,
+)
+from logreg.design.settings import Keep
+from logreg.design.terms import Bend
+from logreg.design.variables import MISSING, Category, Variable
+from logreg.messages import (
+    Label,
+    Message,
+    Voice,
+    amount,
+    column,
+    level,
+    say,
+    say_count,
+    spoken,
+)
 from logreg.report.blocks import Num, Style
-from logreg.wording import p_value, quoted, value
+from logreg.report.glossary import term
+from logreg.wording import listed, number, p_value, quoted, value
 
 MEASURES: dict[str, tuple[str, Style]] = {
-    "accuracy": ("Accuracy", "percent1"),
-    "auc": ("AUC", "fixed3"),
-    "brier": ("Brier score", "fixed3"),
-    "mse": ("MSE", "number"),
-    "rmse": ("RMSE", "number"),
-    "mae": ("MAE", "number"),
-    "r2": ("R²", "fixed3"),
-    "log_loss": ("Log loss", "fixed3"),
+    "accuracy": (term("Accuracy"), "percent1"),
+    "auc": (term("AUC"), "fixed3"),
+    "brier": (term("Brier score"), "fixed3"),
+    "mse": (term("MSE"), "number"),
+    "rmse": (term("RMSE"), "number"),
+    "mae": (term("MAE"), "number"),
+    "r2": (term("R²"), "fixed3"),
+    "log_loss": (term("Log loss"), "fixed3"),
 }
-DIAMONDS = "Diamonds are what was observed, with nothing held equal, so they can differ."
+DIAMONDS = say("Diamonds are what was observed, with nothing held equal, so they can differ.")
+LOW, HIGH = say("95% low"), say("95% high")
 
 
-def being(outcome: str, label: str) -> str:
-    """ "survived = yes", but never "Death = Death"."""
-    return label if label.casefold() == outcome.casefold() else f"{outcome} = {label}"
+def equals(name: str, shown: str) -> str:
+    return say("{column} = {value}", column=column(name), value=shown)
 
 
-def event(analysis: Analysis, line: int) -> str:
-    """The class at `line`; for a numeric outcome, its name."""
+def being(outcome: str, code: str) -> str:
+    """As "survived = yes", but never "Death = Death"."""
+    shown = level_name(outcome, code)
+
+    def choose(voice: Voice) -> str:
+        is_same = spoken(shown, voice).casefold() == spoken(column(outcome), voice).casefold()
+        return shown if is_same else equals(outcome, shown)
+
+    return by_voice(choose)
+
+
+def class_name(analysis: Analysis, output: int) -> str:
+    return level_name(analysis.settings.outcome, analysis.classes[output])
+
+
+def class_names(outcome: str, classes: Sequence[str]) -> list[str]:
+    return [level_name(outcome, code) for code in classes]
+
+
+def event(analysis: Analysis, output: int) -> str:
+    """The outcome with one of its classes; a numeric outcome alone."""
     outcome = analysis.settings.outcome
-    return being(outcome, analysis.classes[line]) if analysis.classes else outcome
+    return being(outcome, analysis.classes[output]) if analysis.classes else column(outcome)
 
 
-def chance(analysis: Analysis, line: int) -> str:
-    return f"the chance of {quoted(event(analysis, line))}"
+def chance(analysis: Analysis, output: int) -> str:
+    return say("the chance of {event}", event=quoted(event(analysis, output)))
 
 
-def predicted(analysis: Analysis, line: int) -> str:
+def predicted(analysis: Analysis, output: int) -> str:
     """An axis title for what the model predicts."""
-    return f"Chance of {event(analysis, line)}" if analysis.classes else event(analysis, line)
+    if analysis.classes:
+        return say("Chance of {event}", event=event(analysis, output))
+    return column_with_unit(analysis.settings.outcome)
 
 
-def lines(analysis: Analysis) -> range:
-    """The positions in `classes` that are worth showing; just 0 for a numeric outcome."""
-    return range(analysis.task == "binary", max(len(analysis.classes), 1))
+def outputs(analysis: Analysis) -> range:
+    return worth_showing(analysis.classes)
 
 
-def setting(amount: str | float | None) -> str:
-    return quoted(amount) if isinstance(amount, str) else value(amount or 0.0)
+def worth_showing(classes: Sequence[str]) -> range:
+    """Of two classes, the event says it all."""
+    return range(1, 2) if len(classes) == 2 else range(max(len(classes), 1))
+
+
+def if_named(name: str, code: str, named: str, unnamed: str) -> str:
+    """One wording for a number that is a code with a name, and another for a plain amount."""
+    return by_voice(
+        lambda voice: named if code in voice.labels.get(name, Label()).codes else unnamed
+    )
+
+
+def number_in(name: str, figure: str) -> str:
+    """A number in a column: by its code's name, or else with its unit."""
+    return if_named(name, figure, level(name, figure), amount(name, figure))
+
+
+def value_of(variable: Variable, text: str) -> str:
+    """A level, or a number that has been spelled."""
+    if isinstance(variable, Category) or text == MISSING:
+        return level_name(variable.column, text)
+    return number_in(variable.column, text)
+
+
+def setting(name: str, held: str | float | None) -> str:
+    """A column's value in a sentence, where words are quoted and numbers are not."""
+    if isinstance(held, str):
+        return quoted_level(name, held)
+    figure = value(held or 0.0)
+    return if_named(name, figure, quoted_level(name, figure), amount(name, figure))
+
+
+def _versus(one: str, other: str) -> str:
+    return say("{level} vs {reference}", level=one, reference=other)
 
 
 def move(effect: Effect) -> str:
     """The change that an effect is about, in few words."""
+    name = effect.column
     if effect.step is not None:
-        return f"{value(effect.step)} more"
-    return " vs ".join(x if isinstance(x, str) else setting(x) for x in (effect.end, effect.start))
+        return say("{step} more", step=difference(name, value(effect.step)))
+    return _versus(
+        *(
+            level_name(name, x) if isinstance(x, str) else number_in(name, value(x or 0.0))
+            for x in (effect.end, effect.start)
+        )
+    )
+
+
+def per(name: str, step: float) -> str:
+    return say("per {step} more", step=difference(name, value(step)))
+
+
+def compared(analysis: Analysis, row: Mapping[str, Any]) -> str:
+    """A row of `Analysis.contrasts`, in few words."""
+    if pd.isna(row["level"]):
+        return per(row["column"], row["step"])
+    variable = analysis.cases.variables[row["column"]]
+    return _versus(value_of(variable, row["level"]), value_of(variable, row["reference"]))
+
+
+def given(analysis: Analysis, row: Mapping[str, Any]) -> str:
+    """Where a row of `Analysis.contrasts` holds the columns that its predictor interacts with."""
+    if pd.isna(row["given"]):
+        return ""
+    variables, others = analysis.cases.variables, partners(analysis.fitted, row["column"])
+    # The table spells them as "a = 1, b = x", with the columns that have levels first.
+    others.sort(key=lambda name: not has_levels(variables[name]))
+    pattern = ", ".join(f"{re.escape(name)} = (.*)" for name in others)
+    found = re.fullmatch(pattern, row["given"], re.DOTALL)
+    assert found
+    held = zip(others, found.groups(), strict=True)
+    return joined(say(", "), [equals(name, value_of(variables[name], text)) for name, text in held])
+
+
+def joined(separator: str, items: Sequence[str]) -> str:
+    """A list with no "and"."""
+    return Message(lambda voice: spoken(separator, voice).join(spoken(x, voice) for x in items))
+
+
+def with_value(name: str, shown: str) -> str:
+    return say("{column}: {value}", column=name, value=shown)
+
+
+def kept(name: str, rule: Keep) -> str:
+    """What a row had to meet: "age is at least 18"."""
+    shown = column(name)
+    if rule.levels is not None:
+        levels = class_names(name, rule.levels)
+        if len(levels) < 3:
+            return say("{column} is {levels}", column=shown, levels=listed(levels, last="or"))
+        return say("{column} is one of {levels}", column=shown, levels=listed(levels, 8))
+    low, high = (None if x is None else amount(name, value(x)) for x in (rule.low, rule.high))
+    if low and high:
+        return say(
+            "{column} is at least {low} and at most {high}", column=shown, low=low, high=high
+        )
+    if low:
+        return say("{column} is at least {low}", column=shown, low=low)
+    return say("{column} is at most {high}", column=shown, high=high or "∞")
 
 
 def is_linked(analysis: Analysis, name: str) -> bool:
@@ -66,15 +204,12 @@ def is_linked(analysis: Analysis, name: str) -> bool:
     return test is not None and test.p_value < 0.05
 
 
-def compared(row: Mapping[str, Any]) -> str:
-    """A row of `Analysis.contrasts`, in few words."""
-    if pd.isna(row["level"]):
-        return f"per {value(row['step'])} more"
-    return f"{row['level']} vs {row['reference']}"
-
-
 def p_equals(p: float) -> str:
-    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+    return say("p {bound}", bound=p_value(p)) if p < 0.001 else say("p = {p}", p=p_value(p))
+
+
+def span(low: Num, high: Num) -> str:
+    return say("{low} to {high}", low=str(low), high=str(high))
 
 
 def score(estimate: Estimate) -> tuple[Num, str]:
@@ -82,5 +217,29 @@ def score(estimate: Estimate) -> tuple[Num, str]:
     style: Style = (
         "fixed3" if estimate.value > 0.99 or estimate.high - estimate.low < 0.02 else "fixed2"
     )
-    value, low, high = (Num(amount, style) for amount in estimate)
-    return value, f"{low} to {high}"
+    middle, low, high = (Num(figure, style) for figure in estimate)
+    return middle, span(low, high)
+
+
+def row_count(count: float) -> str:
+    return say_count("{count} {row}", "{count} {rows}", count)
+
+
+def strength(analysis: Analysis) -> str:
+    """Of the model's L2 penalty."""
+    if analysis.fitted.procedure.tunes(analysis.fitted.objective):
+        return say("λ = {l2}, chosen by cross-validation", l2=number(analysis.l2))
+    return say("λ = {l2}", l2=number(analysis.l2))
+
+
+def source_of_intervals(analysis: Analysis) -> str:
+    return say("Student's t") if analysis.method == "ols" else say("the Wald method")
+
+
+def knots(bend: Bend) -> str:
+    variable = bend.variable
+    return amounts(variable.column, [variable.centre + variable.scale * x for x in bend.knots])
+
+
+def amounts(name: str, figures: Sequence[float]) -> str:
+    return listed((amount(name, value(figure)) for figure in figures), 12)

@@ -1,97 +1,129 @@
 """What was done to the data on the way from the file to the model."""
 
+from collections.abc import Iterator
+
 from logreg.analysis import Analysis
+from logreg.design.labels import (
+    ROWS,
+    column_with_unit,
+    named_levels,
+    quoted_level,
+)
 from logreg.design.roles import Column
 from logreg.design.variables import Category, Variable
+from logreg.messages import amount, column, paragraph, say, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Num, Text
+from logreg.report.topics import phrases
 from logreg.report.topics.columns import receipt_line
-from logreg.wording import counted, listed, named, quoted, value
+from logreg.wording import listed, value
 
 ROLES = {
-    "outcome": "Outcome",
-    "number": "Predictor (number)",
-    "category": "Predictor (category)",
-    "weights": "Row count",
-    "groups": "Subject",
-    "left_out": "Left out",
+    "outcome": say("Outcome"),
+    "number": say("Predictor (number)"),
+    "category": say("Predictor (category)"),
+    "weights": say("Row count"),
+    "groups": say("Subject"),
+    "left_out": say("Left out"),
 }
 
 
 def overview(analysis: Analysis) -> list[Block]:
     table = analysis.table
     blocks: list[Block] = [Text(receipt_line(table), table.name)]
-    if (
-        notes := analysis.cases.table.notes
-    ):  # Only a note's message may be shared: its detail quotes cells.
-        blocks.append(Details("How it was read", lambda: [Text(x.message) for x in notes]))
-    columns = [_column(analysis, own) for own in analysis.cases.columns.values()]
-    return [
-        *blocks,
-        Grid("Rows", ["Step", "Rows"], _rows(analysis)),
-        Grid("Columns", ["Column", "Role", "Missing", "How it was used"], columns),
-    ]
+    # Only a note's message may be shared: its detail quotes cells.
+    if notes := analysis.cases.table.notes:
+        blocks.append(Details(say("How it was read"), lambda: [Text(x.message) for x in notes]))
+    return [*blocks, Grid(ROWS, [say("Step"), ROWS], _rows(analysis)), _columns(analysis)]
+
+
+def _columns(analysis: Analysis) -> Grid:
+    """If the report calls any column by a label, with the way back to the file's names."""
+    header = [say("Column"), say("Role"), say("Missing"), say("How it was used")]
+    columns = analysis.cases.columns
+    rows = [_column(analysis, found) for found in columns.values()]
+    if any(spoken(column_with_unit(name)) != name for name in columns):
+        header[:1] = [say("Label"), say("Column in the file")]
+        rows = [[column_with_unit(name), *row] for name, row in zip(columns, rows, strict=True)]
+    return Grid(say("Columns"), header, rows)
 
 
 def choice_of_rows(analysis: Analysis) -> str:
-    """ "age is at least 18 and n is not 0": what a row had to meet."""
-    settings = analysis.settings
-    rules = [f"{name} {rule}" for name, rule in settings.keep.items()]
+    """What a row had to meet: "age is at least 18 and n is not 0"."""
+    rules = [phrases.kept(name, rule) for name, rule in analysis.settings.keep.items()]
     if counter := analysis.cases.weight_column:
-        rules.append(f"{counter} is not 0")
+        rules.append(say("{column} is not 0", column=column(counter)))
     return listed(rules, 20)
 
 
 def _rows(analysis: Analysis) -> list[list[Cell]]:
     account = analysis.cases.account
+    filtered = say(
+        "Left out by keeping only {rows} where {conditions}", conditions=choice_of_rows(analysis)
+    )
     lost = {
-        "Left out as repeats of an earlier row": account.duplicates,
-        f"Left out by keeping only rows where {choice_of_rows(analysis)}": account.filtered,
-        "Left out for a missing value": account.incomplete,
-        "Left out as the only row of their class": len(account.rare_classes),
-        "Left out as the only row of their level": sum(account.lone_levels.values()),
+        say("Left out as repeats of an earlier row"): account.duplicates,
+        filtered: account.filtered,
+        say("Left out for a missing value"): account.incomplete,
+        say("Left out as the only {row} of their class"): len(account.rare_classes),
+        say("Left out as the only {row} of their level"): sum(account.lone_levels.values()),
     }
     steps = {
-        "In the table": account.total,
+        say("In the table"): account.total,
         **{step: rows for step, rows in lost.items() if rows},
-        "Used": analysis.rows_used,
+        say("Used"): analysis.rows_used,
     }
     return [[step, Num(rows, "count")] for step, rows in steps.items()]
 
 
-def _column(analysis: Analysis, column: Column) -> list[Cell]:
-    cases, name = analysis.cases, column.name
-    role, use = ROLES[column.role], column.reason
+def _column(analysis: Analysis, found: Column) -> list[Cell]:
+    cases, name = analysis.cases, found.name
+    role, use = ROLES[found.role], found.reason
     if name in cases.account.constant:
-        role, use = ROLES["left_out"], "It has one value on the rows used."
+        role, use = ROLES["left_out"], say("It has one value on the {rows} used.")
     elif name in cases.variables and name not in analysis.predictors:
-        role, use = ROLES["left_out"], "It is an exact mix of earlier columns."
+        role, use = ROLES["left_out"], say("It is an exact mix of earlier columns.")
     elif name in cases.variables:
         use = _predictor(analysis, cases.variables[name])
     elif isinstance(cases.outcome, Category) and name == cases.outcome.column:
-        use = f"{named(cases.classes[1:])} against {quoted(cases.classes[0])}."
-        use += _recoding(cases.outcome)
-    return [name, role, Num(column.profile.rows - column.profile.present, "count"), use]
+        against = say(
+            "{classes} against {baseline}.",
+            classes=named_levels(name, cases.classes[1:]),
+            baseline=quoted_level(name, cases.classes[0]),
+        )
+        use = paragraph(against, *_recoding(cases.outcome))
+    return [name, role, Num(found.profile.rows - found.profile.present, "count"), use]
 
 
 def _predictor(analysis: Analysis, variable: Variable) -> str:
-    filled = variable.column in analysis.fitted.filled
+    name = variable.column
+    filled = name in analysis.fitted.filled
     if isinstance(variable, Category):
-        return (
-            f"{counted(len(variable.levels), 'level')}, compared with {quoted(variable.reference)}."
-            + _recoding(variable)
-            + (" Missing is a level of its own." if filled else "")
+        return paragraph(
+            say(
+                "{count:,} levels, compared with {reference}.",
+                count=len(variable.levels),
+                reference=quoted_level(name, variable.reference),
+            ),
+            *_recoding(variable),
+            say("Missing is a level of its own.") if filled else None,
         )
-    shape = "As a curve." if variable.column in analysis.settings.splines else "As a straight line."
-    if filled and variable.fill is not None:
-        return (
-            f"{shape} A missing value counts as the median, {value(variable.fill)}, and is marked."
-        )
-    return shape
+    shape = say("As a curve.") if name in analysis.settings.splines else say("As a straight line.")
+    if not filled or variable.fill is None:
+        return shape
+    median = amount(name, value(variable.fill))
+    return paragraph(
+        shape, say("A missing value counts as the median, {median}, and is marked.", median=median)
+    )
 
 
-def _recoding(variable: Category) -> str:
-    text = f" Cut into bands at {listed(map(value, variable.cuts), 12)}." if variable.cuts else ""
+def _recoding(variable: Category) -> Iterator[str]:
+    name = variable.column
+    if variable.cuts:
+        yield say("Cut into bands at {cuts}.", cuts=phrases.amounts(name, variable.cuts))
     for target in dict.fromkeys(variable.merge.values()):
         if sources := [old for old, new in variable.merge.items() if new == target != old]:
-            text += f" {named(sources, 8)} became {quoted(target)}."
-    return text
+            yield say(
+                "{levels} became {merged}.",
+                levels=named_levels(name, sources, 8),
+                merged=quoted_level(name, target),
+            )

@@ -2,112 +2,127 @@
 
 from logreg.analysis import Analysis
 from logreg.analysis.checks.answers import Finding
+from logreg.design.labels import difference, named_levels, quoted_level
+from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Details, Figure, Figures, Notice, Num, Text
 from logreg.report.topics import phrases
-from logreg.wording import counted, named, number, percent, quoted
+from logreg.wording import named_columns, number, percent, quoted, quoted_column
 
 RARE = 0.25
 MOST_CODES = 2  # A survey can have dozens, which would bury the other notes.
 
 
-def _modelled(analysis: Analysis) -> str:
-    cases, outcome = analysis.cases, quoted(analysis.settings.outcome)
-    rows = counted(analysis.rows_used, "row")
-    if analysis.rows_used < cases.account.total:
-        rows = f"{analysis.rows_used:,} of {counted(cases.account.total, 'row')}"
-    if cases.weights is not None:
-        rows += f", which stand for {counted(cases.count, 'case')}"
-    if analysis.task == "numeric":
-        return f"The model predicts {outcome}, a number. It is a linear regression on {rows}."
-    if analysis.task == "multiclass":
-        classes = named(analysis.classes, last="or")
-        return (
-            f"The model gives the chance that {outcome} is {classes}. It is a logistic regression "
-            f"on {rows}."
+def _rows_used(analysis: Analysis) -> str:
+    cases, used = analysis.cases, phrases.row_count(analysis.rows_used)
+    if cases.weights is None:
+        if analysis.rows_used == cases.account.total:
+            return used
+        return say(
+            "{used:,} of {total:,} {rows}", used=analysis.rows_used, total=cases.account.total
         )
-    event, share = quoted(analysis.classes[1]), percent(cases.class_counts[1] / cases.count)
-    return (
-        f"The model gives {phrases.chance(analysis, 1)}. It is a logistic regression on "
-        f"{rows}; {share} of them are {event}."
+    # Here a row is a line of the file, which stands for many cases.
+    figures = {"used": analysis.rows_used, "total": cases.account.total, "cases": cases.count}
+    if analysis.rows_used == cases.account.total:
+        return say("{used:,} rows, which stand for {cases:,.0f} cases", **figures)
+    return say("{used:,} of {total:,} rows, which stand for {cases:,.0f} cases", **figures)
+
+
+def _modelled(analysis: Analysis) -> str:
+    cases, outcome, used = analysis.cases, analysis.settings.outcome, _rows_used(analysis)
+    if analysis.task == "numeric":
+        return say(
+            "The model predicts {outcome}, a number. It is a linear regression on {used}.",
+            outcome=quoted_column(outcome),
+            used=used,
+        )
+    if analysis.task == "multiclass":
+        return say(
+            "The model gives the chance that {outcome} is {classes}. It is a logistic regression "
+            "on {used}.",
+            outcome=quoted_column(outcome),
+            classes=named_levels(outcome, analysis.classes, last="or"),
+            used=used,
+        )
+    return say(
+        "The model gives {chance}. It is a logistic regression on {used}; {share} of them are "
+        "{event}.",
+        chance=phrases.chance(analysis, 1),
+        used=used,
+        share=percent(cases.class_counts[1] / cases.count),
+        event=quoted_level(outcome, analysis.classes[1]),
     )
+
+
+def _numeric_figures(analysis: Analysis) -> list[Figure]:
+    r2, span = phrases.score(analysis.validation.model.estimate("r2"))
+
+    def error(label: str, measure: str, key: str) -> Figure:
+        guess = difference(analysis.settings.outcome, number(analysis.baseline[measure]))
+        note = say("guessing the average: {error}", error=guess)
+        return Figure(label, Num(analysis.held_out[measure]), note, key)
+
+    note = say("{interval}; guessing gets 0", interval=span)
+    return [
+        Figure(say("Explained in unseen {rows} (R²)"), r2, note, "R²"),
+        error(say("Typical error (RMSE)"), "rmse", "RMSE"),
+        error(say("Average error (MAE)"), "mae", "MAE"),
+    ]
 
 
 def headline_figures(analysis: Analysis) -> Figures:
     """How well it predicts rows that it has not seen, each beside guessing."""
-    scores, held_out = analysis.validation.model, analysis.held_out
     if not analysis.classes:
-        (r2, span), guess = phrases.score(scores.estimate("r2")), analysis.baseline
-        return Figures(
-            [
-                Figure(
-                    "Explained in unseen rows (R²)",
-                    r2,
-                    f"{span}; guessing gets 0",
-                    "R²",
-                ),
-                Figure(
-                    "Typical error (RMSE)",
-                    Num(held_out["rmse"]),
-                    f"guessing the average: {number(guess['rmse'])}",
-                    "RMSE",
-                ),
-                Figure(
-                    "Average error (MAE)",
-                    Num(held_out["mae"]),
-                    f"guessing the average: {number(guess['mae'])}",
-                    "MAE",
-                ),
-            ]
+        return Figures(_numeric_figures(analysis))
+    auc, span = phrases.score(analysis.validation.model.estimate("auc"))
+    counts, threshold = analysis.cases.class_counts, analysis.settings.threshold
+    shares = counts / counts.sum()
+    guess = {
+        "level": quoted(phrases.class_name(analysis, int(counts.argmax()))),
+        "share": percent(shares.max()),
+    }
+    guess_note = say("always guessing {level}: {share}", **guess)
+    if analysis.event and threshold != 0.5:
+        guess_note = say(
+            "at a threshold of {threshold}; always guessing {level}: {share}",
+            threshold=percent(threshold),
+            **guess,
         )
-    (auc, span), counts = phrases.score(scores.estimate("auc")), analysis.cases.class_counts
-    shares, commonest = counts / counts.sum(), analysis.classes[counts.argmax()]
-    guess_note = f"always guessing {quoted(commonest)}: {percent(shares.max())}"
-    if analysis.event and analysis.settings.threshold != 0.5:
-        guess_note = f"at a threshold of {percent(analysis.settings.threshold)}; {guess_note}"
+    auc_note = say("{interval}; guessing gets 0.5", interval=span)
+    accuracy = Num(analysis.held_out["accuracy"], "percent")
     figures = [
-        Figure("Ranking unseen rows (AUC)", auc, f"{span}; guessing gets 0.5", "AUC"),
-        Figure(
-            "Unseen rows predicted right",
-            Num(held_out["accuracy"], "percent"),
-            guess_note,
-            "Accuracy",
-        ),
+        Figure(say("Ranking unseen {rows} (AUC)"), auc, auc_note, "AUC"),
+        Figure(say("Unseen {rows} predicted right"), accuracy, guess_note, "Accuracy"),
     ]
     if analysis.event and shares[1] < RARE:  # Here accuracy can hardly beat always guessing no.
         top = analysis.curves(1).caught(0.1) * shares[1] / 0.1
-        label = f"{quoted(analysis.event)} in the likeliest tenth"
-        figures.insert(
-            1,
-            Figure(
-                label,
-                Num(top, "percent"),
-                f"among all rows: {percent(shares[1])}",
-                "Likeliest tenth",
-            ),
-        )
+        label = say("{event} in the likeliest tenth", event=quoted(phrases.class_name(analysis, 1)))
+        note = say("among all {rows}: {share}", share=percent(shares[1]))
+        figures.insert(1, Figure(label, Num(top, "percent"), note, "Likeliest tenth"))
     return Figures(figures)
 
 
 def _leaders(analysis: Analysis) -> str:
-    ranked, lines = analysis.fitted.ranked, phrases.lines(analysis)
+    ranked, outputs = analysis.fitted.ranked, phrases.outputs(analysis)
     clear = [
         name
         for name in ranked[:3]
-        if any(effect.is_clear(line) for effect in analysis.effects.of(name) for line in lines)
+        if any(effect.is_clear(at) for effect in analysis.effects.of(name) for at in outputs)
         or (
             len(analysis.fitted.encoding.involving([name])) > 1
             and phrases.is_linked(analysis, name)
         )
     ]
-    if not clear:
-        return ""
-    return f" {quoted(clear[0])} matters most" + (
-        f", then {named(clear[1:])}." if clear[1:] else "."
-    )
+    if len(clear) > 1:
+        return say(
+            "{first} matters most, then {others}.",
+            first=quoted_column(clear[0]),
+            others=named_columns(clear[1:]),
+        )
+    return say("{first} matters most.", first=quoted_column(clear[0])) if clear else ""
 
 
 def answer(analysis: Analysis) -> list[Block]:
-    return [Text(_modelled(analysis) + _leaders(analysis)), headline_figures(analysis)]
+    return [Text(paragraph(_modelled(analysis), _leaders(analysis))), headline_figures(analysis)]
 
 
 def _notice(finding: Finding, title: str = "") -> Notice:
@@ -116,14 +131,16 @@ def _notice(finding: Finding, title: str = "") -> Notice:
 
 def verdict(analysis: Analysis) -> list[Block]:
     """One line; but a problem is spelled out, with its remedy."""
-    problems = [own for own in analysis.findings if own.severity == "problem"]
+    problems = [x for x in analysis.findings if x.severity == "problem"]
     cautions = [x.brief for x in analysis.findings if x.severity == "warning"]
     if problems:
-        return [_notice(problems[0], "Do not rely on this model yet.")]
+        return [_notice(problems[0], say("Do not rely on this model yet."))]
     if cautions:
-        return [Notice("warning", "; ".join(cautions) + ".", "Usable, with care:")]
+        text = say("{cautions}.", cautions=phrases.joined(say("; "), cautions))
+        return [Notice("warning", text, say("Usable, with care:"))]
     passed = sum(check.applies for check in analysis.checks)
-    return [Notice("good", f"None of {passed} checks found a reason to worry.", "Looks sound.")]
+    text = say("None of {count} checks found a reason to worry.", count=passed)
+    return [Notice("good", text, say("Looks sound."))]
 
 
 def left_out(analysis: Analysis) -> list[Block]:
@@ -144,7 +161,9 @@ def notes(analysis: Analysis) -> list[Block]:
     codes = [finding for finding in rest if finding.kind == "maybe_category"]
     if len(codes) <= MOST_CODES:
         return list(map(_notice, rest))
-    title = f"{len(codes):,} columns were read as quantities, though they could be codes"
+    title = say(
+        "{count:,} columns were read as quantities, though they could be codes", count=len(codes)
+    )
     return [
         *(_notice(finding) for finding in rest if finding.kind != "maybe_category"),
         Details(title, lambda: list(map(_notice, codes)), "note"),
@@ -153,9 +172,12 @@ def notes(analysis: Analysis) -> list[Block]:
 
 def subject(analysis: Analysis) -> Text:
     """A reminder of what a page's figures are about."""
-    what = quoted(analysis.settings.outcome)
+    what = quoted_column(analysis.settings.outcome)
     if analysis.event:
         what = phrases.chance(analysis, 1)
     return Text(
-        f"About {what}. Predictions are judged on rows that the model had not seen.", aside=True
+        say(
+            "About {what}. Predictions are judged on {rows} that the model had not seen.", what=what
+        ),
+        aside=True,
     )

@@ -7,10 +7,11 @@ import pandas as pd
 
 from logreg.analysis import Model
 from logreg.analysis.lazy import once
-from logreg.design.replay import find_columns, replay
+from logreg.design.labels import ROWS, quoted_level
+from logreg.design.replay import replay
 from logreg.design.settings import Settings
-from logreg.design.variables import kept_rows
 from logreg.errors import DataError
+from logreg.messages import amount, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Notice, Num, Text
 from logreg.report.exports.scored import (
     ROW,
@@ -20,11 +21,11 @@ from logreg.report.exports.scored import (
     unscored_reasons,
     workbook_obstacle,
 )
-from logreg.report.topics import case, performance
+from logreg.report.topics import case, performance, phrases
 from logreg.tables import Table
 from logreg.tables.arrays import as_text
 from logreg.ui.predict.subjects import Subjects
-from logreg.wording import counted, listed, number, percent, quoted
+from logreg.wording import listed, number, percent
 
 MOST_REASONS, MOST_SHOWN, MOST_COLUMNS = 8, 200, 60
 
@@ -43,34 +44,46 @@ class Batch:
     def summary(self) -> list[Block]:
         predicted, notes = self.scored["predicted"], self.scored["note"]
         done, reasons = predicted.notna(), unscored_reasons(self.table, self.scored)
-        text = (
-            f"{done.sum():,} of its {counted(done.sum() + len(reasons), 'row')} got a prediction."
+        text = say(
+            "{done:,} of its {total} got a prediction.",
+            done=done.sum(),
+            total=phrases.row_count(done.sum() + len(reasons)),
         )
-        blocks: list[Block] = [Text(f"{text} {self._tally(predicted[done])}", self.table.name)]
+        blocks: list[Block] = [Text(paragraph(text, self._tally(predicted[done])), self.table.name)]
         if len(reasons):
-            title = f"{counted(len(reasons), 'row')} could not be scored."
-            text = "The full download keeps every row, with the reason in its note."
+            title = say_count(
+                "{count} {row} could not be scored.",
+                "{count} {rows} could not be scored.",
+                len(reasons),
+            )
+            text = say("The full download keeps every row, with the reason in its note.")
             blocks += [Notice("warning", text, title), _reasons(reasons)]
         if (noted := done & (notes != "")).any():
             grid = _reasons(notes[noted])
-            blocks.append(
-                Details(f"{counted(noted.sum(), 'row')} scored with a note", lambda: [grid])
+            title = say_count(
+                "{count} {row} scored with a note", "{count} {rows} scored with a note", noted.sum()
             )
+            blocks.append(Details(title, lambda: [grid]))
         return blocks
 
     def _tally(self, predicted: pd.Series) -> str:
-        classes = self.model.classes
+        classes, outcome = self.model.classes, self.model.outcome.column
         if predicted.empty:
             return ""
         if not classes:
-            return f"The average is {number(predicted.mean(), 4)}."
+            return say("The average is {mean}.", mean=amount(outcome, number(predicted.mean(), 4)))
         if len(classes) == 2:
-            return (
-                f"At the threshold of {percent(self.model.settings.threshold)}, it is "
-                f"{quoted(classes[1])} for {(predicted == classes[1]).sum():,}."
+            return say(
+                "At the threshold of {threshold}, it is {level} for {count:,}.",
+                threshold=percent(self.model.settings.threshold),
+                level=quoted_level(outcome, classes[1]),
+                count=(predicted == classes[1]).sum(),
             )
-        counts = predicted.value_counts()
-        return f"It is {listed(f'{quoted(str(x))} for {rows:,}' for x, rows in counts.items())}."
+        counts = (
+            say("{level} for {count:,}", level=quoted_level(outcome, str(code)), count=count)
+            for code, count in predicted.value_counts().items()
+        )
+        return say("It is {counts}.", counts=listed(counts))
 
     @once
     def performance(self) -> list[Block]:
@@ -78,7 +91,7 @@ class Batch:
         model, scores = self.model, self.model.judge(self.table)
         if scores is None:
             return []
-        return performance.on_new_rows(scores, model.classes, model.settings.threshold)
+        return performance.on_new_rows(scores, case.class_names(model), model.settings.threshold)
 
     @once
     def obstacle(self) -> str | None:
@@ -94,14 +107,10 @@ class Batch:
 
     @once
     def excluded(self) -> np.ndarray:
-        """The rows outside those that the model was built on."""
-        keep, outside = self.model.settings.keep, np.zeros(len(self.table), bool)
-        for name, column in find_columns(keep, self.table.columns).items():
-            outside |= ~kept_rows(self.table, column, keep[name])
-        return outside
+        return self.model.excluded(self.table)
 
     @once
-    def already(self, line: int) -> np.ndarray:
+    def already(self, output: int) -> np.ndarray:
         """The rows whose outcome is known to be this class."""
         outcome, none = self.model.outcome, np.zeros(len(self.table), bool)
         if not self.model.classes:
@@ -110,17 +119,17 @@ class Batch:
             truth = replay(self.table, {outcome.column: outcome}, Settings(outcome.column))
         except DataError:
             return none
-        return truth.usable & (truth.values[outcome.column] == line)
+        return truth.usable & (truth.values[outcome.column] == output)
 
-    def measure(self, line: int) -> str:
+    def measure(self, output: int) -> str:
         """The column of `scored` that rows are ranked by."""
-        return f"probability_{self.model.classes[line]}" if self.model.classes else "predicted"
+        return f"probability_{self.model.classes[output]}" if self.model.classes else "predicted"
 
     @once
-    def ranked(self, line: int, skip_known: bool, once_each: bool) -> np.ndarray:
+    def ranked(self, output: int, skip_known: bool, once_each: bool) -> np.ndarray:
         """Positions of the scored rows, likeliest first. Ties keep the file's order."""
-        values = self.scored[self.measure(line)].to_numpy()
-        barred = np.isnan(values) | self.excluded() | (self.already(line) & skip_known)
+        values = self.scored[self.measure(output)].to_numpy()
+        barred = np.isnan(values) | self.excluded() | (self.already(output) & skip_known)
         rows = np.flatnonzero(~barred)
         rows = rows[np.argsort(-values[rows], kind="stable")]
         subjects = self.subjects() if once_each else None
@@ -130,16 +139,16 @@ class Batch:
         """These rows' predictions, with the numbers that find them in the file again."""
         return self.scored.iloc[rows].assign(**{ROW: self.table.row_numbers[rows]})
 
-    def preview(self, chosen: pd.DataFrame, line: int | None) -> pd.DataFrame:
+    def preview(self, chosen: pd.DataFrame, output: int | None) -> pd.DataFrame:
         """The predictions first, where they are seen without scrolling."""
         table, some = self.table, chosen.head(MOST_SHOWN)
         names = dict(zip(some, header(table, some)[len(table.columns) :], strict=True))
-        measures = map(self.measure, case.lines(self.model) if line is None else [line])
+        measures = map(self.measure, case.outputs(self.model) if output is None else [output])
         shown = some[list(dict.fromkeys(["predicted", *measures]))].rename(columns=names)
         for name in table.columns[:MOST_COLUMNS]:
             shown[name] = as_text(source_cells(table, name, some.index)).to_pylist()
         shown[names["note"]] = some["note"]
-        return shown.set_axis(pd.Index(table.row_numbers[some.index], name="Row"))
+        return shown.set_axis(pd.Index(table.row_numbers[some.index], name=spoken(say("Row"))))
 
 
 def _reasons(notes: pd.Series) -> Grid:
@@ -148,5 +157,5 @@ def _reasons(notes: pd.Series) -> Grid:
         [str(note), Num(count, "count")] for note, count in counts.head(MOST_REASONS).items()
     ]
     if len(counts) > MOST_REASONS:
-        rows.append(["Other notes", Num(counts.iloc[MOST_REASONS:].sum(), "count")])
-    return Grid("Notes on the rows", ["Note", "Rows"], rows)
+        rows.append([say("Other notes"), Num(counts.iloc[MOST_REASONS:].sum(), "count")])
+    return Grid(say("Notes on the rows"), [say("Note"), ROWS], rows)

@@ -10,6 +10,7 @@ from time import monotonic_ns
 import streamlit as st
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.ui.escaping import markdown
 
 # The button may be drawn a moment after the script that presses it.
@@ -22,14 +23,14 @@ _PRESS = """<script>(function press(tries) {
 def send(build: Callable[[], bytes], file_name: str) -> None:
     """Build a file, and have the browser save it."""
     try:
-        with st.spinner("Building the file…", show_time=True):
+        with st.spinner(markdown(say("Building the file…")), show_time=True):
             content = build()
     except DataError as error:
         st.error(markdown(str(error)), icon=":material/error:")
         return
     key = f"file-{monotonic_ns()}"  # A script runs again only if its text is new.
     st.download_button(
-        "Nothing arrived? Save it from here",
+        markdown(say("Nothing arrived? Save it from here")),
         content,
         file_name,
         key=key,

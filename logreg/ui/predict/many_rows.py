@@ -7,7 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from logreg.analysis import Model
+from logreg.design.labels import ROWS, quoted_level
 from logreg.errors import DataError
+from logreg.messages import paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Details, Text
 from logreg.report.exports import scored_csv, scored_workbook
 from logreg.report.exports.scored import (
@@ -16,15 +18,16 @@ from logreg.report.exports.scored import (
     rows_written,
     workbook_obstacle,
 )
+from logreg.report.topics import case, phrases
 from logreg.tables import Table
 from logreg.ui.escaping import markdown
 from logreg.ui.predict import new_rows, source
 from logreg.ui.predict.batch import MOST_SHOWN, Batch
 from logreg.ui.predict.download import send
 from logreg.ui.render import show
-from logreg.ui.widgets import class_picker, remembered
+from logreg.ui.widgets import options, remembered
 from logreg.ui.workspace import workspace
-from logreg.wording import counted, quoted
+from logreg.wording import quoted_column
 
 USUAL_SIZE, SLOW_CELLS = 100, 5_000_000
 # The grid's own icon would save only the rows shown, rounded, and with no formula guard.
@@ -38,64 +41,93 @@ def _batch(model: Model, table: Table) -> Batch:
     return workspace().kept("batch", inputs, lambda: Batch.of(model, table))
 
 
+def _ranking_class(model: Model) -> int:
+    """From the model alone, because a saved one may have no table."""
+    if len(model.classes) < 3:
+        return case.outputs(model)[0]
+    classes = options(dict(enumerate(case.class_names(model))))
+    return remembered(st.selectbox, say("Likeliest to be"), "ranking", 0, width=240, **classes)
+
+
 def _shortlist(batch: Batch) -> tuple[pd.DataFrame, int, list[str]]:
     """The rows, the class that they are ranked by, and remarks on the list."""
     classes, outcome = batch.model.classes, batch.model.outcome.column
     with st.container(horizontal=True, vertical_alignment="bottom"):
         size = remembered(
-            st.number_input, "How many", "how_many", USUAL_SIZE, min_value=1, width=150
+            st.number_input, say("How many"), "how_many", USUAL_SIZE, min_value=1, width=150
         )
-        line, skip_known, once_each = class_picker(classes, "Likeliest to be"), False, False
-        if batch.already(line).any():
-            label = f"Leave out rows where {quoted(outcome)} is already {quoted(classes[line])}"
+        output, skip_known, once_each = _ranking_class(batch.model), False, False
+        if batch.already(output).any():
+            label = say(
+                "Leave out {rows} where {outcome} is already {level}",
+                outcome=quoted_column(outcome),
+                level=quoted_level(outcome, classes[output]),
+            )
             skip_known = remembered(st.checkbox, label, "skip_known", True)
         if subjects := batch.subjects():
-            label = f"List each {quoted(subjects.column)} once, by its highest row"
+            label = say(
+                "List each {column} once, by its highest row", column=quoted_column(subjects.column)
+            )
             once_each = remembered(st.checkbox, label, "once_each", True)
-    ranked, remarks = batch.ranked(line, skip_known, once_each), []
+    ranked, remarks = batch.ranked(output, skip_known, once_each), []
     if excluded := batch.excluded().sum():
         remarks.append(
-            f"The list leaves out {counted(excluded, 'row')} that “Keep some rows” excludes."
+            say(
+                "The list leaves out {excluded} that “Keep some rows” excludes.",
+                excluded=phrases.row_count(excluded),
+            )
         )
-    edge = batch.scored[batch.measure(line)].iloc[ranked[size - 1 : size + 1]]
+    edge = batch.scored[batch.measure(output)].iloc[ranked[size - 1 : size + 1]]
     if len(ranked) < size:
-        remarks.append(f"Only {counted(len(ranked), 'row')} can be listed.")
+        remarks.append(
+            say_count(
+                "Only {count} {row} can be listed.",
+                "Only {count} {rows} can be listed.",
+                len(ranked),
+            )
+        )
     elif edge.duplicated().any():
         remarks.append(
-            "The list ends within a tie, where the rows that come first in the file win."
+            say("The list ends within a tie, where the rows that come first in the file win.")
         )
-    return batch.listed(ranked[:size]), line, remarks
+    return batch.listed(ranked[:size]), output, remarks
 
 
 def _downloads(batch: Batch, chosen: pd.DataFrame, suffix: str) -> None:
     table = batch.table
     obstacle = batch.obstacle() and workbook_obstacle(table, chosen)
-    name, rows = (
-        f"{PurePath(table.name).stem} {suffix}",
-        counted(rows_written(table, chosen), "row"),
+    name = f"{PurePath(table.name).stem} {spoken(suffix)}"
+    label = say_count(
+        "Download {count} row as a workbook",
+        "Download {count} rows as a workbook",
+        rows_written(table, chosen),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         wants_workbook = st.button(
-            f"Download {rows} as a workbook",
+            markdown(label),
             key="scored_workbook",
             type="primary",
             icon=":material/download:",
             disabled=bool(obstacle),
         )
-        if st.button("As CSV", key="scored_csv"):
+        if st.button(markdown(say("As CSV")), key="scored_csv"):
             send(partial(scored_csv, table, chosen), f"{name}.csv")
         elif wants_workbook:
             send(partial(scored_workbook, table, chosen), f"{name}.xlsx")
     if obstacle:
         st.caption(markdown(obstacle))
     elif len(chosen) * (len(table.columns) + chosen.shape[1]) > SLOW_CELLS:
-        st.caption("A workbook of this size can take half a minute to build. CSV is quicker.")
+        st.caption(
+            markdown(
+                say("A workbook of this size can take half a minute to build. CSV is quicker.")
+            )
+        )
     if guarded := batch.guarded() if chosen is batch.scored else guarded_cells(table, chosen):
         st.caption(markdown(guard_notice(guarded)))
 
 
-def _preview(batch: Batch, chosen: pd.DataFrame, line: int | None) -> None:
-    shown, has_classes = batch.preview(chosen, line), bool(batch.model.classes)
+def _preview(batch: Batch, chosen: pd.DataFrame, output: int | None) -> None:
+    shown, has_classes = batch.preview(chosen, output), bool(batch.model.classes)
     chance = st.column_config.NumberColumn(format="percent", step=0.001)
     st.html(NO_PREVIEW_DOWNLOAD)
     st.container(key="preview").dataframe(
@@ -106,7 +138,15 @@ def _preview(batch: Batch, chosen: pd.DataFrame, line: int | None) -> None:
     )
     if len(chosen) > MOST_SHOWN:
         total = rows_written(batch.table, chosen)
-        st.caption(f"The first {MOST_SHOWN} rows. The download has all {total:,}.")
+        st.caption(
+            markdown(
+                say(
+                    "The first {shown} rows. The download has all {total:,}.",
+                    shown=MOST_SHOWN,
+                    total=total,
+                )
+            )
+        )
 
 
 def _offer_to_fill(batch: Batch) -> None:
@@ -116,19 +156,28 @@ def _offer_to_fill(batch: Batch) -> None:
         return
     if model.variables.keys() & space.analysis().cases.account.gaps:
         st.button(
-            "Fill in missing values, and score those rows too",
+            markdown(say("Fill in missing values, and score those {rows} too")),
             on_click=lambda: space.change(missing="fill"),
             icon=":material/build:",
-            help="Refits the model, which then gives no p-values. Model settings can undo it.",
+            help=markdown(
+                say("Refits the model, which then gives no p-values. Model settings can undo it.")
+            ),
         )
 
 
 def _performance(batch: Batch) -> None:
     if batch.table is workspace().table and not source.uses_saved():
-        st.caption("The model learned from these rows, so Diagnostics is the fair test of it.")
+        st.caption(
+            markdown(
+                say("The model learned from these {rows}, so Diagnostics is the fair test of it.")
+            )
+        )
     elif blocks := batch.performance():
-        text = "This is a fair test only if the model did not learn from these rows."
-        title = f"How did the model do? These rows have {quoted(batch.model.outcome.column)}"
+        text = say("This is a fair test only if the model did not learn from these {rows}.")
+        title = say(
+            "How did the model do? These {rows} have {outcome}",
+            outcome=quoted_column(batch.model.outcome.column),
+        )
         content: list[Block] = [*blocks, Text(text, aside=True)]
         show([Details(title, content.copy, opened=True)], "judged")
 
@@ -144,20 +193,17 @@ def draw(model: Model) -> None:
     with st.container():
         show(batch.summary(), "summary")
         _offer_to_fill(batch)
-    top = "The likeliest rows only" if model.classes else "The highest predictions only"
-    which = remembered(
-        st.radio,
-        "Rows to download",
-        "which_rows",
-        "All rows",
-        options=["All rows", top],
-        horizontal=True,
-    )
+    top = say("The likeliest {rows} only") if model.classes else say("The highest predictions only")
+    offered = options({"all": say("All {rows}"), "top": top}, escaped=True)
+    label = say("{Rows} to download", Rows=ROWS)
+    only_top = remembered(st.radio, label, "which_rows", "all", horizontal=True, **offered) == "top"
     with st.container():
-        chosen, line, remarks = _shortlist(batch) if which == top else (batch.scored, None, [])
+        chosen, output, remarks = _shortlist(batch) if only_top else (batch.scored, None, [])
     with st.container():
-        _downloads(batch, chosen, f"top {len(chosen)}" if which == top else "scored")
+        _downloads(
+            batch, chosen, say("top {count}", count=len(chosen)) if only_top else say("scored")
+        )
         if remarks:  # Below the buttons, which must not move between typing and a click.
-            st.caption(" ".join(remarks))
-    _preview(batch, chosen, line)
+            st.caption(markdown(paragraph(*remarks)))
+    _preview(batch, chosen, output)
     _performance(batch)

@@ -2,15 +2,21 @@
 
 import streamlit as st
 
+from logreg.design.labels import ROWS
 from logreg.design.replay import scoring_notes
 from logreg.errors import DataError
+from logreg.messages import paragraph, say, spoken
 from logreg.tables import FILE_TYPES, ReadOptions, Table
 from logreg.ui.escaping import markdown
 from logreg.ui.reading import MOST_NOTES, overrides, read, sheet_picker
-from logreg.ui.widgets import remembered
+from logreg.ui.widgets import options, remembered
 from logreg.ui.workspace import workspace
 
-LOADED, FILE, PASTED = "The loaded table", "A new file", "Pasted cells"
+ORIGINS = {
+    "loaded": say("The loaded table"),
+    "file": say("A new file"),
+    "pasted": say("Pasted cells"),
+}
 
 
 def _keep_upload() -> None:
@@ -21,7 +27,7 @@ def _keep_upload() -> None:
 
 def _uploaded() -> tuple[bytes, str] | None:
     st.file_uploader(
-        "Rows with the model's columns, under the same names",
+        markdown(say("Rows with the model's columns, under the same names")),
         FILE_TYPES,
         key="new_rows",
         on_change=_keep_upload,
@@ -30,45 +36,59 @@ def _uploaded() -> tuple[bytes, str] | None:
 
 
 def _pasted() -> tuple[str, str] | None:
-    label = "Cells copied from a spreadsheet, with their header row"
+    label = say("Cells copied from a spreadsheet, with their header row")
     text = remembered(st.text_area, label, "new_cells", "")
-    return (text, PASTED) if text.strip() else None
+    return (text, spoken(ORIGINS["pasted"])) if text.strip() else None
 
 
 def _table(source: bytes | str, name: str) -> Table:
     """Corrections to the reading last for as long as the source is the same."""
     space = workspace()
     choice = space.kept("new options", source, lambda: {"options": ReadOptions()})
-    options = choice["options"]
+    reading = choice["options"]
 
     def use(new: ReadOptions) -> None:
         choice["options"] = new
 
     try:
-        table = space.kept("new rows", (source, name, options), lambda: read(source, name, options))
+        table = space.kept("new rows", (source, name, reading), lambda: read(source, name, reading))
     except DataError:
-        with st.expander("Try reading it another way"):
-            overrides(options, ReadOptions(), use, "new", isinstance(source, bytes))
-            st.button("Back to automatic", on_click=use, args=(ReadOptions(),), type="tertiary")
+        with st.expander(markdown(say("Try reading it another way"))):
+            overrides(reading, ReadOptions(), use, "new", isinstance(source, bytes))
+            st.button(
+                markdown(say("Back to automatic")),
+                on_click=use,
+                args=(ReadOptions(),),
+                type="tertiary",
+            )
         raise
-    with st.expander("How it was read"):
+    with st.expander(markdown(say("How it was read"))):
         notes = scoring_notes(table)
         for note in notes[:MOST_NOTES]:
-            st.markdown(f"- {markdown(str(note))}")
+            st.markdown(f"- {markdown(paragraph(note.message, note.detail))}")
         if table.found.header_row is not None:
-            overrides(options, table.found, use, "new", table.found.encoding is not None)
-        st.caption("Codes, limits, ticks, spellings and units are read as in the training rows.")
+            overrides(reading, table.found, use, "new", table.found.encoding is not None)
+        st.caption(
+            markdown(
+                say("Codes, limits, ticks, spellings and units are read as in the training rows.")
+            )
+        )
     sheet_picker(table, use, "new_sheet")
     return table
 
 
 def chosen() -> Table | None:
     loaded = workspace().table
-    options = [FILE, PASTED] if loaded is None else [LOADED, FILE, PASTED]
+    offered = {key: text for key, text in ORIGINS.items() if key != "loaded" or loaded is not None}
     origin = remembered(
-        st.radio, "Rows to score", "origin", options[0], options=options, horizontal=True
+        st.radio,
+        say("{Rows} to score", Rows=ROWS),
+        "origin",
+        next(iter(offered)),
+        horizontal=True,
+        **options(offered, escaped=True),
     )
-    if origin == LOADED:
+    if origin == "loaded":
         return loaded
-    given = _uploaded() if origin == FILE else _pasted()
+    given = _uploaded() if origin == "file" else _pasted()
     return _table(*given) if given else None

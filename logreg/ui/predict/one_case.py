@@ -5,39 +5,39 @@ import math
 import streamlit as st
 
 from logreg.analysis import Model
+from logreg.design.labels import column_with_unit, level_name
 from logreg.design.variables import Category, Variable
+from logreg.messages import say
 from logreg.report.topics import case
+from logreg.ui.escaping import markdown
 from logreg.ui.render import show
-from logreg.ui.widgets import remembered
+from logreg.ui.widgets import column_options, options, remembered
 from logreg.ui.workspace import workspace
 
 MOST_FIELDS = 40
 
 
 def _field(variable: Variable) -> str | float:
-    name = variable.column
+    name, label = variable.column, column_with_unit(variable.column)
+    key = f"case level {name}"
     if isinstance(variable, Category):
-        return remembered(
-            st.selectbox, name, f"case level {name}", variable.typical, options=variable.levels
-        )
-    if variable.two_valued:
-        choices = case.choices(variable)
-        typical = next(text for text, amount in choices.items() if amount == variable.typical)
-        return choices[
-            remembered(st.selectbox, name, f"case level {name}", typical, options=choices)
-        ]
-    amount = remembered(
+        levels = options({code: level_name(name, code) for code in variable.levels})
+        return remembered(st.selectbox, label, key, variable.typical, **levels)
+    if variable.two_valued:  # By its text, because NaN equals no option.
+        choices = options({repr(end): text for end, text in case.choices(variable)})
+        return float(remembered(st.selectbox, label, key, repr(variable.typical), **choices))
+    entered = remembered(
         st.number_input,
-        name,
+        label,
         f"case number {name}",
         variable.typical,
         value=None,  # Only a field whose default is None can be emptied.
         step=1.0 if variable.whole else variable.step / 10,
         format="%.12g",
-        placeholder="Enter a number" if variable.fill is None else "Unknown",
-        help=case.allowed(variable) + ".",
+        placeholder=say("Enter a number") if variable.fill is None else say("Unknown"),
+        help=say("{hint}.", hint=case.allowed(variable)),
     )
-    return math.nan if amount is None else amount
+    return math.nan if entered is None else entered
 
 
 def _reset() -> None:
@@ -47,16 +47,23 @@ def _reset() -> None:
 
 
 def _form(model: Model) -> case.Case:
-    values = {name: own.typical for name, own in model.variables.items()}
+    values = {name: variable.typical for name, variable in model.variables.items()}
     names, others = list(values)[:MOST_FIELDS], list(values)[MOST_FIELDS:]
     if others:
-        label = f"Set any of the other {len(others):,} columns, which are otherwise typical"
-        names += st.multiselect(label, others)
+        label = say(
+            "Set any of the other {count:,} columns, which are otherwise typical", count=len(others)
+        )
+        names += st.multiselect(markdown(label), **column_options(others))
     for start in range(0, len(names), 2):
         for name, place in zip(names[start : start + 2], st.columns(2), strict=False):
             with place:
                 values[name] = _field(model.variables[name])
-    st.button("Back to typical values", on_click=_reset, type="tertiary", icon=":material/undo:")
+    st.button(
+        markdown(say("Back to typical values")),
+        on_click=_reset,
+        type="tertiary",
+        icon=":material/undo:",
+    )
     return values
 
 
