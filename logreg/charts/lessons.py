@@ -36,7 +36,7 @@ class Points(NamedTuple):
     up: str
 
 
-class Series(NamedTuple):
+class NamedCurve(NamedTuple):
     name: str  # Empty to stay out of the legend.
     x: np.ndarray
     y: np.ndarray
@@ -84,7 +84,7 @@ class Trail(NamedTuple):
 
 def chances(
     points: Points,
-    curves: Sequence[Series],
+    curves: Sequence[NamedCurve],
     *,
     shares: tuple[np.ndarray, np.ndarray] | None = None,
     mark: Mark | None = None,
@@ -237,5 +237,5 @@ def regions(
     return figure([*areas, *marks], across, up, height=380)
 
 
-def history(slopes: Sequence[Series]) -> go.Figure:
+def history(slopes: Sequence[NamedCurve]) -> go.Figure:
     return figure([curve.trace() for curve in slopes], axis(say("Rows seen")), axis(say("Slope")))

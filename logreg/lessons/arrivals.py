@@ -85,14 +85,14 @@ def scene(study: Study, updated: CoefficientPath, refitted: CoefficientPath, arr
     seen, grid = study.take(slice(updated.seen[arrived])), study.grid
     theta, x, y = updated.thetas[arrived], seen.x[-1], seen.y[-1]
     curves = [
-        charts.Series(say("Updated"), grid, study.chances(theta, grid), MODEL),
-        charts.Series(say("Refitted"), grid, study.chances(seen.best, grid), OBSERVED, "dash"),
+        charts.NamedCurve(say("Updated"), grid, study.chances(theta, grid), MODEL),
+        charts.NamedCurve(say("Refitted"), grid, study.chances(seen.best, grid), OBSERVED, "dash"),
     ]
     newest = charts.Mark("", x, y) if arrived else None
     so_far = slice(arrived + 1)
     slopes = [
-        charts.Series(say("Updated"), updated.seen[so_far], updated.thetas[so_far, 1], MODEL),
-        charts.Series(say("Refitted"), refitted.seen, refitted.thetas[:, 1], OBSERVED, "dash"),
+        charts.NamedCurve(say("Updated"), updated.seen[so_far], updated.thetas[so_far, 1], MODEL),
+        charts.NamedCurve(say("Refitted"), refitted.seen, refitted.thetas[:, 1], OBSERVED, "dash"),
     ]
     picture = Row(
         [

@@ -48,8 +48,8 @@ def first_slope(study: Study) -> float:
 def scene(study: Study, intercept: float, slope: float) -> Scene:
     theta, grid = np.array([intercept, slope]), study.grid
     curves = [
-        charts.Series(say("Your S-curve"), grid, study.chances(theta, grid), MODEL),
-        charts.Series(
+        charts.NamedCurve(say("Your S-curve"), grid, study.chances(theta, grid), MODEL),
+        charts.NamedCurve(
             say("Best straight line"), grid, study.scores(study.line, grid), LINEAR, "dash"
         ),
     ]

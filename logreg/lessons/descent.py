@@ -327,9 +327,6 @@ def _row_verdict(bowl: Bowl, run: Run, how: Descent) -> Text:
         most=MOST_PASSES,
     )
     noise = say("Each {row} pulls its own way, and only a smaller step size evens that out.")
-    # A fixed step size η leaves the cost about η × curvature / 4 above the lowest.
-    excess = (run.losses[-1] - bowl.newton.losses[-1]) / bowl.objective.count
-    is_noise = excess < (how.learning_rate or 0) * bowl.curvature
     if run.status == "diverged":
         label, text = (
             say("Per-row descent diverged"),
@@ -348,7 +345,7 @@ def _row_verdict(bowl: Bowl, run: Run, how: Descent) -> Text:
             say("Per-row descent arrived"),
             say("Its cost is {end} after {passes}.", end=end, passes=passes),
         )
-    elif _climbs(run) or is_noise:
+    elif _climbs(run):
         label, text = (
             say("Per-row descent jitters"),
             paragraph(
@@ -359,6 +356,8 @@ def _row_verdict(bowl: Bowl, run: Run, how: Descent) -> Text:
             ),
         )
     else:
+        # Noise keeps the cost about step size × curvature / 4 above the lowest.
+        excess = (run.losses[-1] - bowl.newton.losses[-1]) / bowl.objective.count
         has_room = bowl.scaled and _next_size(how) * bowl.curvature < excess
         advice = _short(run, how, say("Try a larger step size.") if has_room else "")
         label, text = (

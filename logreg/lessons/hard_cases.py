@@ -103,10 +103,12 @@ def far_scene(before: Study, distance: float, agrees: bool) -> Scene:
     after = replace(before, x=np.append(before.x, x), y=np.append(before.y, np.int8(y)))
     grid = after.grid
     curves = [
-        charts.Series("", grid, before.chances(before.best, grid), faint(MODEL, 0.5), "dot"),
-        charts.Series("", grid, before.scores(before.line, grid), faint(LINEAR, 0.5), "dot"),
-        charts.Series(say("Logistic"), grid, after.chances(after.best, grid), MODEL),
-        charts.Series(say("Straight line"), grid, after.scores(after.line, grid), LINEAR, "dash"),
+        charts.NamedCurve("", grid, before.chances(before.best, grid), faint(MODEL, 0.5), "dot"),
+        charts.NamedCurve("", grid, before.scores(before.line, grid), faint(LINEAR, 0.5), "dot"),
+        charts.NamedCurve(say("Logistic"), grid, after.chances(after.best, grid), MODEL),
+        charts.NamedCurve(
+            say("Straight line"), grid, after.scores(after.line, grid), LINEAR, "dash"
+        ),
     ]
     figure = charts.chances(before.points, curves, mark=charts.Mark(say("Added {row}"), x, y))
     caption = say(
@@ -169,8 +171,10 @@ def separation_scene(study: Study, run: Run, l2: float) -> Scene:
         with numerics():
             theta = fit_logistic(study.objective, l2).theta[0]
         curves = [
-            charts.Series(say("No penalty"), grid, study.chances(run.theta, grid), MODEL, "dot"),
-            charts.Series(
+            charts.NamedCurve(
+                say("No penalty"), grid, study.chances(run.theta, grid), MODEL, "dot"
+            ),
+            charts.NamedCurve(
                 say("L2, λ = {strength}", strength=number(l2)),
                 grid,
                 study.chances(theta, grid),
@@ -188,7 +192,7 @@ def separation_scene(study: Study, run: Run, l2: float) -> Scene:
         )
     else:
         curves = [
-            charts.Series(
+            charts.NamedCurve(
                 say("Step {step}", step=at),
                 grid,
                 study.chances(run.path[at], grid),

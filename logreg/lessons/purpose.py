@@ -89,7 +89,7 @@ def choices(study: Study) -> list[float]:
 
 def scene(study: Study, at: float) -> Scene:
     chance = float(study.chances(study.best, np.array([at]))[0])
-    curve = charts.Series(
+    curve = charts.NamedCurve(
         say("Logistic model"), study.grid, study.chances(study.best, study.grid), MODEL
     )
     figure = charts.chances(

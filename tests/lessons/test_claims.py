@@ -64,6 +64,8 @@ def test_a_larger_step_is_advised_only_where_it_helps(study):
                 assert trial.losses[-1] < run.losses[-1]
             if "still going downhill" in verdict.text:
                 assert run.losses[-1] < run.losses[-2]
+        if "jitters" in verdicts[1].label:
+            assert np.diff(runs[1].losses).max() > 0
         if "and the lowest is" in verdicts[0].text:
             _, cost, lowest = figures(verdicts[0].text)[:3]
             assert cost > lowest
