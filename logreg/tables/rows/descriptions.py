@@ -63,15 +63,16 @@ def find_descriptions(names: list[str], rows: Sequence[list[str]]) -> Descriptio
 
 
 def _is_import_ids(row: list[str]) -> bool:
+    if "ImportId" not in "".join(row):
+        return False
     return sum(bool(_QUALTRICS_ID.match(cell)) for cell in row) * 2 > len(RowSample.folded(row))
 
 
 def _is_options(questions: list[str], row: list[str]) -> bool:
     """SurveyMonkey's second row is empty under the respondent's number, which data never is."""
-    under = RowSample.folded(row)
-    first = RowSample.folded(questions[:1]).get(0, "")
-    if not under or 0 in under:
+    if RowSample.folded(row[:1]) or not (under := RowSample.folded(row)):
         return False
+    first = RowSample.folded(questions[:1]).get(0, "")
     if "open-ended response" in under.values():
         return True
     has_options = "response" in under.values() or under.keys() - RowSample.folded(questions).keys()

@@ -85,7 +85,7 @@ def _best_row(sample: RowSample) -> int:
     """The first row that spans the table, unless a better heading follows before the data."""
     rows = sample.rows
     sizes = sorted(len(row) for row in rows if len(row) > 1) or [1]
-    # The last rows have a say of their own, since notes can outnumber a few rows of data.
+    # The last rows count separately, since notes can outnumber a few rows of data.
     span = max(sizes[len(sizes) * 3 // 4], min(map(len, [row for row in rows if row][-2:])))
     # The column of row numbers that R and pandas write has no name.
     wide = [

@@ -21,7 +21,7 @@ from logreg.wording import listed
 
 # Rows that are looked at to find the header.
 SAMPLE_ROWS = 300
-_SAMPLE_CELLS, _FEWEST_FULL_ROWS = 30_000, 20
+_SAMPLE_CELLS, _FEWEST_FULL_ROWS = 30_000, 15
 _VALUE = re.compile(
     r"[-+−(\s]*(?:[a-z]{0,2}[$€£¥₹])?[-+−(\s]*[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?[-%$€£¥₹₽)\s]*"
 )

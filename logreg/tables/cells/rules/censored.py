@@ -56,22 +56,21 @@ def decide(context: Context, numbers: np.ndarray, side: np.ndarray, reading: Rea
         up_to = float(numbers[large].max())
     halved = _halved(numbers, side, up_to)
     undo = Answer(say("Read them as missing"), context.choosing("limits", "off"))
-    if halved.any():
-        message = say(
-            "In “{name}”, a limit in {cells} was read as half the limit.",
-            name=name,
-            cells=context.cells(halved),
-        )
-        detail = say("Found {cells}.", cells=_spelled(numbers, side, halved))
-        context.note("limits", message, detail, undo)
-    if (kept := (side != 0) & ~halved).any():
-        message = say(
-            "In “{name}”, a limit in {cells} was read as the limit itself.",
-            name=name,
-            cells=context.cells(kept),
-        )
-        detail = say("Found {cells}.", cells=_spelled(numbers, side, kept))
-        context.note("limits", message, detail, undo)
+    kept = (side != 0) & ~halved
+    as_half = say(
+        "In “{name}”, a limit in {cells} was read as half the limit.",
+        name=name,
+        cells=context.cells(halved),
+    )
+    as_limit = say(
+        "In “{name}”, a limit in {cells} was read as the limit itself.",
+        name=name,
+        cells=context.cells(kept),
+    )
+    for rows, message in ((halved, as_half), (kept, as_limit)):
+        if rows.any():
+            detail = say("Found {cells}.", cells=_spelled(numbers, side, rows))
+            context.note("limits", message, detail, undo)
     if np.count_nonzero(side) > _MOST_SHARE * np.count_nonzero(~np.isnan(numbers)):
         message = say(
             "Over a quarter of “{name}” is only known to lie beyond a limit, so its effect is "
