@@ -29,6 +29,7 @@ from logreg.tables import Table
 from logreg.wording import named, quoted, value
 
 LONGEST = 60  # Characters of a file's label that a sentence can carry.
+GRID_ITEM = re.compile(r"(.+?) [-–] (.+)")  # As survey tools write "Question - item".
 
 
 def voice(table: Table | None, settings: Settings | None) -> Voice:
@@ -41,7 +42,7 @@ def voice(table: Table | None, settings: Settings | None) -> Voice:
     if table is not None:
         with suppress(DataError):  # The analysis reports a column that cannot be computed.
             table = prepared(table, settings) if settings else table
-        texts = _shortened({name: table.label(name) or name for name in table.columns})
+        texts = _shortened(_grid_items({name: table.label(name) or name for name in table.columns}))
         for name, text in texts.items():
             user = chosen.get(name, Label())
             codes = _code_names(table, name, user.codes)
@@ -121,6 +122,21 @@ def _distinct(texts: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def _grid_items(texts: Mapping[str, str]) -> dict[str, str]:
+    """A long question that several columns share gives way to each one's item, if it is unique."""
+    # Qualtrics adds this to a question with a free-text option. It is no item.
+    texts = {name: text.removesuffix(" - Selected Choice") for name, text in texts.items()}
+    parts = {name: found for name, text in texts.items() if (found := GRID_ITEM.fullmatch(text))}
+    questions = Counter(found[1] for found in parts.values())
+    uses = Counter([*texts.values(), *(found[2] for found in parts.values())])
+    long = {found[1] for found in parts.values() if len(found[0]) > LONGEST}
+    return texts | {
+        name: found[2]
+        for name, found in parts.items()
+        if found[1] in long and questions[found[1]] > 1 and uses[found[2]] == 1
+    }
+
+
 def _shortened(texts: Mapping[str, str]) -> dict[str, str]:
     """Long questions lose their middle; or, if only that tells them apart, what they share."""
     alike = defaultdict(list)
@@ -137,7 +153,7 @@ def _shortened(texts: Mapping[str, str]) -> dict[str, str]:
 
 
 def _without_middle(text: str) -> str:
-    """A grid's questions share their start, and name their item at the end."""
+    """A question's end often holds what it is about."""
     if len(text) <= LONGEST:
         return text
     head, tail = text[: LONGEST // 2], text[-LONGEST // 2 + 2 :]

@@ -66,9 +66,10 @@ def _draw(block: blocks.Block, key: str) -> None:
 
 
 def _figures(figures: Sequence[blocks.Figure]) -> None:
+    width = 600 if len(figures) == 1 else 250 if len(figures) <= 4 else 160
     with st.container(horizontal=True, gap="medium"):
         for label, value, note, term in figures:
-            with st.container(width=250 if len(figures) <= 4 else 160, gap=None):
+            with st.container(width=width, gap=None):
                 st.metric(
                     markdown(label), markdown(str(value)), help=explain(term) if term else None
                 )

@@ -13,6 +13,7 @@ import pyreadstat
 import pytest
 
 import logreg
+from logreg.design.formulas import Computed
 from logreg.design.labels import labelled_settings, voice
 from logreg.messages import Label, Voice, speaking, spoken
 from logreg.report.topics import case, columns, effects, methods, summary
@@ -63,7 +64,7 @@ def spss(people, tmp_path_factory):
     pyreadstat.write_sav(
         frame,
         path,
-        column_labels=["Turnout", "Weight (kg)", "Home town", "Daily dose"],
+        column_labels=["Turnout", "Weight (kg)", "Home town", "Daily dose (kg)"],
         variable_value_labels={
             "V1": {0: "Abstained", 1: "Voted"},
             "V6": {1: "Ash", 2: "Elm", 3: "Oak"},
@@ -89,6 +90,13 @@ def test_raw_names_appear_only_in_the_key_to_the_labels(request, source):
     notes = {note.message for note in table.notes}  # The reader speaks of the file as it is.
     for texts in exported_texts(analysis):
         assert [x for x in texts if RAW_NAME.search(x) and x not in notes] == list(table.columns)
+
+
+def test_a_question_follows_its_answer_and_is_given_in_full(qualtrics):
+    text = " ".join(report_texts(logreg.html_report(logreg.analyze(qualtrics, "Q1"))))
+    assert "the chance of “yes (Would you come back?)”" in text
+    assert "“Price” matters most" in text
+    assert text.count(f"{QUESTION} - Price") == 1
 
 
 def said(analysis, message):
@@ -136,6 +144,10 @@ def test_a_change_in_a_percentage_is_in_points(people):
     ("given", "shown"),
     [
         (["Age", "age", "Sex"], ["Age (Q1)", "age (Q2)", "Sex"]),
+        (
+            [f"{QUESTION} - Price", f"{QUESTION} - Staff", "Sex? - Selected Choice"],
+            ["Price", "Staff", "Sex?"],
+        ),
         (["Q2", "Q2", "Sex"], ["Q2 (Q1)", "Q2", "Sex"]),
         (
             [
@@ -186,6 +198,13 @@ def test_a_saved_model_keeps_only_the_labels_that_it_shows(spss):
         "It predicts whether “Turnout” is “Voted” from “Weight” and “Home town”"
     )
     assert about.endswith("where Home town is Ashby or Elm.")
+
+
+def test_a_computed_column_has_its_unit_and_is_defined_in_the_methods(spss):
+    step = Computed("Net", "difference", ("V5", "V7"))
+    analysis = logreg.analyze(spss, "V1", ["Net"], computed=[step])
+    assert said(analysis, effects.sentences(analysis, ["Net"])[0].text).endswith(" kg more.")
+    assert "“Net” is “Weight” minus “Daily dose”." in said(analysis, methods.wording(analysis))
 
 
 def test_labels_are_text(people):

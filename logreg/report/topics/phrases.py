@@ -57,12 +57,16 @@ def equals(name: str, shown: str) -> str:
 
 
 def being(outcome: str, code: str) -> str:
-    """As "survived = yes", but never "Death = Death"."""
+    """As "survived = yes", but never "Death = Death"; and an answer comes before its question."""
     shown = level_name(outcome, code)
 
     def choose(voice: Voice) -> str:
-        is_same = spoken(shown, voice).casefold() == spoken(column(outcome), voice).casefold()
-        return shown if is_same else equals(outcome, shown)
+        name = spoken(column(outcome), voice)
+        if spoken(shown, voice).casefold() == name.casefold():
+            return shown
+        if name.endswith(("?", "？")):
+            return say("{answer} ({question})", answer=shown, question=name)
+        return equals(outcome, shown)
 
     return by_voice(choose)
 

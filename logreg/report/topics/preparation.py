@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from logreg.analysis import Analysis
 from logreg.design.labels import (
+    LONGEST,
     ROWS,
     column_with_unit,
     named_levels,
@@ -15,6 +16,7 @@ from logreg.messages import amount, column, paragraph, say, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Num, Text
 from logreg.report.topics import phrases
 from logreg.report.topics.columns import receipt_line
+from logreg.tables import Table
 from logreg.wording import listed, value
 
 ROLES = {
@@ -33,7 +35,12 @@ def overview(analysis: Analysis) -> list[Block]:
     # Only a note's message may be shared: its detail quotes cells.
     if notes := analysis.cases.table.notes:
         blocks.append(Details(say("How it was read"), lambda: [Text(x.message) for x in notes]))
-    return [*blocks, Grid(ROWS, [say("Step"), ROWS], _rows(analysis)), _columns(analysis)]
+    return [
+        *blocks,
+        Grid(ROWS, [say("Step"), ROWS], _rows(analysis)),
+        _columns(analysis),
+        *_shortened_labels(table),
+    ]
 
 
 def _columns(analysis: Analysis) -> Grid:
@@ -45,6 +52,11 @@ def _columns(analysis: Analysis) -> Grid:
         header[:1] = [say("Label"), say("Column in the file")]
         rows = [[column_with_unit(name), *row] for name, row in zip(columns, rows, strict=True)]
     return Grid(say("Columns"), header, rows)
+
+
+def _shortened_labels(table: Table) -> list[Block]:
+    rows = [[column(x), table.label(x)] for x in table.columns if len(table.label(x)) > LONGEST]
+    return [Grid(say("Long labels"), [say("Label"), say("In full")], rows)] if rows else []
 
 
 def choice_of_rows(analysis: Analysis) -> str:

@@ -9,7 +9,7 @@ import streamlit as st
 from logreg.analysis import Model
 from logreg.design.labels import ROWS, quoted_level
 from logreg.errors import DataError
-from logreg.messages import paragraph, say, say_count, spoken
+from logreg.messages import column, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Details, Text
 from logreg.report.exports import scored_csv, scored_workbook
 from logreg.report.exports.scored import (
@@ -129,10 +129,16 @@ def _downloads(batch: Batch, chosen: pd.DataFrame, suffix: str) -> None:
 def _preview(batch: Batch, chosen: pd.DataFrame, output: int | None) -> None:
     shown, has_classes = batch.preview(chosen, output), bool(batch.model.classes)
     chance = st.column_config.NumberColumn(format="percent", step=0.001)
+    labelled = {
+        name: st.column_config.Column(label, help=markdown(name))
+        for name in batch.table.columns
+        if (label := spoken(column(name))) != name and name in shown
+    }
+    chances = dict.fromkeys(shown.select_dtypes("number") if has_classes else (), chance)
     st.html(NO_PREVIEW_DOWNLOAD)
     st.container(key="preview").dataframe(
         shown.round(3) if has_classes else shown,  # The column's format would truncate.
-        column_config=dict.fromkeys(shown.select_dtypes("number") if has_classes else (), chance),
+        column_config=labelled | chances,
         height=min(320, 38 + 35 * len(shown)),
         placeholder="",
     )
