@@ -2,31 +2,46 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from logreg.design.computed import prepared, steps_of, with_step
 from logreg.design.outcome_guess import guess_outcome
 from logreg.design.settings import Keep, Settings
 from logreg.design.variables import MISSING, kept_rows, matching, read_labels
+from logreg.errors import DataError
+from logreg.messages import paragraph, say
 from logreg.tables import Table
-from logreg.wording import listed, named, quoted
+from logreg.wording import listed, named, quoted, quoted_column
 
-# What people call a setting, where that is not the field's name.
+# What people call each setting.
 _WORDS = {
-    "categorical": "kind",
-    "numerical": "kind",
-    "reference": "reference level",
-    "weights": "row count",
-    "groups": "subject",
-    "keep": "choice of rows",
-    "merge": "merged levels",
-    "missing": "treatment of missing values",
-    "splines": "bends",
-    "l2": "L2 penalty",
-    "known_beforehand": "columns known beforehand",
+    "outcome": say("outcome"),
+    "predictors": say("predictors"),
+    "event": say("event"),
+    "categorical": say("kind"),
+    "numerical": say("kind"),
+    "reference": say("reference level"),
+    "weights": say("row count"),
+    "groups": say("subject"),
+    "keep": say("choice of rows"),
+    "merge": say("merged levels"),
+    "bands": say("bands"),
+    "missing": say("treatment of missing values"),
+    "splines": say("bends"),
+    "interactions": say("interactions"),
+    "l2": say("L2 penalty"),
+    "solver": say("solver"),
+    "descent": say("descent"),
+    "threshold": say("threshold"),
+    "drop_duplicates": say("treatment of repeated rows"),
+    "labels": say("labels"),
+    "row_words": say("word for a row"),
+    "known_beforehand": say("columns known beforehand"),
+    "computed": say("computed columns"),
 }
 _NEED_NUMBERS = ("numerical", "bands", "splines", "weights")
 
@@ -37,31 +52,47 @@ class Carried(NamedTuple):
 
 
 def setting_name(field: str) -> str:
-    return _WORDS.get(field, field.replace("_", " "))
+    return _WORDS.get(field, field)
 
 
 def carry(settings: Settings, table: Table) -> Carried:
     """As much of the settings as applies to this table, and what does not."""
-    dropped = []
+    settings, dropped = _computable(settings, table)
+    from_file, table = table, prepared(table, settings)
     if settings.outcome not in table.columns:
-        old, new = settings.outcome, guess_outcome(table)
-        dropped.append(f"There is no column {quoted(old)}, so the outcome is now {quoted(new)}.")
+        old, new = settings.outcome, guess_outcome(from_file)
+        dropped.append(
+            say(
+                "There is no column {old}, so the outcome is now {new}.",
+                old=quoted(old),
+                new=quoted_column(new),
+            )
+        )
         settings = _without(settings, lambda _, name: name == new, spare=("keep", "merge"))[0]
         settings = settings.but(outcome=new, event=None, threshold=Settings(new).threshold)
 
     settings, lost = _without(settings, lambda _, name: name not in table.columns)
     dropped += [
-        f"There is no column {quoted(name)}, so it is gone from the {listed(choices, 12)}."
+        say(
+            "There is no column {name}, so it is gone from the {choices}.",
+            name=quoted(name),
+            choices=listed(choices, 12),
+        )
         for name, choices in lost.items()
     ]
 
     def lacks_numbers(field: str, name: str) -> bool:
-        by_range = field == "keep" and settings.keep[name].levels is None
+        rule = settings.keep[name] if field == "keep" else None
+        by_range = rule is not None and rule.levels is None and not rule.is_period
         return (by_range or field in _NEED_NUMBERS) and bool(np.isnan(table.numbers(name)).all())
 
     settings, lost = _without(settings, lacks_numbers)
     dropped += [
-        f"{quoted(name)} holds no numbers, so it is gone from the {listed(choices, 12)}."
+        say(
+            "{column} holds no numbers, so it is gone from the {choices}.",
+            column=quoted_column(name),
+            choices=listed(choices, 12),
+        )
         for name, choices in lost.items()
     ]
     for check in (_present_merges, _present_rows, _present_references):
@@ -70,33 +101,64 @@ def carry(settings: Settings, table: Table) -> Carried:
     return Carried(settings, tuple(dropped))
 
 
+def _computable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
+    steps, sentences = [], []
+    for step in settings.computed:
+        name = quoted(step.name)
+        if step in steps_of(table):
+            steps.append(step)
+            continue
+        if step.name in table.columns:
+            sentences.append(
+                say("The table has its own {name}, so that is not computed.", name=name)
+            )
+            continue
+        try:
+            table = with_step(table, step)
+            steps.append(step)
+        except DataError as error:
+            sentences.append(paragraph(say("{name} is no longer computed.", name=name), str(error)))
+    return settings.but(computed=steps), sentences
+
+
+def without_column(settings: Settings, name: str) -> Settings:
+    """Without every choice about a column that is not the outcome."""
+    return _without(settings, lambda _, other: other == name)[0]
+
+
 def _without(
     settings: Settings, unfit: Callable[[str, str], bool], spare: tuple[str, ...] = ()
 ) -> tuple[Settings, dict[str, list[str]]]:
     """Without each choice that names a column unfit for its field; and those choices, by column.
 
-    `Settings.columns` tells which columns a choice names, so a new field needs nothing here.
+    `Settings.named_columns` tells which columns a choice names, so a new field needs nothing here.
     """
     blank, changes = Settings(settings.outcome), {}
     lost: dict[str, list[str]] = defaultdict(list)
 
+    def unfit_names(field: str, choice: Any) -> list[str]:
+        return [x for x in blank.but(**{field: choice}).named_columns()[1:] if unfit(field, x)]
+
     def fits(field: str, choice: Any) -> bool:
-        names = [x for x in blank.but(**{field: choice}).columns()[1:] if unfit(field, x)]
+        names = unfit_names(field, choice)
         for name in names:
             lost[name] = list(dict.fromkeys([*lost[name], setting_name(field)]))
         return not names
 
-    for field in (x.name for x in fields(settings) if x.name not in ("outcome", *spare)):
+    for field in (
+        x.name for x in fields(settings) if x.name not in ("outcome", "computed", *spare)
+    ):
         choice, default = getattr(settings, field), getattr(blank, field)
-        kept: Any
+        if not unfit_names(field, choice):
+            continue
+        kept: Any = None
         if isinstance(choice, tuple):
             kept = [item for item in choice if fits(field, (item,))]
         elif isinstance(choice, Mapping):
             kept = {key: item for key, item in choice.items() if fits(field, {key: item})}
-        else:
-            changes[field] = choice if fits(field, choice) else default
-            continue
-        changes[field] = kept if len(kept) == len(choice) else kept or default
+        elif fits(field, choice):
+            kept = choice
+        changes[field] = kept or default
     return settings.but(**changes), lost
 
 
@@ -109,7 +171,13 @@ def _present_merges(settings: Settings, table: Table) -> tuple[Settings, list[st
     for name, merge in settings.merge.items():
         levels = read_labels(table, name, settings.bands.get(name, ()), {}).levels
         if gone := _absent(tuple(merge), levels):
-            sentences.append(f"{quoted(name)} has no {named(gone)} to merge.")
+            sentences.append(
+                say(
+                    "{column} has no {levels} to merge.",
+                    column=quoted_column(name),
+                    levels=named(gone),
+                )
+            )
         merges[name] = {old: new for old, new in merge.items() if old not in gone}
     return settings.but(merge=merges), sentences
 
@@ -118,11 +186,22 @@ def _present_rows(settings: Settings, table: Table) -> tuple[Settings, list[str]
     keep, sentences = {}, []
     for name, rule in settings.keep.items():
         if not kept_rows(table, name, rule).any():
-            sentences.append(f"There is no row where {quoted(name)} {rule}, so that step is gone.")
+            sentences.append(
+                say(
+                    "There is no {row} where {condition}, so that step is gone.",
+                    condition=rule.condition(name),
+                )
+            )
             continue
         keep[name] = rule
         if rule.levels and (gone := _absent(rule.levels, table.labels(name, rule.levels).levels)):
-            sentences.append(f"{quoted(name)} has no {named(gone)} to keep.")
+            sentences.append(
+                say(
+                    "{column} has no {levels} to keep.",
+                    column=quoted_column(name),
+                    levels=named(gone),
+                )
+            )
             keep[name] = Keep(tuple(level for level in rule.levels if level not in gone))
     return settings.but(keep=keep), sentences
 
@@ -134,13 +213,23 @@ def _present_references(settings: Settings, table: Table) -> tuple[Settings, lis
 
     kept = {name: level for name, level in settings.reference.items() if has(name, level)}
     sentences = [
-        f"{quoted(name)} has no {quoted(level)}, so its reference level is the default."
+        say(
+            "{column} has no {level}, so its reference level is the default.",
+            column=quoted_column(name),
+            level=quoted(level),
+        )
         for name, level in settings.reference.items()
         if name not in kept
     ]
     if settings.event is not None and not has(settings.outcome, settings.event):
-        outcome, event = quoted(settings.outcome), quoted(settings.event)
-        sentences.append(f"{outcome} has no {event}, so the event is the default.")
+        outcome, event = quoted_column(settings.outcome), quoted(settings.event)
+        sentences.append(
+            say(
+                "{outcome} has no {event}, so the event is the default.",
+                outcome=outcome,
+                event=event,
+            )
+        )
         settings = settings.but(event=None)
     return settings.but(reference=kept), sentences
 
@@ -160,9 +249,13 @@ def respelled(settings: Settings, old: Table, new: Table) -> Settings:
     """
     if not (names := new_names(old, new)):
         return settings
+    from_file, names = set(names), {step.name: step.name for step in settings.computed} | names
 
     def levels(name: str, *labels: str) -> Iterator[str]:
         """What became of each label, the commonest first. A band or a merged level stays."""
+        if name not in from_file:
+            yield from labels
+            return
         before, after = old.labels(name), new.labels(names[name])
         for label, at in zip(labels, matching(labels, before.levels), strict=True):
             codes = after.codes[(before.codes == at) & (after.codes >= 0)] if at >= 0 else []
@@ -187,7 +280,9 @@ def respelled(settings: Settings, old: Table, new: Table) -> Settings:
         },
     }
     by_column = {field: renamed(choice, names) for field, choice in settings.changes().items()}
-    return Settings(**by_column | by_level)
+    by_column.pop("computed", None)  # An operation may be spelled like a column.
+    steps = [replace(step, columns=renamed(step.columns, names)) for step in settings.computed]
+    return Settings(**by_column | by_level).but(computed=steps)
 
 
 def renamed(value: Any, names: dict[str, str]) -> Any:

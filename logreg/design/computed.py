@@ -4,14 +4,15 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from logreg.design.formulas import OPERATIONS, Computed, as_days
+from logreg.design.formulas import OPERATIONS, Computed, ancestors, as_days
+from logreg.design.recipes import Recipe, SourceColumn
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.memo import latest
-from logreg.messages import paragraph, say, say_count
+from logreg.messages import paragraph, say, say_count, spoken
 from logreg.tables import Note, Table, fold_label
 from logreg.tables.cells import units
-from logreg.wording import named, named_columns, quoted, quoted_column
+from logreg.wording import listed, named, named_columns, quoted, quoted_column
 
 MOST_NAMED = 30
 
@@ -56,19 +57,57 @@ def with_step(table: Table, step: Computed) -> Table:
                 name=quoted(step.name),
             )
         )
-    inputs = [days(table, x) if step.takes_dates else numbers(table, x) for x in step.columns]
-    results = step.apply(inputs)
-    note = Note("computed", paragraph(described(step), *_losses(step, inputs, results)), step.name)
+    results = step.apply(_inputs(table, step))
     wider = table.with_column(
         step.name, results, _unit(table, step), table.decimal(step.columns[0])
     )
+    note = Note("computed", paragraph(described(step), *losses(wider, step)), step.name)
     result = PreparedTable(**{field.name: getattr(wider, field.name) for field in fields(Table)})
     return replace(result, notes=(*table.notes, note), steps=(*steps_of(table), step))
+
+
+def _inputs(table: Table, step: Computed) -> list[np.ndarray]:
+    return [days(table, x) if step.takes_dates else numbers(table, x) for x in step.columns]
+
+
+def recipe_for(table: Table, name: str) -> Recipe:
+    """How a column of a prepared table came from the file's cells."""
+    needed = ancestors(steps_of(table), name)
+    steps = tuple(step for step in steps_of(table) if step.name in needed)
+    needed -= {step.name for step in steps}
+    return Recipe(tuple(SourceColumn.learn(table, x) for x in table.columns if x in needed), steps)
+
+
+def is_computed(table: Table, name: str) -> bool:
+    return any(step.name == name for step in steps_of(table))
 
 
 def is_taken(table: Table, name: str) -> bool:
     """Whatever its case, since scoring finds columns so."""
     return fold_label(name) in map(fold_label, table.columns)
+
+
+def free_name(table: Table, operation: str, columns: tuple[str, ...]) -> str:
+    """A name that says what the column is, and that the table does not have yet."""
+    names = {"first": columns[0], "last": columns[-1], "items": listed(columns, 3)}
+    name = stem = spoken(
+        {
+            "log": say("log of {first}", **names),
+            "log1p": say("log of 1 + {first}", **names),
+            "ratio": say("{first} / {last}", **names),
+            "difference": say("{first} minus {last}", **names),
+            "sum": say("sum of {items}", **names),
+            "mean": say("mean of {items}", **names),
+            "days": say("days from {first} to {last}", **names),
+            "year": say("year of {first}", **names),
+            "month": say("month of {first}", **names),
+        }[operation]
+    )
+    copies = 1
+    while is_taken(table, name):
+        copies += 1
+        name = f"{stem} ({copies})"
+    return name
 
 
 def days(table: Table, name: str) -> np.ndarray:
@@ -129,9 +168,9 @@ def described(step: Computed) -> str:
     }[step.operation]
 
 
-def _losses(step: Computed, inputs: list[np.ndarray], results: np.ndarray) -> list[str]:
-    """A sentence for each cause of rows without a value."""
-    lost, has_gap = np.isnan(results), np.isnan(inputs).any(axis=0)
+def losses(table: Table, step: Computed) -> list[str]:
+    """A sentence for each cause of rows without a value, in a table that has the column."""
+    lost, has_gap = np.isnan(table.numbers(step.name)), np.isnan(_inputs(table, step)).any(axis=0)
     sentences = []
     if count := np.count_nonzero(lost & ~has_gap):
         sentences.append(_undefined(step, int(count)))

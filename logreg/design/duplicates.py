@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.design.roles import profiles
+from logreg.design.settings import Settings
 from logreg.tables import Table
 
 FEWEST, LEAST_SHARE = 3, 0.01
@@ -30,6 +31,11 @@ def _repeats(keys: np.ndarray) -> int:
 def repeated(table: Table) -> np.ndarray:
     """The rows that equal an earlier one in every column."""
     return table.frame.duplicated().to_numpy()
+
+
+def unrepeated(table: Table, settings: Settings) -> np.ndarray:
+    """The rows that stay: all, unless the settings drop repeats."""
+    return ~repeated(table) if settings.drop_duplicates else np.ones(len(table), bool)
 
 
 def _could_repeat(table: Table, fewest: float) -> bool:

@@ -4,18 +4,33 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from logreg.design.carrying import carry
+from logreg.design.carrying import carry, without_column
+from logreg.design.computed import prepared
+from logreg.design.formulas import Computed, descendants, relatives
 from logreg.design.roles import Role, assign_roles, check_names
+from logreg.design.selection import Columns, check_sources, column_roles
 from logreg.design.settings import AUTO, Keep, Settings
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables import Table
-from logreg.wording import quoted
+from logreg.wording import named_columns, quoted_column
 
 Value = TypeVar("Value")
 
+# The settings that describe the table, whichever column is the outcome.
+_ABOUT_TABLE = (
+    "keep",
+    "merge",
+    "computed",
+    "drop_duplicates",
+    "labels",
+    "row_words",
+    "known_beforehand",
+)
+
 
 def _less(names: Iterable[str], name: str) -> list[str]:
-    return [own for own in names if own != name]
+    return [other for other in names if other != name]
 
 
 def without(mapping: Mapping[str, Value], name: str) -> dict[str, Value]:
@@ -23,8 +38,25 @@ def without(mapping: Mapping[str, Value], name: str) -> dict[str, Value]:
 
 
 def predictors(table: Table, settings: Settings) -> list[str]:
-    roles = assign_roles(table, settings)
-    return [name for name, own in roles.items() if own.role in ("number", "category")]
+    """The columns that a model would really use."""
+    roles = column_roles(table, settings)
+    return [name for name, column in roles.items() if column.role in ("number", "category")]
+
+
+def with_predictors(settings: Settings, columns: Columns, names: Iterable[str]) -> Settings:
+    """With these predictors, and with the cluster that nesting chose among `columns`, if any."""
+    chosen = settings.with_predictors(names)
+    cluster = next((x.name for x in columns.values() if x.role == "groups" and x.twin), None)
+    if cluster is None or chosen.groups != AUTO or cluster in (chosen.predictors or ()):
+        return chosen
+    if cluster in (*settings.keep, *settings.merge, *settings.reference):
+        # A named subject is private, so no setting could name its levels. Nesting finds it again.
+        return chosen.but(predictors=[*(chosen.predictors or ()), cluster])
+    return chosen.but(groups=cluster)
+
+
+def _about_table(settings: Settings) -> dict[str, Any]:
+    return {field: getattr(settings, field) for field in _ABOUT_TABLE}
 
 
 def with_outcome(
@@ -37,23 +69,24 @@ def with_outcome(
     old = settings.outcome
     if name == old:
         return settings
-    check_names(table, [name])
+    check_names(prepared(table, settings), [name])
     fresh = Settings(
         name,
         categorical=tuple(_less(settings.categorical, old)),
         numerical=tuple(_less(_less(settings.numerical, old), name)),
         weights=None if settings.weights == name else settings.weights,
         groups=AUTO if settings.groups == name else settings.groups,
-        keep=settings.keep,
-        merge=settings.merge,
         bands=without(settings.bands, old),
+        **_about_table(settings),
     )
     if earlier is not None:
         return carry(_resumed(earlier, fresh, (old, name)), table).settings
     if settings.predictors is None:
         return fresh
+    leaking = relatives(settings.computed, name)
+    staying = [x for x in settings.predictors if x not in leaking]
     joining = [old] if old in predictors(table, fresh) else []
-    return fresh.but(predictors=[*_less(settings.predictors, name), *joining] or None)
+    return fresh.but(predictors=[*staying, *joining] or None)
 
 
 def _resumed(earlier: Settings, fresh: Settings, swapped: tuple[str, str]) -> Settings:
@@ -62,10 +95,9 @@ def _resumed(earlier: Settings, fresh: Settings, swapped: tuple[str, str]) -> Se
     def pick(name: str) -> Settings:
         return earlier if name in swapped else fresh
 
-    names = dict.fromkeys([*earlier.columns(), *fresh.columns()])
+    names = dict.fromkeys([*earlier.named_columns(), *fresh.named_columns()])
     resumed = earlier.but(
-        keep=fresh.keep,
-        merge=fresh.merge,
+        **_about_table(fresh),
         weights=earlier.weights if earlier.weights in swapped else fresh.weights,
         groups=earlier.groups if earlier.groups in swapped else fresh.groups,
         bands={x: pick(x).bands[x] for x in names if x in pick(x).bands},
@@ -87,6 +119,52 @@ def relevelled(settings: Settings, name: str, **changes: Any) -> Settings:
     if name in changed.bands or name in changed.categorical:
         return changed.but(splines=_less(changed.splines, name))
     return changed
+
+
+def with_computed(table: Table, settings: Settings, step: Computed) -> Settings:
+    """Among chosen predictors, the new column takes the place that it would have by default."""
+    added = settings.but(computed=[*settings.computed, step])
+    columns = assign_roles(table, added)
+    check_sources(columns, added)
+    if not columns[step.name].profile.present:
+        raise DataError(
+            say(
+                "No {row} would get a value from {columns}. Choose other columns.",
+                columns=named_columns(step.columns),
+            )
+        )
+    if settings.predictors is None:
+        return added
+    defaults = predictors(table, added.but(predictors=None))
+    if step.name not in defaults:
+        return added
+    staying = [x for x in settings.predictors if x not in step.columns or x in defaults]
+    return added.with_predictors([*staying, step.name])
+
+
+def without_computed(table: Table, settings: Settings, name: str) -> Settings:
+    """Its bands and merges go with it. Among chosen predictors, its sources take its place."""
+    column = quoted_column(name)
+    if name == settings.outcome:
+        raise DataError(
+            say("{column} is the outcome. Choose another outcome first.", column=column)
+        )
+    if later := sorted(descendants(settings.computed, name) - {name}):
+        raise DataError(
+            say(
+                "{column} is needed to compute {others}. Undo that first.",
+                column=column,
+                others=named_columns(later),
+            )
+        )
+    if name in settings.keep:
+        raise DataError(_undo_filter_first(settings.keep[name].condition(name)))
+    (step,) = (x for x in settings.computed if x.name == name)
+    rest = without_column(settings.but(computed=[x for x in settings.computed if x != step]), name)
+    if name not in (settings.predictors or ()):
+        return rest
+    returning = [x for x in predictors(table, rest.but(predictors=None)) if x in step.columns]
+    return rest.but(predictors=[*(rest.predictors or ()), *returning] or None)
 
 
 def with_bands(settings: Settings, name: str, cuts: Iterable[float]) -> Settings:
@@ -113,25 +191,10 @@ def without_merge(settings: Settings, name: str, label: str) -> Settings:
 
 def with_keep(settings: Settings, name: str, rule: Keep) -> Settings:
     """Of the rows kept so far, those that also pass `rule`."""
-    earlier = settings.keep.get(name, Keep())
-    if earlier != Keep() and (earlier.levels is None) != (rule.levels is None):
-        raise DataError(f"Only rows where {quoted(name)} {earlier} are kept. Undo that step first.")
-    if rule.levels is not None:
-        both = Keep(tuple(x for x in rule.levels if x in (earlier.levels or rule.levels)))
-    else:
-        lows, highs = (earlier.low, rule.low), (earlier.high, rule.high)
-        both = Keep(
-            low=max((x for x in lows if x is not None), default=None),
-            high=min((x for x in highs if x is not None), default=None),
-        )
-    crossed = both.low is not None and both.high is not None and both.low > both.high
-    if earlier != Keep() and (crossed or both.levels == () or both == earlier):
-        raise DataError(
-            f"Only rows where {quoted(name)} {earlier} are kept, and a second step can only keep "
-            "some of those. Undo the first step to choose other rows."
-        )
-    if crossed:
-        raise DataError("The lower end of the range is above the upper end. Swap them.")
+    earlier = settings.keep.get(name)
+    both = rule if earlier is None else _narrowed(name, earlier, rule)
+    if _is_empty(both):
+        raise DataError(say("The lower end of the range is above the upper end. Swap them."))
     narrowed = settings.but(keep={**settings.keep, name: both})
     if name in settings.bands:  # The band that was its reference level may now be empty.
         return relevelled(narrowed, name)
@@ -139,6 +202,49 @@ def with_keep(settings: Settings, name: str, rule: Keep) -> Settings:
         return narrowed
     left = [settings.merge.get(name, {}).get(level, level) for level in both.levels]
     return _following(narrowed, name, lambda level: level if level in left else None)
+
+
+def without_keep(settings: Settings, name: str) -> Settings:
+    return settings.but(keep=without(settings.keep, name))
+
+
+def _narrowed(name: str, earlier: Keep, rule: Keep) -> Keep:
+    condition = earlier.condition(name)
+    if (earlier.levels is None) != (rule.levels is None) or earlier.is_period != rule.is_period:
+        raise DataError(_undo_filter_first(condition))
+
+    def tighter(choose: Callable[..., Any], end: str) -> Any:
+        ends = (getattr(earlier, end), getattr(rule, end))
+        return choose((x for x in ends if x is not None), default=None)
+
+    both = Keep(
+        rule.levels and tuple(x for x in rule.levels if x in (earlier.levels or ())),
+        tighter(max, "low"),
+        tighter(min, "high"),
+        tighter(max, "since"),
+        tighter(min, "until"),
+    )
+    if _is_empty(both) or both == earlier:
+        raise DataError(
+            say(
+                "Only {rows} where {condition} are kept, and a second step can only keep some of "
+                "those. Undo the first step to choose other {rows}.",
+                condition=condition,
+            )
+        )
+    return both
+
+
+def _undo_filter_first(condition: str) -> str:
+    return say("Only {rows} where {condition} are kept. Undo that step first.", condition=condition)
+
+
+def _is_empty(rule: Keep) -> bool:
+    if rule.since and rule.until:
+        return rule.since > rule.until
+    if rule.low is not None and rule.high is not None:
+        return rule.low > rule.high
+    return rule.levels == ()
 
 
 def _following(settings: Settings, name: str, becomes: Callable[[str], str | None]) -> Settings:
@@ -163,8 +269,9 @@ def with_role(table: Table, settings: Settings, name: str, role: Role) -> Settin
     if role == "outcome":
         return with_outcome(table, settings, name)
     if name == settings.outcome:
-        raise DataError("A model needs an outcome. Make another column the outcome first.")
-    column, chosen = assign_roles(table, settings)[name], _less(predictors(table, settings), name)
+        raise DataError(say("A model needs an outcome. Make another column the outcome first."))
+    columns = column_roles(table, settings)
+    column, chosen = columns[name], _less(predictors(table, settings), name)
     if column.role in ("weights", "groups"):
         settings = settings.but(**{column.role: None})
     if role in ("weights", "groups"):
@@ -172,7 +279,7 @@ def with_role(table: Table, settings: Settings, name: str, role: Role) -> Settin
     elif role != "left_out":
         chosen.append(name)
         settings = settings if role == column.kind else with_kind(settings, name, role)
-    return settings.with_predictors(chosen)
+    return with_predictors(settings, columns, chosen)
 
 
 def with_event(settings: Settings, label: str) -> Settings:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from logreg.design.computed import is_computed
 from logreg.design.settings import Settings
+from logreg.messages import say
 from logreg.tables import Answer, Table, fold_label
 from logreg.tables.cells.rules import codes
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.words import NON_ANSWERS, NUMBER_MARKERS
-from logreg.wording import named
+from logreg.wording import named, quoted_column
 
 _MOST_SHARE, _MOST_LABELS, _SAMPLE = 0.15, 8, 1_000
 _WORDS = NON_ANSWERS | (NUMBER_MARKERS - {"none", "无"})
@@ -31,17 +33,21 @@ def without_non_answers(table: Table, settings: Settings) -> Table:
         return table
     context.note(
         "outcome_non_answers",
-        f"The outcome “{name}” has two classes, and counts as missing where it gives no answer: "
-        f"{context.cells(rows)}.",
-        f"Found {named(found)}.",
-        Answer("Keep as a class", context.as_real(found)),
+        say(
+            "The outcome {name} has two classes, and counts as missing where it gives no answer: "
+            "{cells}.",
+            name=quoted_column(name),
+            cells=context.cells(rows),
+        ),
+        say("Found {labels}.", labels=named(found)),
+        Answer(say("Keep as a class"), context.as_real(found)),
     )
     return table.without_levels(name, found, context.notes[0])
 
 
 def _may_have_two_classes(table: Table, settings: Settings) -> bool:
     name, kind = settings.outcome, table.kinds.get(settings.outcome)
-    if name in settings.numerical or name in settings.bands:
+    if name in settings.numerical or name in settings.bands or is_computed(table, name):
         return False
     if kind != "number":
         return kind == "category"

@@ -1,26 +1,32 @@
 """Read new rows the way that the training rows were read."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from logreg.design.settings import Settings
+from logreg.design.computed import prepared, recipe_for
+from logreg.design.new_cells import NewCells, as_labels
+from logreg.design.new_cells import find_columns as find_columns
+from logreg.design.recipes import Recipe
+from logreg.design.settings import Keep, Settings
 from logreg.design.variables import (
     MISSING,
     Category,
     Number,
     Variable,
     banded,
+    kept_labels,
     kept_rows,
     matching,
     merged,
     recoded,
 )
 from logreg.errors import DataError
+from logreg.messages import amount, column, say, say_count
 from logreg.tables import Note, Table, fold_label
-from logreg.wording import named, quoted, value
+from logreg.wording import named, named_columns, quoted, value
 
 TOO_FAR = 1e30  # In standard deviations. A spline cubes a number, which must not overflow.
 _REPLACED = {
@@ -47,121 +53,150 @@ class NewRows:
     notes: pd.api.extensions.ExtensionArray
 
 
-class _Notes:
-    """Each row points to one of a few texts, so that a million rows cost no string work."""
-
-    def __init__(self, rows: int) -> None:
-        self.texts, self.codes, self.usable = [""], np.zeros(rows, np.intp), np.ones(rows, bool)
-
-    def add(
-        self, where: np.ndarray, *texts: str, which: np.ndarray | None = None, fatal: bool = False
-    ) -> None:
-        """Add a text to some rows: the only one, or for each row the one that `which` picks."""
-        if not where.any():
-            return
-        picked = 0 if which is None else which[where]
-        codes, pairs = pd.factorize(self.codes[where] * len(texts) + picked)
-        self.codes[where] = len(self.texts) + codes
-        self.texts += [
-            f"{self.texts[at // len(texts)]} {texts[at % len(texts)]}".strip() for at in pairs
-        ]
-        if fatal:
-            self.usable &= ~where
-
-
-def find_columns(wanted: Collection[str], present: Collection[str]) -> dict[str, str]:
-    """Columns by name, whatever their case or outer spaces."""
-    folded = {fold_label(name): name for name in present if name not in wanted}
-    found = {name: name if name in present else folded.get(fold_label(name)) for name in wanted}
-    return {name: own for name, own in found.items() if own is not None}
-
-
 def scoring_notes(table: Table) -> list[Note]:
     """The receipt of new rows, without the decisions about cells that the model's own replace."""
     return [note for note in table.notes if note.kind not in _REPLACED]
 
 
+def source_columns(variables: Iterable[Variable]) -> list[str]:
+    """The columns of a file that these variables are read or computed from."""
+    names = (_sources(variable.recipe) or [variable.column] for variable in variables)
+    return list(dict.fromkeys(name for group in names for name in group))
+
+
+def _sources(recipe: Recipe | None) -> list[str]:
+    return [source.column for source in recipe.sources] if recipe else []
+
+
+def with_filter_recipes(table: Table, settings: Settings) -> Settings:
+    """For a saved model: each filter with how its column was read or computed."""
+    table, keep = prepared(table, settings), {}
+    for name, rule in settings.keep.items():
+        recipe = recipe_for(table, name)
+        if rule.levels is not None and not recipe.steps:
+            (source,) = recipe.sources
+            recipe = Recipe((replace(source, reading=source.reading.limited_to(rule.levels)),))
+        keep[name] = replace(rule, recipe=recipe)
+    return settings.but(keep=keep)
+
+
 def replay(
     rows: Table | pd.DataFrame, variables: Mapping[str, Variable], settings: Settings
 ) -> NewRows:
-    wanted = dict.fromkeys([*variables, *settings.keep])
+    wanted = [*variables, *source_columns(variables.values()), *_filter_columns(settings)]
     if isinstance(rows, pd.DataFrame):
         needed = set(map(fold_label, wanted))
-        own = [fold_label(str(name)) in needed for name in rows.columns]
-        rows = Table.from_frame(rows.loc[:, own] if sum(own) >= len(variables) else rows)
-    found = find_columns(wanted, rows.columns)
-    if absent := [name for name in variables if name not in found]:
+        is_needed = [fold_label(str(name)) in needed for name in rows.columns]
+        rows = Table.from_frame(rows.loc[:, is_needed] if any(is_needed) else rows)
+    cells = NewCells(rows, dict.fromkeys(wanted))
+    if absent := dict.fromkeys(
+        x for variable in variables.values() for x in cells.lacking(variable)
+    ):
         raise DataError(
-            f"These rows lack {named(absent, 8)}, which the model needs. "
-            f"Add {'that column' if len(absent) == 1 else 'those columns'}, under the same name."
+            say_count(
+                "These rows lack {names}, which the model needs. Add that column, under the same "
+                "name.",
+                "These rows lack {names}, which the model needs. Add those columns, under the same "
+                "name.",
+                len(absent),
+                names=named(absent, 8),
+            )
         )
-    notes = _Notes(len(rows))
     values = {
-        name: _numbers(rows, found[name], own, notes)
-        if isinstance(own, Number)
-        else _codes(rows, found[name], own, notes)
-        for name, own in variables.items()
+        name: _numbers(cells, variable) if isinstance(variable, Number) else _codes(cells, variable)
+        for name, variable in variables.items()
     }
+    for name, kept in _filters(rows, settings):
+        condition = settings.keep[name].condition(name, column)
+        note = say("The model was built on {rows} where {condition}.", condition=condition)
+        cells.notes.add(cells.notes.usable & ~kept, note)
+    return NewRows(values, cells.notes.usable, cells.notes.by_row())
+
+
+def excluded_rows(rows: Table, settings: Settings) -> np.ndarray:
+    """The new rows that a model's filters leave out."""
+    excluded = np.zeros(len(rows), bool)
+    for _, kept in _filters(rows, settings):
+        excluded |= ~kept
+    return excluded
+
+
+def _filter_columns(settings: Settings) -> list[str]:
+    return [*settings.keep, *(x for rule in settings.keep.values() for x in _sources(rule.recipe))]
+
+
+def _filters(rows: Table, settings: Settings) -> Iterator[tuple[str, np.ndarray]]:
+    """The rows that pass each filter whose columns are there."""
+    cells = NewCells(rows, _filter_columns(settings))
     for name, rule in settings.keep.items():
-        if name in found:
-            outside = notes.usable & ~kept_rows(rows, found[name], rule)
-            notes.add(outside, f"The model was built on rows where {name} {rule}.")
-    return NewRows(values, notes.usable, pd.array(notes.texts, dtype="str").take(notes.codes))
+        if rule.recipe and cells.has_sources(rule.recipe):
+            yield name, _kept(cells, rule, rule.recipe)
+        elif name in cells.headers:
+            yield name, kept_rows(rows, cells.headers[name], rule)
 
 
-def _amounts(
-    table: Table, column: str, variable: Variable, notes: _Notes
-) -> tuple[np.ndarray, np.ndarray]:
-    """A column's numbers, and the rows that have none because they are in the wrong unit."""
-    name, reading = variable.column, variable.reading
-    plausible = variable.is_plausible if isinstance(variable, Number) else None
-    values, units, reread = table.replay_numbers(column, reading, variable.decimal, plausible)
-    foreign = units.codes >= 0
-    wrong = foreign & np.isnan(values)
-    texts = [
-        f"Not scored: {name} is in {x}, but the model needs {reading.unit}." for x in units.levels
-    ]
-    notes.add(wrong & bool(reading.unit), *texts, which=units.codes, fatal=True)
-    texts = [
-        f"{name} is in {x}, which was taken to be the training rows' unit." for x in units.levels
-    ]
-    notes.add(foreign & ~wrong, *texts, which=units.codes)
-    notes.add(reread, f"{name} fits both decimal marks, and was read to suit the training rows.")
-    return values, wrong & bool(reading.unit)
+def _kept(cells: NewCells, rule: Keep, recipe: Recipe) -> np.ndarray:
+    if rule.is_period:
+        return rule.covers(cells.read_days(recipe.sources[0]))
+    if rule.levels is None:
+        return rule.covers(cells.computed(recipe).values)
+    if recipe.steps:
+        return kept_labels(as_labels(cells.computed(recipe).values), rule.levels)
+    return kept_labels(cells.read_labels(recipe.sources[0], rule.levels), rule.levels)
 
 
-def _numbers(table: Table, column: str, variable: Number, notes: _Notes) -> np.ndarray:
-    (values, refused), name = _amounts(table, column, variable, notes), variable.column
+def _no_value(cells: NewCells, variable: Variable, plain: str) -> str:
+    """Why a row is not scored: `plain`, unless the column is computed here."""
+    if not (variable.recipe and cells.has_sources(variable.recipe)):
+        return plain
+    return say(
+        "Not scored: {name} cannot be computed from {sources}.",
+        name=column(variable.column),
+        sources=named_columns(_sources(variable.recipe)),
+    )
+
+
+def _numbers(cells: NewCells, variable: Number) -> np.ndarray:
+    (values, refused), name, notes = cells.numbers(variable), column(variable.column), cells.notes
     absent = np.isnan(values) & ~refused
     huge = np.abs(values - variable.centre) > TOO_FAR * variable.scale
     if variable.fill is None:
-        notes.add(absent, f"Not scored: {name} is missing or not a number.", fatal=True)
+        missing = say("Not scored: {name} is missing or not a number.", name=name)
+        notes.add(absent, _no_value(cells, variable, missing), fatal=True)
     else:
-        notes.add(absent, f"{name} was missing, and filled in.")
-    notes.add(huge, f"Not scored: {name} is far too large.", fatal=True)
+        notes.add(absent, say("{name} was missing, and filled in.", name=name))
+    notes.add(huge, say("Not scored: {name} is far too large.", name=name), fatal=True)
     notes.add(
         ((values < variable.low) | (values > variable.high)) & ~huge,
-        f"{name} is outside the training range ({value(variable.low)} to {value(variable.high)}).",
+        say(
+            "{name} is outside the training range ({low} to {high}).",
+            name=name,
+            low=value(variable.low),
+            high=amount(variable.column, value(variable.high)),
+        ),
     )
     unusable = huge | refused | (absent & (variable.fill is None))
     return np.where(unusable, variable.centre, values) if unusable.any() else values
 
 
-def _codes(table: Table, column: str, variable: Category, notes: _Notes) -> np.ndarray:
-    name, levels = variable.column, variable.levels
-    refused = np.zeros(len(table), bool)
+def _codes(cells: NewCells, variable: Category) -> np.ndarray:
+    name, levels, notes = column(variable.column), variable.levels, cells.notes
     if variable.cuts:
-        values, refused = _amounts(table, column, variable, notes)
+        values, refused = cells.numbers(variable)
         labels = banded(values, variable.cuts)
     else:
         known = dict.fromkeys(x for x in (*levels, *variable.merge) if x != MISSING)
-        labels = table.replay_labels(column, variable.reading, variable.decimal, known)
+        labels, refused = cells.labels(variable, known)
     labels = merged(labels, variable.merge, levels)
     filler = levels.index(MISSING) if MISSING in levels else -1
     codes = recoded(labels.codes, matching(labels.levels, levels), filler)
     absent = labels.codes < 0
-    notes.add(absent & ~refused & (filler < 0), f"Not scored: {name} is missing.", fatal=True)
+    missing = _no_value(cells, variable, say("Not scored: {name} is missing.", name=name))
+    notes.add(absent & ~refused & (filler < 0), missing, fatal=True)
     if (unseen := (codes < 0) & ~absent).any():
-        texts = [f"Not scored: the model never saw {quoted(x)} in {name}." for x in labels.levels]
+        texts = [
+            say("Not scored: the model never saw {level} in {name}.", level=quoted(x), name=name)
+            for x in labels.levels
+        ]
         notes.add(unseen, *texts, which=labels.codes, fatal=True)
     return np.maximum(codes, 0)

@@ -4,17 +4,20 @@ import difflib
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from logreg.design import names, people
+from logreg.design.computed import prepared
+from logreg.design.formulas import ancestors, relatives
 from logreg.design.settings import AUTO, Settings
 from logreg.errors import DataError
+from logreg.memo import once
+from logreg.messages import paragraph, say
 from logreg.parallel import each
 from logreg.tables import Table, fold_label
-from logreg.wording import named, percent, quoted
+from logreg.wording import named, percent, quoted, quoted_column
 
 Role = Literal["outcome", "number", "category", "weights", "groups", "left_out"]
 
@@ -25,7 +28,7 @@ REPEATED_SHARE = 0.1  # An identifier whose repeats hold this share of the rows 
 
 
 @dataclass(frozen=True)
-class Profile:
+class ColumnProfile:
     """`distinct` is counted only where a default depends on it: in labels and whole numbers."""
 
     kind: str
@@ -39,7 +42,7 @@ class Profile:
     naming: people.Naming | None = None
 
     @classmethod
-    def of(cls, table: Table, name: str) -> "Profile":
+    def of(cls, table: Table, name: str) -> "ColumnProfile":
         kind, rows = table.kinds[name], len(table)
         if kind == "number":
             profile = cls._of_numbers(table.numbers(name))
@@ -54,7 +57,7 @@ class Profile:
         return cls(kind, rows, int(table.frame[name].count()))
 
     @classmethod
-    def _of_numbers(cls, values: np.ndarray) -> "Profile":
+    def _of_numbers(cls, values: np.ndarray) -> "ColumnProfile":
         rows = len(values)
         if np.isnan(values.min()):
             values = values[~np.isnan(values)]
@@ -83,49 +86,50 @@ def _may_identify(table: Table, name: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnRole:
     name: str
     role: Role
     kind: Literal["number", "category"]  # How it is read, if it is used.
-    profile: Profile
+    profile: ColumnProfile
     reason: str = ""
     doubt: str | None = None  # The kind of finding that its default role gives rise to.
     private: bool = False  # Its values point to individuals.
     twin: str | None = None  # The column that it is nested in, or that is nested in it.
 
-    def left_out(self, doubt: str, reason: str) -> "Column":
+    def left_out(self, doubt: str | None, reason: str) -> "ColumnRole":
         return replace(self, role="left_out", doubt=doubt, reason=reason)
 
 
-def with_role(columns: dict[str, Column], *roles: Role) -> list[str]:
+Column = ColumnRole
+
+
+def with_role(columns: dict[str, ColumnRole], *roles: Role) -> list[str]:
     return [name for name, column in columns.items() if column.role in roles]
 
 
 def check_names(table: Table, wanted: list[str]) -> None:
     for name in wanted:
         if name not in table.kinds:
-            close = [own for own in table.columns if fold_label(own) == fold_label(name)]
+            close = [other for other in table.columns if fold_label(other) == fold_label(name)]
             close += difflib.get_close_matches(name, table.columns, n=1)
-            hint = f"Did you mean {quoted(close[0])}?" if close else ""
-            raise DataError(
-                f"There is no column {quoted(name)}. "
-                + (hint or f"The columns are {named(table.columns, 12)}.")
+            hint = (
+                say("Did you mean {name}?", name=quoted(close[0]))
+                if close
+                else say("The columns are {names}.", names=named(table.columns, 12))
             )
+            raise DataError(paragraph(say("There is no column {name}.", name=quoted(name)), hint))
 
 
-_profiles: WeakKeyDictionary[Table, dict[str, Profile]] = WeakKeyDictionary()
+@once
+def profiles(table: Table) -> dict[str, ColumnProfile]:
+    found = each(partial(ColumnProfile.of, table), table.columns, len(table))
+    return dict(zip(table.columns, found, strict=True))
 
 
-def profiles(table: Table) -> dict[str, Profile]:
-    """Computed once for a table, and dropped with it."""
-    if table not in _profiles:
-        found = each(partial(Profile.of, table), table.columns, len(table))
-        _profiles[table] = dict(zip(table.columns, found, strict=True))
-    return _profiles[table]
-
-
-def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
+def assign_roles(table: Table, settings: Settings) -> dict[str, ColumnRole]:
+    table = prepared(table, settings)
     check_names(table, settings.columns())
+    operations = {step.name: step.operation for step in settings.computed}
     special: list[tuple[str | None, Role]] = [
         (settings.outcome, "outcome"),
         (None if settings.weights == AUTO else settings.weights, "weights"),
@@ -135,15 +139,18 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
     taken = [name for name, _ in special if name is not None] + list(settings.predictors or ())
     if twice := [name for name in given if taken.count(name) > 1]:
         raise DataError(
-            f"{quoted(twice[0])} has two roles. A column can be the outcome, a predictor, the row "
-            "count or the subject, but only one of them."
+            say(
+                "{column} has two roles. A column can be the outcome, a predictor, the row "
+                "count or the subject, but only one of them.",
+                column=quoted_column(twice[0]),
+            )
         )
-    columns: dict[str, Column] = {}
+    columns: dict[str, ColumnRole] = {}
     for (name, profile), header in zip(profiles(table).items(), table.header, strict=True):
-        kind = _kind(name, profile, settings)
-        doubt, reason = _doubt(
-            name if header.strip() else "", profile, kind, name in settings.bands
-        )
+        kind, banded = _kind(name, profile, settings, operations.get(name)), name in settings.bands
+        heading = name if header.strip() else ""
+        identifying = None if name in operations else _identifying(heading, profile, kind, banded)
+        doubt, reason = identifying or _doubt(heading, profile, kind, banded)
         private = doubt in ("identifier", "repeated_rows")
         role: Role = kind
         if name in given:
@@ -156,39 +163,76 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, Column]:
         elif name == table.weight_column and settings.weights == AUTO:
             role, doubt, reason = _file_weight(profile)
         elif name == table.survey_weight:
-            role, doubt, reason = "left_out", "survey_weights", "It is a survey weight."
+            role, doubt, reason = "left_out", "survey_weights", say("It is a survey weight.")
         elif doubt not in (None, "maybe_category"):
             role = "left_out"
         elif settings.predictors is not None:
-            role, doubt, reason = "left_out", None, "It was not chosen."
+            role, doubt, reason = "left_out", None, say("It was not chosen.")
         if doubt == "maybe_category" and name in settings.numerical:
             doubt, reason = None, ""
-        columns[name] = Column(name, role, kind, profile, reason, doubt, private)
+        columns[name] = ColumnRole(name, role, kind, profile, reason, doubt, private)
+    if settings.computed and settings.predictors is None:
+        columns |= _giving_away(columns, settings)
+        columns |= _replaced(columns, settings)
     return columns | _subject(columns, settings)
 
 
-def _file_weight(profile: Profile) -> tuple[Role, str | None, str]:
+def _giving_away(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, ColumnRole]:
+    """The predictors that share a source with the outcome, which they would leak."""
+    sources = ancestors(settings.computed, settings.outcome)
+    related = relatives(settings.computed, settings.outcome)
+    return {
+        name: columns[name].left_out(
+            None,
+            say("The outcome is computed from it.")
+            if name in sources
+            else say("It is computed from the outcome, or from the same columns."),
+        )
+        for name in with_role(columns, "number", "category")
+        if name in related
+    }
+
+
+def _replaced(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, ColumnRole]:
+    """The predictors that a computed one stands in for, unless the user has shaped them."""
+    predictors = set(with_role(columns, "number", "category"))
+    paired = [name for pair in settings.interactions for name in pair]
+    replaceable = predictors - {*settings.bands, *settings.splines, *paired}
+    return {
+        name: columns[name].left_out(
+            None, say("{column} is computed from it.", column=quoted_column(step.name))
+        )
+        for step in settings.computed
+        if step.name in predictors
+        for name in step.columns
+        if name in replaceable
+    }
+
+
+def _file_weight(profile: ColumnProfile) -> tuple[Role, str | None, str]:
     if profile.whole and profile.low >= 0:
-        return "weights", None, "The file is weighted by it."
-    return "left_out", "survey_weights", "The file is weighted by it, but it holds no counts."
+        return "weights", None, say("The file is weighted by it.")
+    return "left_out", "survey_weights", say("The file is weighted by it, but it holds no counts.")
 
 
-def _subject(columns: dict[str, Column], settings: Settings) -> dict[str, Column]:
+def _subject(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, ColumnRole]:
     """Of the identifiers that repeat, one is the subject: a number before a name."""
     repeating = [column for column in columns.values() if column.doubt == "repeated_rows"]
-    roles = {x.name: x.left_out("identifier", "It is an identifier.") for x in repeating}
+    roles = {x.name: x.left_out("identifier", say("It is an identifier.")) for x in repeating}
     if repeating and settings.groups == AUTO:
         subject = min(repeating, key=lambda column: column.profile.naming is not None)
         roles[subject.name] = replace(subject, role="groups")
     return roles
 
 
-def _kind(name: str, profile: Profile, settings: Settings) -> Literal["number", "category"]:
+def _kind(
+    name: str, profile: ColumnProfile, settings: Settings, operation: str | None
+) -> Literal["number", "category"]:
     if name in settings.bands or name in settings.categorical:
         return "category"
     if name in settings.numerical:
         return "number"
-    if profile.kind != "number":
+    if profile.kind != "number" or operation == "month":
         return "category"
     if name != settings.outcome:
         return "category" if profile.whole and names.is_code(name) else "number"
@@ -197,50 +241,65 @@ def _kind(name: str, profile: Profile, settings: Settings) -> Literal["number", 
     return "category" if distinct <= 2 or few else "number"
 
 
-def _doubt(name: str, profile: Profile, kind: str, banded: bool) -> tuple[str | None, str]:
-    """What speaks against using a column as it is, if anything, and the reason to show."""
+def _identifying(
+    name: str, profile: ColumnProfile, kind: str, banded: bool
+) -> tuple[str, str] | None:
+    """How a column of the file points to individuals, if it does, and the reason to show."""
+    if not profile.present or profile.kind == "date":
+        return None
     distinct = profile.distinct or 0
-    if not profile.present:
-        return "mostly_missing", "It is empty."
-    if profile.kind == "date":
-        return "date", "It holds dates."
     enough = FEWEST_PEOPLE if profile.naming or names.is_identifier(name) else FEW_VALUES
     is_named_so = names.is_subject(name) and (profile.kind != "number" or profile.whole)
     if distinct >= enough and (is_named_so or profile.naming == "person"):
         if profile.repeated >= REPEATED_SHARE * profile.rows:
-            return "repeated_rows", "It names the subject of several rows."
-        return "identifier", "It is an identifier."
+            return "repeated_rows", say("It names the subject of several {rows}.")
+        return "identifier", say("It is an identifier.")
     if profile.naming:
-        return "identifier", "It seems to name people."
+        return "identifier", say("It seems to name people.")
     if profile.whole and distinct == profile.present > 2:
         measured = names.is_quantity(name) or 1500 < profile.low < profile.high < 2030
         counts_up = profile.consecutive and distinct >= 30 and not measured
         if counts_up or names.is_serial(name) or names.is_subject(name):
-            return "identifier", "It only numbers the rows."
-    own_text = profile.kind == "text" or (profile.kind == "category" and distinct == profile.rows)
-    if own_text and kind == "category" and not banded:
-        return "identifier", "Most rows have their own text, as in an identifier or a comment."
+            return "identifier", say("It only numbers the {rows}.")
+    free_text = profile.kind == "text" or (profile.kind == "category" and distinct == profile.rows)
+    if free_text and kind == "category" and not banded:
+        return "identifier", say(
+            "Most {rows} have their own text, as in an identifier or a comment."
+        )
+    return None
+
+
+def _doubt(name: str, profile: ColumnProfile, kind: str, banded: bool) -> tuple[str | None, str]:
+    """What else speaks against using a column as it is, if anything, and the reason to show."""
+    distinct = profile.distinct or 0
+    if not profile.present:
+        return "mostly_missing", say("It is empty.")
+    if profile.kind == "date":
+        return "date", say("It holds dates.")
     if profile.present < profile.rows / 2:
-        return "mostly_missing", f"It is {percent(1 - profile.present / profile.rows)} empty."
+        share = percent(1 - profile.present / profile.rows)
+        return "mostly_missing", say("It is {share} empty.", share=share)
     if distinct == 1:
-        return "constant", "It has one value only."
+        return "constant", say("It has one value only.")
     if kind == "category" and not banded and distinct > min(MANY_LEVELS, max(20, profile.rows / 4)):
-        return "many_levels", f"It has {distinct:,} levels, too many to learn from."
+        return "many_levels", say(
+            "It has {count:,} levels, too many to learn from.", count=distinct
+        )
     if kind == "number" and profile.consecutive and 3 <= distinct <= FEW_VALUES:
-        return "maybe_category", "Read as a number, though it could be a code."
+        return "maybe_category", say("Read as a number, though it could be a code.")
     coded = kind == "category" and profile.whole and names.is_code(name)
-    return None, "It is named like a code." if coded else ""
+    return None, say("It is named like a code.") if coded else ""
 
 
-def exposed_identifiers(columns: dict[str, Column], settings: Settings) -> tuple[str, ...]:
+def exposed_identifiers(columns: dict[str, ColumnRole], settings: Settings) -> tuple[str, ...]:
     """The private columns whose values a model or its settings would spell out."""
     return tuple(
         name
-        for name, own in columns.items()
-        if own.private
+        for name, column in columns.items()
+        if column.private
         and (
-            own.role in ("category", "outcome")
-            or (own.role == "number" and (names.is_subject(name) or own.profile.naming))
+            column.role in ("category", "outcome")
+            or (column.role == "number" and (names.is_subject(name) or column.profile.naming))
             or name in (*settings.merge, *settings.reference)
         )
     )

@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from logreg.design import duplicates, screening
-from logreg.design.computed import prepared
+from logreg.design.computed import days, prepared
 from logreg.design.non_answers import without_non_answers
-from logreg.design.roles import FEW_VALUES, Column, assign_roles, with_role
+from logreg.design.roles import FEW_VALUES, ColumnRole, assign_roles, with_role
 from logreg.design.settings import AUTO, Settings
 from logreg.design.variables import kept_rows, read_labels
 from logreg.errors import DataError
+from logreg.memo import latest
+from logreg.messages import say
 from logreg.models.fitting import MAX_CLASSES
 from logreg.tables import Labels, Table
-from logreg.wording import named, percent, quoted
+from logreg.wording import named_columns, percent, quoted_column
 
 MAX_COUNT = 1e12
 ACTIVE = ("outcome", "number", "category", "weights")  # The roles whose gaps matter.
 FEW_ARMS = 3  # A coarser column with this few levels is the question, as a trial's arms are.
 
 Values = np.ndarray | Labels
-Columns = dict[str, Column]
+Columns = dict[str, ColumnRole]
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,9 @@ class Selection:
     account: Account
 
 
+@latest
 def column_roles(table: Table, settings: Settings) -> Columns:
     """Each column's final role; or its role taken alone, where the settings give no model."""
-    table = prepared(table, settings)
     try:
         return select(table, settings).columns
     except DataError:
@@ -63,14 +66,15 @@ def column_roles(table: Table, settings: Settings) -> Columns:
 
 def select(table: Table, settings: Settings) -> Selection:
     if not (len(table) and table.columns):
-        raise DataError("The table has no rows or no columns, so there is nothing to fit.")
+        raise DataError(say("The table has no rows or no columns, so there is nothing to fit."))
     table = without_non_answers(prepared(table, settings), settings)
     columns = assign_roles(table, settings)
+    check_sources(columns, settings)
     names = [settings.outcome, *with_role(columns, "number", "category")]
     values = {name: _read(table, columns[name], settings) for name in names}
     counter = next(iter(with_role(columns, "weights")), None)
     counts = None if counter is None else _counts(table, counter)
-    unique = ~duplicates.repeated(table) if settings.drop_duplicates else np.ones(len(table), bool)
+    unique = duplicates.unrepeated(table, settings)
     wanted = _wanted(table, settings, columns, unique if counts is None else unique & (counts != 0))
     gaps = {name: _gaps(column) & wanted for name, column in values.items()}
     if counter is not None and counts is not None:
@@ -99,11 +103,28 @@ def select(table: Table, settings: Settings) -> Selection:
     return selection(columns | nested) if nested else chosen
 
 
-def _read(table: Table, column: Column, settings: Settings) -> Values:
+def check_sources(columns: Columns, settings: Settings) -> None:
+    for step in settings.computed:
+        if private := [name for name in step.columns if columns[name].private]:
+            raise DataError(
+                say(
+                    "{column} identifies individuals, so {computed} cannot be computed from it.",
+                    column=quoted_column(private[0]),
+                    computed=quoted_column(step.name),
+                )
+            )
+
+
+def _read(table: Table, column: ColumnRole, settings: Settings) -> Values:
     name = column.name
     if column.kind == "number" or name in settings.bands:
         if column.profile.kind != "number" and np.isnan(table.numbers(name)).all():
-            raise DataError(f"{quoted(name)} holds no numbers, so it cannot be read as a number.")
+            raise DataError(
+                say(
+                    "{column} holds no numbers, so it cannot be read as a number.",
+                    column=quoted_column(name),
+                )
+            )
         if column.kind == "number":
             return table.numbers(name)
     return read_labels(table, name, settings.bands.get(name, ()), settings.merge.get(name, {}))
@@ -114,19 +135,38 @@ def _gaps(column: Values) -> np.ndarray:
 
 
 def _counts(table: Table, name: str) -> np.ndarray:
-    counts = table.numbers(name)
+    counts, column = table.numbers(name), quoted_column(name)
     if np.isnan(counts).all():
-        raise DataError(f"{quoted(name)} holds no numbers, so it cannot be the row count.")
-    for wrong, problem in (
-        (counts < 0, "is negative"),
-        (counts > MAX_COUNT, "is above a million million"),
-        (counts % 1 > 0, "is a fraction; survey weights need other standard errors than counts do"),
-    ):
-        if wrong.any():
-            raise DataError(
-                f"Row counts must be whole numbers, but {quoted(name)} in row "
-                f"{table.row_numbers[wrong.argmax()]} {problem}."
+        raise DataError(
+            say("{column} holds no numbers, so it cannot be the row count.", column=column)
+        )
+
+    def first(wrong: np.ndarray) -> dict[str, Any]:
+        return {"column": column, "number": table.row_numbers[wrong.argmax()]}
+
+    if (wrong := counts < 0).any():
+        raise DataError(
+            say(
+                "Row counts must be whole numbers, but {column} in row {number} is negative.",
+                **first(wrong),
             )
+        )
+    if (wrong := counts > MAX_COUNT).any():
+        raise DataError(
+            say(
+                "Row counts must be whole numbers, but {column} in row {number} is above a million "
+                "million.",
+                **first(wrong),
+            )
+        )
+    if (wrong := counts % 1 > 0).any():
+        raise DataError(
+            say(
+                "Row counts must be whole numbers, but {column} in row {number} is a fraction; "
+                "survey weights need other standard errors than counts do.",
+                **first(wrong),
+            )
+        )
     return counts
 
 
@@ -134,13 +174,18 @@ def _wanted(table: Table, settings: Settings, columns: Columns, rows: np.ndarray
     for name, rule in settings.keep.items():
         if columns[name].private and rule.levels is not None:
             raise DataError(
-                f"{quoted(name)} identifies individuals, and a choice of its levels would go into "
-                "every shared file. Choose the rows by another column."
+                say(
+                    "{column} identifies individuals, and a choice of its levels would go into "
+                    "every shared file. Choose the {rows} by another column.",
+                    column=quoted_column(name),
+                )
             )
+        if rule.is_period:
+            days(table, name)  # Refuses a column of anything but dates.
         rows = rows & kept_rows(table, name, rule)
     if not rows.any():
-        deciding = named(settings.keep or with_role(columns, "weights"))
-        raise DataError(f"No row passes the choice of rows by {deciding}.")
+        deciding = named_columns(settings.keep or with_role(columns, "weights"))
+        raise DataError(say("No {row} passes the choice of {rows} by {columns}.", columns=deciding))
     return rows
 
 
@@ -161,15 +206,18 @@ def _too_costly(
         if isinstance(outcome, Labels):
             telling = screening.telling_class(gaps[name][known], outcome.codes[known])
             if telling is not None:
-                reason = "It is missing for nearly all of one class, and so gives the outcome away."
+                reason = say(
+                    "It is missing for nearly all of one class, and so gives the outcome away."
+                )
                 left_out[name] = columns[name].left_out("telling_gaps", reason)
 
     if settings.missing == "drop":
         losses = {name: gaps[name] & known for name in predictors if name not in left_out}
         for name in screening.costliest(losses, known.sum()):
-            reason = (
-                f"It is {percent(losses[name].sum() / known.sum())} empty, and with other such "
-                "columns would cost over half of the rows."
+            reason = say(
+                "It is {share} empty, and with other such columns would cost over half of the "
+                "{rows}.",
+                share=percent(losses[name].sum() / known.sum()),
             )
             left_out[name] = columns[name].left_out("costly_gaps", reason)
 
@@ -179,7 +227,7 @@ def _too_costly(
         if isinstance(labels := values[name], Labels) and name not in left_out
     }
     for name in screening.costliest(losses, known.sum()):
-        reason = "Too many of its levels have one row only."
+        reason = say("Too many of its levels have one {row} only.")
         left_out[name] = columns[name].left_out("many_levels", reason)
     return left_out
 
@@ -217,31 +265,41 @@ def _check_classes(
     sizes = np.bincount(codes[used], None if counts is None else counts[used])
     if (classes := np.count_nonzero(sizes)) > MAX_CLASSES:
         raise DataError(
-            f"{quoted(name)} has {classes:,} different values; the limit is {MAX_CLASSES} classes. "
-            "Merge some of them, or choose another outcome."
+            say(
+                "{column} has {count:,} different values; the limit is {limit} classes. "
+                "Merge some of them, or choose another outcome.",
+                column=quoted_column(name),
+                count=classes,
+                limit=MAX_CLASSES,
+            )
         )
     if classes > 1 and np.count_nonzero(sizes > 1) < 2:
         raise DataError(
-            f"{quoted(name)} needs two classes with at least two usable rows each. "
-            "Add rows, or choose another outcome."
+            say(
+                "{column} needs two classes with at least two usable {rows} each. "
+                "Add {rows}, or choose another outcome.",
+                column=quoted_column(name),
+            )
         )
 
 
 def _no_row(account: Account) -> str:
     if account.lone_levels:
-        return (
-            f"No two rows share a level of {named(account.lone_levels, 3)}, so there is nothing "
-            "to learn from. Leave that out of the predictors, or merge its levels."
+        return say(
+            "No two {rows} share a level of {columns}, so there is nothing "
+            "to learn from. Leave that out of the predictors, or merge its levels.",
+            columns=named_columns(account.lone_levels, 3),
         )
     if account.rare_classes:
-        return "Only one row is usable. Add rows, or leave out the columns that have gaps."
-    return (
-        f"Every row has a missing value, most often in {named(account.gaps, 3)}. "
-        "Leave out the emptiest columns, or fill in missing values."
+        return say("Only one {row} is usable. Add {rows}, or leave out the columns that have gaps.")
+    return say(
+        "Every {row} has a missing value, most often in {columns}. "
+        "Leave out the emptiest columns, or fill in missing values.",
+        columns=named_columns(account.gaps, 3),
     )
 
 
-def _nested(table: Table, chosen: Selection, settings: Settings) -> Iterator[Column]:
+def _nested(table: Table, chosen: Selection, settings: Settings) -> Iterator[ColumnRole]:
     """New roles where one category lies within another, so that both cannot be predictors."""
     columns = chosen.columns
     predictors = {name: x for name, x in chosen.values.items() if name != settings.outcome}
@@ -267,13 +325,15 @@ def _nested(table: Table, chosen: Selection, settings: Settings) -> Iterator[Col
             and len(arms) <= FEW_ARMS
             and min(arms) > 1
         ):
-            reason = f"Each of its levels lies within one level of {quoted(outer)}."
+            reason = say(
+                "Each of its levels lies within one level of {column}.", column=quoted_column(outer)
+            )
             yield replace(columns[inner], role="groups", doubt="nested", reason=reason, twin=outer)
             pairs = [pair for pair in pairs if inner not in pair]
             break
     for inner, outer in pairs:
         if inner in predictors:
-            reason = f"It only groups the levels of {quoted(inner)}."
+            reason = say("It only groups the levels of {column}.", column=quoted_column(inner))
             yield replace(columns[outer].left_out("nested", reason), twin=inner)
 
 

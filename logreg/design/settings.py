@@ -1,15 +1,19 @@
 """The one record of what the user chose."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from datetime import datetime
 from typing import Any, Literal
 
-from logreg.design.formulas import Computed
+import numpy as np
+
+from logreg.design.formulas import Computed, as_days
+from logreg.design.recipes import Recipe, as_recipe
 from logreg.errors import DataError
-from logreg.messages import Label
+from logreg.messages import Label, amount, column, level, say
 from logreg.models.descent import Descent
-from logreg.wording import listed, value
+from logreg.wording import listed, quoted, quoted_column, value
 
 AUTO = "auto"
 SOLVERS = ("newton", "batch", "per_row")
@@ -17,25 +21,75 @@ SOLVERS = ("newton", "batch", "per_row")
 
 @dataclass(frozen=True)
 class Keep:
-    """The rows to keep: those with one of `levels`, or from `low` to `high` inclusive."""
+    """The rows to keep: by `levels`, from `low` to `high`, or from `since` to `until`.
+
+    Both ends are included. Dates are days, as "2024-01-31", whatever the time of day.
+    """
 
     levels: tuple[str, ...] | None = None
     low: float | None = None
     high: float | None = None
+    since: str | None = None
+    until: str | None = None
+    recipe: Recipe | None = field(default=None, compare=False, repr=False)  # In a saved model.
 
     def __post_init__(self) -> None:
+        vars(self).update(
+            levels=None if self.levels is None else _texts(self.levels),
+            low=_bound(self.low),
+            high=_bound(self.high),
+            since=_day(self.since),
+            until=_day(self.until),
+            recipe=as_recipe(self.recipe),
+        )
+        if self.is_period and (self.levels, self.low, self.high) != (None, None, None):
+            raise DataError(say("Keep rows by dates, by levels or by numbers, but not by several."))
+
+    @property
+    def is_period(self) -> bool:
+        return bool(self.since or self.until)
+
+    def covers(self, values: np.ndarray) -> np.ndarray:
+        """Which numbers lie in the range, or which days since 1970 in the period."""
+        ends = (
+            as_days(np.array([self.since, self.until], "M8[D]"))
+            if self.is_period
+            else np.array([self.low, self.high], float)
+        )
+        return ~(np.isnan(values) | (values < ends[0]) | (values > ends[1]))
+
+    def condition(self, name: str, shown: Callable[[str], str] = quoted_column) -> str:
+        """As a clause, such as "“age” is at least 18", for the column `name`."""
+        subject = shown(name)
         if self.levels is not None:
-            object.__setattr__(self, "levels", _texts(self.levels))
-        for name in ("low", "high"):
-            if (bound := getattr(self, name)) is not None:
-                object.__setattr__(self, name, None if math.isinf(float(bound)) else float(bound))
+            levels = [level(name, code) for code in self.levels]
+            if len(levels) < 3:
+                return say("{name} is {levels}", name=subject, levels=listed(levels, last="or"))
+            return say("{name} is one of {levels}", name=subject, levels=listed(levels, 8))
+        low, high = (None if x is None else amount(name, value(x)) for x in (self.low, self.high))
+        if self.since and self.until:
+            return say(
+                "{name} is from {since} to {until}",
+                name=subject,
+                since=self.since,
+                until=self.until,
+            )
+        if self.since:
+            return say("{name} is on or after {since}", name=subject, since=self.since)
+        if self.until:
+            return say("{name} is on or before {until}", name=subject, until=self.until)
+        if low and high:
+            return say(
+                "{name} is at least {low} and at most {high}", name=subject, low=low, high=high
+            )
+        if low:
+            return say("{name} is at least {low}", name=subject, low=low)
+        if high:
+            return say("{name} is at most {high}", name=subject, high=high)
+        return say("{name} is a number", name=subject)
 
     def __str__(self) -> str:
-        if self.levels is not None:
-            few = len(self.levels) < 3
-            return "is " + (" or ".join(self.levels) if few else "one of " + listed(self.levels, 8))
-        bounds = (("at least", self.low), ("at most", self.high))
-        return "is " + " and ".join(f"{word} {value(x)}" for word, x in bounds if x is not None)
+        return self.condition("", column).strip()
 
 
 @dataclass(frozen=True)
@@ -72,17 +126,27 @@ class Settings:
         except DataError:
             raise
         except (TypeError, ValueError, AttributeError) as error:
-            raise DataError(f"A setting has the wrong form: {error}.") from None
+            raise DataError(
+                say("A setting has the wrong form: {error}.", error=str(error))
+            ) from None
         if self.l2 != "cv" and not 0 <= self.l2 < math.inf:
-            raise DataError('The L2 strength must be a number that is 0 or more, or "cv".')
+            raise DataError(say('The L2 strength must be a number that is 0 or more, or "cv".'))
         if self.solver not in SOLVERS:
-            raise DataError(f"The solver must be one of {listed(SOLVERS)}, not {self.solver!r}.")
+            raise DataError(
+                say(
+                    "The solver must be one of {solvers}, not {given!r}.",
+                    solvers=listed(SOLVERS),
+                    given=self.solver,
+                )
+            )
         if self.missing not in ("drop", "fill"):
-            raise DataError(f'Missing values are "drop" or "fill", not {self.missing!r}.')
+            raise DataError(
+                say('Missing values are "drop" or "fill", not {given!r}.', given=self.missing)
+            )
         if not 0 <= self.threshold <= 1:
-            raise DataError("The threshold must lie between 0 and 1.")
+            raise DataError(say("The threshold must lie between 0 and 1."))
         if not all(math.isfinite(cut) for cuts in self.bands.values() for cut in cuts):
-            raise DataError("Bands must be cut at finite numbers.")
+            raise DataError(say("Bands must be cut at finite numbers."))
 
     def _tidied(self) -> dict[str, Any]:
         """Lists as tuples and labels as text, so that equal choices compare equal."""
@@ -100,7 +164,7 @@ class Settings:
                 str(name): rule if isinstance(rule, Keep) else Keep(**rule)
                 for name, rule in self.keep.items()
             },
-            "merge": {str(name): _text_map(own) for name, own in self.merge.items() if own},
+            "merge": {str(name): _text_map(to) for name, to in self.merge.items() if to},
             "bands": {
                 str(name): tuple(sorted({float(cut) for cut in cuts}))
                 for name, cuts in self.bands.items()
@@ -139,7 +203,7 @@ class Settings:
         defaults, plain = Settings(self.outcome), asdict(self)
         return {
             name: plain[name]
-            for name in (own.name for own in fields(self))
+            for name in (setting.name for setting in fields(self))
             if name == "outcome" or getattr(self, name) != getattr(defaults, name)
         }
 
@@ -165,6 +229,20 @@ class Settings:
             *(name for pair in self.interactions for name in pair),
             *(name for step in self.computed for name in step.columns),
         ]
+
+
+def _bound(given: float | None) -> float | None:
+    return None if given is None or math.isinf(float(given)) else float(given)
+
+
+def _day(given: Any) -> str | None:
+    """From a date, or its text with the year first."""
+    try:
+        return None if given is None else datetime.fromisoformat(str(given)).date().isoformat()
+    except ValueError:
+        raise DataError(
+            say("{text} is not a date such as 2024-01-31.", text=quoted(str(given)))
+        ) from None
 
 
 def _label(given: Label | Mapping[str, Any] | str) -> Label:

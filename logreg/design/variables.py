@@ -6,15 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
+from logreg.design.computed import days, is_computed, recipe_for
+from logreg.design.recipes import Recipe, as_recipe, resembles
 from logreg.design.settings import Keep
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.models.extremes import spaced, usual_spread
 from logreg.tables import NO_WORDS, YES_WORDS, Labels, Table, fold_label
 from logreg.tables.cells.column_reading import Reading
-from logreg.wording import number, quoted, round_step, value
+from logreg.wording import number, quoted_column, round_step, value
 
 MISSING = "(missing)"
-SWAMPED = 1000  # An SD this many times the usual spread is the work of a few far-out rows.
+OUTLIER_SD_RATIO = 1000  # An SD this many times the usual spread comes from a few outliers.
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,10 @@ class Number:
     two_valued: bool
     fill: float | None = None  # What stands in for a missing value, if anything may.
     reading: Reading = field(default_factory=Reading)
+    recipe: Recipe | None = None  # If the column is computed.
+
+    def __post_init__(self) -> None:
+        vars(self).update(recipe=as_recipe(self.recipe))
 
     @classmethod
     def learn(
@@ -39,10 +46,15 @@ class Number:
             values = np.where(np.isnan(values), fill, values)
         low, high = float(values.min()), float(values.max())
         if max(-low, high) > 1e100 or 0 < high - low < 1e-100:
-            raise DataError(f"The numbers in {quoted(column)} are too extreme. Change their unit.")
+            raise DataError(
+                say(
+                    "The numbers in {column} are too extreme. Change their unit.",
+                    column=quoted_column(column),
+                )
+            )
         centre = float(np.average(values, weights=weights))
         scale = float(np.average(np.square(values - centre), weights=weights)) ** 0.5
-        if 0 < SWAMPED * usual_spread(spaced(values)) < scale:
+        if 0 < OUTLIER_SD_RATIO * usual_spread(spaced(values)) < scale:
             centre = median(values, weights)
         some = values[:100]
         whole = all((x == x.round()).all() for x in (some, values))
@@ -63,10 +75,7 @@ class Number:
         return max(round_step(0.8 * self.scale), 1.0 if self.whole else 0.0)
 
     def is_plausible(self, values: np.ndarray) -> np.ndarray:
-        """Roughly like the training values: enough to tell 5.2 from 5200."""
-        low = self.low / 3 if self.low > 0 else self.low * 3
-        high = self.high * 3 if self.high > 0 else self.high / 3
-        return (low <= values) & (values <= high) & ((values == values.round()) | (not self.whole))
+        return resembles(values, self.low, self.high, self.whole)
 
     def rounded(self, amount: float) -> float:
         """To the digits that matter in this column."""
@@ -92,6 +101,10 @@ class Category:
     cuts: tuple[float, ...] = ()
     merge: Mapping[str, str] = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
+    recipe: Recipe | None = None
+
+    def __post_init__(self) -> None:
+        vars(self).update(recipe=as_recipe(self.recipe))
 
 
 Variable = Number | Category
@@ -102,7 +115,8 @@ def with_reading(variable: Variable, table: Table) -> Variable:
     reading = table.reading(variable.column)
     if isinstance(variable, Category) and not variable.cuts:
         reading = reading.limited_to({*variable.levels, *variable.merge})
-    return replace(variable, reading=reading)
+    recipe = recipe_for(table, variable.column) if is_computed(table, variable.column) else None
+    return replace(variable, reading=reading, recipe=recipe)
 
 
 def quantiles(
@@ -112,8 +126,8 @@ def quantiles(
     present = ~np.isnan(values) if weights is None else ~np.isnan(values) & (weights > 0)
     if not present.any():
         return np.zeros(len(shares))
-    own = None if weights is None else weights[present]
-    return np.quantile(values[present], shares, weights=own, method="inverted_cdf")
+    weights = None if weights is None else weights[present]
+    return np.quantile(values[present], shares, weights=weights, method="inverted_cdf")
 
 
 def median(values: np.ndarray, weights: np.ndarray | None) -> float:
@@ -121,7 +135,7 @@ def median(values: np.ndarray, weights: np.ndarray | None) -> float:
 
 
 def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
-    """Each band includes its lower end."""
+    """Each band includes its lower end. These are levels, which a saved model holds as text."""
     ends = [value(cut) for cut in cuts]
     if len(set(ends)) < len(ends):
         ends = [number(cut, 17) for cut in cuts]
@@ -175,18 +189,19 @@ def merged(labels: Labels, merge: Mapping[str, str], known: Sequence[str] = ()) 
 
 def kept_rows(table: Table, column: str, rule: Keep) -> np.ndarray:
     if rule.levels is not None:
-        labels = table.labels(column, rule.levels)
-        exact = set(rule.levels) <= set(labels.levels)
-        found = matching(labels.levels, rule.levels)
-        wanted = [
-            x in rule.levels if exact else at >= 0
-            for x, at in zip(labels.levels, found, strict=True)
-        ]
-        return np.array([*wanted, False])[labels.codes]
-    values = table.numbers(column)
-    return (values >= (-np.inf if rule.low is None else rule.low)) & (
-        values <= (np.inf if rule.high is None else rule.high)
-    )
+        return kept_labels(table.labels(column, rule.levels), rule.levels)
+    if not rule.is_period:
+        return rule.covers(table.numbers(column))
+    has_dates = table.kinds[column] == "date"
+    return rule.covers(days(table, column)) if has_dates else np.zeros(len(table), bool)
+
+
+def kept_labels(labels: Labels, levels: Sequence[str]) -> np.ndarray:
+    """The rows with one of these levels."""
+    exact = set(levels) <= set(labels.levels)
+    found = matching(labels.levels, levels)
+    wanted = [x in levels if exact else at >= 0 for x, at in zip(labels.levels, found, strict=True)]
+    return np.array([*wanted, False])[labels.codes]
 
 
 def yes_and_no(levels: Sequence[str]) -> tuple[str, str] | None:
