@@ -207,6 +207,14 @@ def test_a_computed_column_has_its_unit_and_is_defined_in_the_methods(spss):
     assert "“Net” is “Weight” minus “Daily dose”." in said(analysis, methods.wording(analysis))
 
 
+def test_a_filter_on_dates_is_put_in_words(people):
+    frame = people.assign(seen=pd.date_range("2024-01-01", periods=len(people)))
+    analysis = logreg.analyze(frame, "ill", ["age"], keep={"seen": logreg.Keep(since="2024-02-01")})
+    assert "where seen is on or after 2024-02-01 were eligible (269 of 300)" in methods.wording(
+        analysis
+    )
+
+
 def test_labels_are_text(people):
     labels = {
         "age": Label("</script><b>x {rows}", "<i>"),

@@ -119,7 +119,7 @@ def about(model: Model) -> str:
     """What the model predicts, and from what."""
     outcome = quoted_column(model.outcome.column)
     learned = phrases.row_count(model.rows_used)
-    if kept := [phrases.kept(name, rule) for name, rule in model.settings.keep.items()]:
+    if kept := [rule.condition(name, column) for name, rule in model.settings.keep.items()]:
         learned = say_count(
             "{count} {row} where {conditions}",
             "{count} {rows} where {conditions}",

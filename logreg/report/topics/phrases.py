@@ -20,7 +20,6 @@ from logreg.design.labels import (
     level_name,
     quoted_level,
 )
-from logreg.design.settings import Keep
 from logreg.design.terms import Bend
 from logreg.design.variables import MISSING, Category, Variable
 from logreg.messages import (
@@ -182,24 +181,6 @@ def joined(separator: str, items: Sequence[str]) -> str:
 
 def with_value(name: str, shown: str) -> str:
     return say("{column}: {value}", column=name, value=shown)
-
-
-def kept(name: str, rule: Keep) -> str:
-    """What a row had to meet: "age is at least 18"."""
-    shown = column(name)
-    if rule.levels is not None:
-        levels = class_names(name, rule.levels)
-        if len(levels) < 3:
-            return say("{column} is {levels}", column=shown, levels=listed(levels, last="or"))
-        return say("{column} is one of {levels}", column=shown, levels=listed(levels, 8))
-    low, high = (None if x is None else amount(name, value(x)) for x in (rule.low, rule.high))
-    if low and high:
-        return say(
-            "{column} is at least {low} and at most {high}", column=shown, low=low, high=high
-        )
-    if low:
-        return say("{column} is at least {low}", column=shown, low=low)
-    return say("{column} is at most {high}", column=shown, high=high or "∞")
 
 
 def is_linked(analysis: Analysis, name: str) -> bool:

@@ -61,7 +61,7 @@ def _shortened_labels(table: Table) -> list[Block]:
 
 def choice_of_rows(analysis: Analysis) -> str:
     """What a row had to meet: "age is at least 18 and n is not 0"."""
-    rules = [phrases.kept(name, rule) for name, rule in analysis.settings.keep.items()]
+    rules = [rule.condition(name, column) for name, rule in analysis.settings.keep.items()]
     if counter := analysis.cases.weight_column:
         rules.append(say("{column} is not 0", column=column(counter)))
     return listed(rules, 20)
