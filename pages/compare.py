@@ -88,7 +88,7 @@ match tab(tabs | {"family": say("How they differ")}, "compare_tab"):
                 "compared",
                 first,
                 width=320,
-                **column_options(analysis.fitted.ranked),
+                **column_options(analysis.ranked),
             )
             output = class_picker(analysis.classes)
         show(comparison.curves(analysis, name, output, strength), "curves")

@@ -23,7 +23,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     model_settings.panel()
 analysis = require_analysis()
-ranked = analysis.fitted.ranked
+ranked = analysis.ranked
 
 with st.container():
     show(summary.verdict(analysis), "verdict")

@@ -16,7 +16,7 @@ VARIANTS = ("filled, at 20%", "penalised", "bent", "crossed")
 
 
 def varied(plain, variant):
-    strongest = plain.fitted.ranked
+    strongest = plain.ranked
     numbers = [x for x in strongest if not has_levels(plain.cases.variables[x])]
     return {
         "defaults": {},
@@ -94,7 +94,7 @@ def check_threshold(analysis):
 
 def check_sentences(analysis):
     """A predictor's direction and clarity are those of its odds ratios."""
-    names = analysis.fitted.ranked[:6]
+    names = analysis.ranked[:6]
     texts = {x.label: x.text for x in effects.sentences(analysis, names) if isinstance(x, Text)}
     for name in names:
         table = analysis.contrasts(name).query("level != '(missing)'").dropna(subset="estimate")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from logreg.analysis import contrasts, likelihood
+from logreg.analysis import contrasts, importance
 from logreg.analysis.calibration import Calibration
 from logreg.analysis.checks import (
     independence,
@@ -23,18 +23,23 @@ from logreg.analysis.coefficients import coefficient_table
 from logreg.analysis.comparison import Comparison
 from logreg.analysis.decisions import Curves
 from logreg.analysis.effects import Effects
+from logreg.analysis.estimates import Estimates
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import Test
+from logreg.analysis.inference.wald import Inference, Test
 from logreg.analysis.influence import Influence
-from logreg.analysis.lazy import once
 from logreg.analysis.model import Model
 from logreg.analysis.observed import Bins, along
 from logreg.analysis.scores import Measures
 from logreg.analysis.validation import Validation
 from logreg.design.cases import Cases, Task, select_cases
+from logreg.design.encoding import Encoding
+from logreg.design.labels import labelled_settings
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
+from logreg.design.terms import Bend
 from logreg.errors import DataError
+from logreg.memo import once
+from logreg.messages import say
 from logreg.numerics import numerics
 from logreg.parallel import together
 from logreg.progress import checkpoint
@@ -54,13 +59,13 @@ def analyze(
     """
     if not isinstance(data, Table | pd.DataFrame):
         raise DataError("Pass a Table from read_table, or a DataFrame.")
-    if unknown := set(choices) - {own.name for own in fields(Settings)}:
+    if unknown := set(choices) - {field.name for field in fields(Settings)}:
         raise DataError(f"There is no setting called {listed(sorted(unknown))}.")
     table = data if isinstance(data, Table) else Table.from_frame(data)
     if predictors is not None:
         choices["predictors"] = predictors
     settings = (outcome if isinstance(outcome, Settings) else Settings(outcome)).but(**choices)
-    checkpoint("Fitting the model")
+    checkpoint(say("Fitting the model"))
     fitted = Fitted.of(select_cases(table, settings), settings)
     validation, effects = Validation(fitted), Effects(fitted)
     return Analysis(table, settings, fitted, validation, effects, Comparison(validation, effects))
@@ -116,6 +121,46 @@ class Analysis:
         return list(self.fitted.predictors)
 
     @property
+    def ranked(self) -> list[str]:
+        """The predictors, strongest first."""
+        return importance.ranked(self.fitted)
+
+    @property
+    def encoding(self) -> Encoding:
+        return self.fitted.encoding
+
+    @property
+    def inference(self) -> Inference:
+        return self.fitted.inference
+
+    @property
+    def filled(self) -> list[str]:
+        """The predictors in which missing values were filled in."""
+        return self.fitted.filled
+
+    @property
+    def is_separated(self) -> bool:
+        return self.fitted.fit.separated is not None
+
+    @property
+    def separating(self) -> list[str]:
+        return self.fitted.separating
+
+    @property
+    def has_aliases(self) -> bool:
+        """Whether some comparisons cannot be estimated."""
+        return self.fitted.has_aliases
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether cross-validation chose `l2`."""
+        return self.fitted.procedure.tunes(self.fitted.objective)
+
+    def partners(self, name: str) -> list[str]:
+        """The predictors that this one interacts with."""
+        return contrasts.partners(self.fitted, name)
+
+    @property
     def l2(self) -> float:
         """The penalty in force, on standardised columns."""
         return self.fitted.fit.l2
@@ -126,9 +171,10 @@ class Analysis:
 
     @property
     def log_likelihood(self) -> float:
-        return likelihood.log_likelihood(self.fitted)
+        return self.fitted.family.log_likelihood(self.fitted.loss, self.cases.count)
 
     @once
+    @numerics()
     def _coefficients(self) -> pd.DataFrame:
         return coefficient_table(self.fitted)
 
@@ -137,6 +183,7 @@ class Analysis:
         return self._coefficients().copy()
 
     @once
+    @numerics()
     def contrasts(self, *names: str) -> pd.DataFrame:
         """The predictors' comparisons as they are shown, in log-odds or the outcome's units."""
         return contrasts.contrast_table(self.fitted, names or self.predictors)
@@ -145,34 +192,56 @@ class Analysis:
     @numerics()
     def odds_ratios(self) -> pd.DataFrame:
         """Empty for a numeric outcome."""
-        return contrasts.as_odds_ratios(self.contrasts().head(None if self.classes else 0))
+        return contrasts.as_odds_ratios(
+            self.contrasts().head(None if self.fitted.family.has_odds_ratios else 0)
+        )
 
     @once
+    @numerics()
     def unadjusted(self, name: str) -> pd.DataFrame:
         """Like `contrasts`, with no other predictor in the model."""
-        checkpoint("Fitting each predictor on its own")
+        checkpoint(say("Fitting each predictor on its own"))
         return contrasts.contrast_table(contrasts.alone(self.fitted, name), [name])
 
     @once
+    @numerics()
     def observed(self, name: str) -> Bins:
         """The outcome along a predictor, before any adjustment."""
         return along(self.cases, name)
 
+    @numerics()
+    def misfit(self, name: str) -> tuple[int, Bins]:
+        """The output that strays most along a predictor; its observed, then predicted, means."""
+        pairs = np.stack([self.cases.observed(), self.fitted.predictions], axis=1)
+        bins = {at: along(self.cases, name, pairs[at]) for at in self.fitted.family.outputs}
+        return max(bins.items(), key=lambda item: np.abs(np.diff(item[1].means, axis=0)).sum())
+
     @property
     @once
+    @numerics()
     def statistics(self) -> dict[str, float]:
         """In sample: AIC, BIC and the like."""
-        return likelihood.model_statistics(self.fitted)
+        fitted, cases = self.fitted, self.cases
+        null_loss = fitted.family.null_loss(cases.target, cases.weights)
+        n_parameters = None if fitted.fit.l2 else len(fitted.fit.run.theta)
+        return fitted.family.statistics(fitted.loss, null_loss, cases.count, n_parameters)
+
+    @numerics()
+    def _test(self, tested: np.ndarray) -> Test | None:
+        checkpoint(say("Testing each predictor"))
+        return self.inference.test(tested) if tested.any() else None
 
     @once
     def column_test(self, *columns: str) -> Test | None:
         """Of a predictor with all of its terms, or of an interaction."""
-        checkpoint("Testing each predictor")
-        return likelihood.column_test(self.fitted, columns)
+        return self._test(self.fitted.parameters_of(columns))
 
     @once
     def bend_test(self, name: str) -> Test | None:
-        return likelihood.bend_test(self.fitted, name)
+        """Of a number's bend, against a straight line."""
+        terms = self.encoding.terms
+        bends = [at for at in self.encoding.involving([name]) if isinstance(terms[at], Bend)]
+        return self._test(np.isin(self.fitted.term_of_parameter, bends))
 
     @property
     def column_tests(self) -> dict[tuple[str, ...], Test]:
@@ -184,20 +253,18 @@ class Analysis:
     @once
     def model_test(self) -> Test | None:
         """Of all predictors together, against none."""
-        return (
-            likelihood.dropping(self.fitted, self.fitted.owner >= 0)
-            if self.fitted.has_p_values
-            else None
-        )
+        return self._test(self.fitted.term_of_parameter >= 0)
 
     @property
     @once
+    @numerics()
     def gvif(self) -> dict[str, float]:
         factors = stability.variance_inflation(self.fitted, self.fitted.fit.hessian)
         return {name: factor for name, (factor, _) in factors.items()}
 
     @property
     @once
+    @numerics()
     def influence(self) -> Influence:
         return Influence.of(self.fitted)
 
@@ -215,39 +282,42 @@ class Analysis:
         return Measures(self.validation.in_sample, self.settings.threshold)
 
     @once
-    def calibration(self, line: int) -> Calibration:
+    @numerics()
+    def calibration(self, output: int) -> Calibration:
         """Held out, of the class at this position in `classes`."""
-        return Calibration.of(self.validation.model, line)
+        return Calibration.of(self.validation.model, output)
 
     @once
-    def curves(self, line: int) -> Curves:
-        return Curves.of(self.validation.model.ranking(line))
+    @numerics()
+    def curves(self, output: int) -> Curves:
+        return Curves.of(self.validation.model.ranking(output))
 
     @property
     @once
+    @numerics()
     def checks(self) -> list[Check]:
         fitted, validation, probe = self.fitted, self.validation, shape.Probe(self.fitted)
-        own_rows = validation.in_sample
+        table, family = self.cases.table, fitted.family
         together(
             self.rows_used,
             lambda: validation.entries,
-            lambda: (enough_rows(fitted), own_rows.value("auc" if self.classes else "r2")),
+            lambda: (enough_rows(fitted), validation.in_sample.value(family.measures[0])),
         )
         judged = [performance.check_signal(validation), performance.check_overfitting(validation)]
-        checkpoint("Checking the model")
+        checkpoint(say("Checking the model"))
         return [
             leakage.check_leakage(fitted),
             *judged,
-            *([stability.check_separation(fitted)] if self.classes else []),
+            *([stability.check_separation(fitted)] if "separation" in family.checks else []),
             stability.check_events(fitted),
             stability.check_collinearity(fitted),
             shape.check_bends(probe),
             shape.check_interactions(probe),
-            outliers.check_influence(fitted, self.influence, self.table.row_numbers),
-            independence.check_independence(fitted, self.cases.table),
+            outliers.check_influence(fitted, self.influence, table.row_numbers),
+            independence.check_independence(fitted, table),
             *(
                 [performance.check_calibration(validation, self.calibration)]
-                if self.classes
+                if "miscalibrated" in family.checks
                 else []
             ),
             preparation.check_missing(fitted),
@@ -255,6 +325,7 @@ class Analysis:
 
     @property
     @once
+    @numerics()
     def findings(self) -> list[Finding]:
         """The gravest first, and a cause before the poor predictions that it leads to."""
         outcome = self.settings.outcome
@@ -266,17 +337,16 @@ class Analysis:
 
     @property
     def model(self) -> Model:
-        fitted = self.fitted
+        fitted, inference = self.fitted, self.inference
         encoding, kept = fitted.encoding.pruned(fitted.fit.kept, fitted.predictors)
+        variables = [self.cases.outcome, *encoding.variables.values()]
+        # Only Wald's inference needs no rows.
+        wald = Inference(inference.theta, inference.covariance, inference.df)
         return Model(
-            self.settings,
+            labelled_settings(self.cases.table, self.settings, variables),
             self.cases.outcome,
-            encoding,
+            Estimates(fitted.family, encoding, kept, wald),
             self.method,
-            kept,
-            fitted.fit.theta,
-            fitted.covariance,
-            fitted.residual_df,
             self.rows_used,
             exposed_identifiers(self.cases.columns, self.settings),
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from logreg.analysis.inference import Test, cluster_robust, wald
+from logreg.analysis.inference.wald import Test, wald_test
 from logreg.analysis.observed import Bins
 from logreg.analysis.scores import Scores
 from logreg.design.terms import KNOT_SHARES, natural_spline
@@ -32,10 +32,10 @@ def pooled(ranking: Ranking, bins: int) -> tuple[np.ndarray, np.ndarray, np.ndar
     return sums / rows, events, rows
 
 
-def reliability(scores: Scores, line: int) -> Bins:
+def reliability(scores: Scores, output: int) -> Bins:
     """Observed rates against mean predictions, in up to ten bins."""
     bins = int(np.clip(scores.entries.count // 20, 2, 10))
-    predicted, events, rows = pooled(scores.ranking(line), bins)
+    predicted, events, rows = pooled(scores.ranking(output), bins)
     return Bins(predicted, rows, (events / rows)[None])
 
 
@@ -51,9 +51,9 @@ class Calibration:
     test: Test
 
     @classmethod
-    def of(cls, scores: Scores, line: int) -> "Calibration":
+    def of(cls, scores: Scores, output: int) -> "Calibration":
         entries = scores.entries
-        predicted, events, rows = pooled(scores.ranking(line), FINE_BINS)
+        predicted, events, rows = pooled(scores.ranking(output), FINE_BINS)
         x, y = np.tile(_log_odds(predicted), 2), np.repeat([1, 0], len(rows))
         weights = np.append(events, np.maximum(rows - events, 0))
         knots = tuple(np.unique(quantiles(x, KNOT_SHARES, weights)))
@@ -70,10 +70,14 @@ class Calibration:
             np.abs(expit(curved.matrix.times(run.theta[None])[0]) - expit(x)), weights=weights
         )
         test = Test.of(2 * (run.losses[0] - run.losses[-1]), curved.size)
-        if (groups := entries.groups) is not None and run.hessian is not None:
+        if not entries.sampling.is_simple and run.hessian is not None:
             each_row = problem(
-                _log_odds(scores.values[line]), 1 * (entries.target == line), entries.weights
+                _log_odds(scores.values[output]),
+                (entries.target == output).astype(int),
+                entries.weights,
             )
-            covariance = cluster_robust(each_row, run.theta, run.hessian, groups)
-            test = wald(run.theta - ideal, covariance, groups.max())
+            covariance = entries.sampling.take(entries.rows).sandwich(
+                each_row, run.theta, run.hessian
+            )
+            test = wald_test(run.theta - ideal, covariance, entries.sampling.df(curved.size))
         return cls(float(slope), float(shift.theta[0]), float(gap), test)

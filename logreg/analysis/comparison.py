@@ -10,19 +10,23 @@ import numpy as np
 
 from logreg.analysis.contrasts import moves
 from logreg.analysis.effects import Effects
-from logreg.analysis.lazy import latest, once
-from logreg.analysis.scores import LINEAR_CLIP, Estimate, Scores
-from logreg.analysis.tuning import held_moments, narrowed, ridge_errors, strengths
+from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Estimate, Scores
 from logreg.analysis.validation import Validation
+from logreg.memo import latest, once
+from logreg.messages import say
 from logreg.models.fitting import NONE
 from logreg.models.least_squares import Moments
 from logreg.models.matrix import Matrix
+from logreg.models.tuning import held_moments, narrowed, ridge_errors, strengths
+from logreg.numerics import numerics
 from logreg.progress import checkpoint
 
 Strength = float | Literal["cv"]  # 0 is plain least squares.
+Judgement = Literal["first", "second", "equal", "unknown"]
+MATTERS = 0.05  # Of the smaller error.
 
 
-class _Split(NamedTuple):
+class _SplitMoments(NamedTuple):
     held_matrix: Matrix
     training: Moments
     held: Moments
@@ -43,23 +47,19 @@ class Comparison:
 
     @once
     def _targets(self) -> tuple[np.ndarray, np.ndarray]:
-        """Centred, and their means. Of two classes, the event's line gives the other."""
+        """The outputs worth showing, centred; and their means."""
         cases = self.validation.fitted.cases
-        observed = cases.observed()[len(cases.classes) == 2 :]
+        observed = cases.observed()[cases.family.outputs.start :]
         means = observed.mean(axis=1, keepdims=True)
         return observed - means, means
 
-    def _lines(self, centred: np.ndarray) -> np.ndarray:
-        lines = centred + self._targets()[1]
-        return (
-            np.vstack([1 - lines, lines])
-            if self.validation.fitted.cases.task == "binary"
-            else lines
-        )
+    def _outputs(self, centred: np.ndarray) -> np.ndarray:
+        return self.validation.fitted.family.completed(centred + self._targets()[1])
 
     @once
-    def _splits(self) -> list[_Split]:
-        checkpoint("Fitting linear regression on the same folds")
+    @numerics()
+    def _splits(self) -> list[_SplitMoments]:
+        checkpoint(say("Fitting linear regression on the same folds"))
         fitted, targets, splits = self.validation.fitted, self._targets()[0], []
         for folds in self.validation.repeats:
             matrix = None
@@ -74,16 +74,20 @@ class Comparison:
                 units = units if wide else moments.units(matrix.is_level)
                 references = NONE if wide else fitted.procedure.references
                 splits.append(
-                    _Split(matrix.take(fold.rows), moments, held[at], others, units, references)
+                    _SplitMoments(
+                        matrix.take(fold.rows), moments, held[at], others, units, references
+                    )
                 )
         return splits
 
     @once
+    @numerics()
     def _paths(self) -> list[np.ndarray]:
         return [split.training.ridge_path(self.grid, split.units) for split in self._splits()]
 
     @property
     @once
+    @numerics()
     def held_out_errors(self) -> np.ndarray:
         """The mean squared error at each λ of the grid."""
         pairs = zip(self._splits(), self._paths(), strict=True)
@@ -108,10 +112,12 @@ class Comparison:
         return self._penalised_scores(strength) if strength else self._plain_scores()
 
     @once
+    @numerics()
     def _plain_scores(self) -> Scores:
         return self._scores(0.0)
 
     @latest
+    @numerics()
     def _penalised_scores(self, strength: Strength) -> Scores:
         return self._scores(strength)
 
@@ -121,40 +127,68 @@ class Comparison:
             for at, split in enumerate(self._splits())
         ]
         return Scores(
-            self.validation.entries, self._lines(np.concatenate(held, axis=1)), clip=LINEAR_CLIP
+            self.validation.entries, self._outputs(np.concatenate(held, axis=1)), clip=LINEAR_CLIP
+        )
+
+    @property
+    def first(self) -> Scores:
+        """The fitted model; or, where that is linear itself, plain linear regression."""
+        return (
+            self.scores(0.0) if self.validation.fitted.family.is_linear else self.validation.model
         )
 
     @once
+    @numerics()
     def difference(self, strength: Strength, measure: str) -> Estimate:
-        """Logistic minus linear; for a numeric outcome, plain linear minus linear with L2."""
-        first = self.validation.model if self.validation.fitted.cases.classes else self.scores(0.0)
-        return first.minus(self.scores(strength), measure)
+        """The first model minus the linear one of this strength."""
+        return self.first.minus(self.scores(strength), measure)
+
+    def _errors(self, strength: Strength, measure: str) -> list[float]:
+        values = [scores.value(measure) for scores in (self.first, self.scores(strength))]
+        return sorted(value if measure in LOWER_IS_BETTER else 1 - value for value in values)
+
+    def judge(self, strength: Strength, measure: str) -> Judgement:
+        """Which is better. They are equal only if the interval rules out any gap that matters."""
+        gap = self.difference(strength, measure)
+        if (gap.low > 0 or gap.high < 0) and abs(gap.value) > 1e-12:
+            return "second" if (gap.value > 0) == (measure in LOWER_IS_BETTER) else "first"
+        matters = MATTERS * self._errors(strength, measure)[0] + 1e-12
+        return "equal" if max(-gap.low, gap.high) <= matters else "unknown"
+
+    def gain(self, strength: Strength, measure: str) -> float:
+        """How much smaller the better model's error is, as a share of the other's."""
+        smaller, larger = self._errors(strength, measure)
+        return 1 - smaller / larger
 
     @once
-    def outside(self, line: int | None = None) -> tuple[float, float, float]:
+    @numerics()
+    def outside(self, output: int | None = None) -> tuple[float, float, float]:
         """The shares of rows whose plain linear prediction is below 0, above 1, and either.
 
         For one class, or for any.
         """
         scores = self.scores(0.0)
-        lines = scores.values[scores.focus.start :] if line is None else scores.values[[line]]
-        below, above = lines.min(axis=0) < -1e-9, lines.max(axis=0) > 1 + 1e-9
+        values = scores.values[scores.focus.start :] if output is None else scores.values[[output]]
+        below, above = values.min(axis=0) < -1e-9, values.max(axis=0) > 1 + 1e-9
         share = scores.entries.mean
         return share(below), share(above), share(below | above)
 
     @once
+    @numerics()
     def _moments(self) -> Moments:
         objective = self.validation.fitted.objective
         return Moments.of(objective.matrix, self._targets()[0], objective.weights)
 
     @property
     @once
+    @numerics()
     def path(self) -> np.ndarray:
         """(grid, targets, columns): θ on all rows, for standardised numbers and every level."""
         units = self._moments().units(self.validation.fitted.objective.matrix.is_level)
         return self._moments().ridge_path(self.grid, units)
 
     @once
+    @numerics()
     def theta(self, strength: float) -> np.ndarray:
         """On all rows. A positive `strength` must be on the grid."""
         if strength:
@@ -162,19 +196,21 @@ class Comparison:
         return self._moments().solve(self.validation.fitted.procedure.references)
 
     @once
+    @numerics()
     def _mean_rows(self, name: str) -> np.ndarray:
         points = self.effects.points(name)
         return np.array([self.effects.mean_rows(name, *point)[:, 0] for point in points]).T
 
     def line(self, name: str, strength: float) -> np.ndarray:
-        """(lines, points): the linear counterpart of `Effects.curve`."""
-        return self._lines(self.theta(strength) @ self._mean_rows(name))
+        """(n_outputs, n_points): the linear counterpart of `Effects.curve`."""
+        return self._outputs(self.theta(strength) @ self._mean_rows(name))
 
     @once
+    @numerics()
     def slopes(self, name: str) -> np.ndarray:
-        """(effects, lines): the plain linear counterparts of `Effects.of`."""
+        """(n_effects, n_outputs): the plain linear counterparts of `Effects.of`."""
         ends = [
             self.effects.mean_rows(name, *self.effects.scenarios(name, move))
             for move in moves(self.validation.fitted, name)
         ]
-        return np.array([np.diff(self._lines(self.theta(0.0) @ own))[:, 0] for own in ends])
+        return np.array([np.diff(self._outputs(self.theta(0.0) @ means))[:, 0] for means in ends])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from logreg.analysis.coefficients import estimates, for_each_class
+from logreg.analysis.coefficients import for_each_class
 from logreg.analysis.fitted import Fitted
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
@@ -20,6 +20,7 @@ from logreg.wording import round_step, value
 
 BEND_SHARES = (0.05, 0.25, 0.75, 0.95)
 QUARTILES = (0.25, 0.5, 0.75)
+SHOWN = ["shown", "shown_low", "shown_high"]  # Odds ratios if there are any, or else differences.
 MOST_CONTRASTS = 3000  # Of one predictor, which interactions with many levels could multiply.
 
 Given = dict[str, float]  # Other columns, each held at a number or a level's code.
@@ -70,7 +71,7 @@ def _against_median(cases: Cases, variable: Number) -> list[Move]:
 def partners(fitted: Fitted, name: str) -> list[str]:
     """The predictors that this one interacts with."""
     pairs = (term.columns for term in fitted.encoding.terms if isinstance(term, Interaction))
-    others = (pair[pair[0] == name] for pair in pairs if name in pair)
+    others = (other for pair in pairs if name in pair for other in pair if other != name)
     return [other for other in others if other in fitted.predictors]
 
 
@@ -121,29 +122,33 @@ def contrast_table(fitted: Fitted, names: Sequence[str]) -> pd.DataFrame:
                 "level": None if move.step else label(variables[name], move.end),
                 "reference": None if move.step else label(variables[name], move.start),
                 "step": move.step,
-                "given": None if np.isnan(move.end) else _spelled(variables, given),
+                "held": () if np.isnan(move.end) else _held(variables, given),
             }
             for name in names
             for move, given in changes[name]
         ]
     )
-    labels = labels.astype(dict.fromkeys(labels, "str") | {"step": float})
+    labels["given"] = [", ".join(map(" = ".join, held)) or None for held in labels["held"]]
+    labels = labels.astype(
+        dict.fromkeys(["column", "level", "reference", "given"], "str") | {"step": float}
+    )
     contrasts = np.vstack([differences(fitted, name, changes[name]) for name in names])
     known = fitted.is_estimable(contrasts) & contrasts[:, fitted.fit.kept].any(axis=1)
-    found = estimates(fitted, contrasts[known][:, fitted.fit.kept])
-    found.index = pd.Index(np.flatnonzero(np.tile(known, len(fitted.fit.theta))))
+    found = pd.DataFrame(fitted.estimates.contrast(contrasts[known][:, fitted.fit.kept])._asdict())
+    found.index = pd.Index(np.flatnonzero(np.tile(known, fitted.family.n_equations)))
+    shown = found[["estimate", "ci_low", "ci_high"]]
+    found[SHOWN] = np.exp(shown.clip(-600, 600)) if fitted.family.has_odds_ratios else shown
     return for_each_class(fitted, labels).join(found)
 
 
-def _spelled(variables: dict[str, Variable], given: Given) -> str | None:
-    return ", ".join(f"{name} = {label(variables[name], x)}" for name, x in given.items()) or None
+def _held(variables: dict[str, Variable], given: Given) -> tuple[tuple[str, str], ...]:
+    return tuple((name, label(variables[name], x)) for name, x in given.items())
 
 
 def as_odds_ratios(contrasts: pd.DataFrame) -> pd.DataFrame:
-    ratios = np.exp(contrasts[["estimate", "ci_low", "ci_high"]].clip(-700, 700))
-    labels = contrasts[["class", "column", "level", "reference", "step", "given"]]
-    ratios = ratios.rename(columns={"estimate": "odds_ratio"})
-    return labels.join([ratios, contrasts[["p_value", "interval"]]])
+    labels = ["class", "column", "level", "reference", "step", "given"]
+    table = contrasts[[*labels, *SHOWN, "p_value", "interval"]]
+    return table.rename(columns=dict(zip(SHOWN, ("odds_ratio", "ci_low", "ci_high"), strict=True)))
 
 
 def alone(fitted: Fitted, name: str) -> Fitted:

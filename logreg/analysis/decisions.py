@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg.analysis.scores import Scores
 from logreg.metrics import Ranking, confusion_matrix
+from logreg.metrics.decisions import ratio
 
 
 def confusion(scores: Scores, threshold: float) -> np.ndarray:
@@ -27,6 +28,26 @@ def _whole(means: np.ndarray) -> np.ndarray:
     counts = np.floor(means + 1e-9)
     spare = (means - counts).sum(axis=1, keepdims=True).round()
     return counts + (np.argsort(np.argsort(counts - means, kind="stable")) < spare)
+
+
+class Rates(NamedTuple):
+    """Of a confusion matrix. Arrays are (n_classes,)."""
+
+    actual: np.ndarray
+    precision: np.ndarray
+    recall: np.ndarray
+    f1: np.ndarray
+    accuracy: float
+    guessing: float  # The accuracy of always naming the commonest class.
+
+    @classmethod
+    def of(cls, counts: np.ndarray) -> "Rates":
+        actual, hits = counts.sum(axis=1), counts.diagonal()
+        precision, recall = ratio(hits, counts.sum(axis=0)), ratio(hits, actual)
+        f1 = ratio(2 * precision * recall, precision + recall)
+        return cls(
+            actual, precision, recall, f1, hits.sum() / actual.sum(), actual.max() / actual.sum()
+        )
 
 
 def threshold_for_costs(miss: float, false_alarm: float) -> float:
@@ -82,3 +103,10 @@ class Curves(NamedTuple):
     def caught(self, flagged: float) -> float:
         """The recall when this share of the rows is flagged."""
         return float(np.interp(flagged, self.flagged, self.recall))
+
+    def lift(self, flagged: float) -> float:
+        return self.caught(flagged) / flagged
+
+    def hit_rate(self, flagged: float) -> float:
+        """The precision when this share of the rows is flagged."""
+        return self.lift(flagged) * self.base_rate

@@ -1,15 +1,13 @@
 """Average marginal effects and curves: set a column to a value in every row, and average.
 
-One path serves them all: `_average` gives a mean prediction and its gradient in θ, and the delta
-method turns a difference of two into an interval.
+One path serves them all: `Estimates.average` gives a mean prediction and its gradient in θ, and the
+delta method turns a difference of two into an interval.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from logreg.analysis.contrasts import (
     Given,
@@ -22,13 +20,13 @@ from logreg.analysis.contrasts import (
     partners,
 )
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import critical
-from logreg.analysis.lazy import once
 from logreg.design.cases import Cases
 from logreg.design.variables import Category, quantiles
 from logreg.errors import DataError
+from logreg.memo import once
+from logreg.messages import say
 from logreg.models.matrix import Matrix
-from logreg.models.objectives import probabilities
+from logreg.numerics import numerics
 from logreg.wording import named, quoted
 
 ROWS = 10_000  # Larger tables are averaged over this many, evenly spaced along the prediction.
@@ -37,14 +35,9 @@ MOST_CONDITIONS = 4
 Scenario = Mapping[str, np.ndarray | float]
 
 
-class Average(NamedTuple):
-    value: np.ndarray  # (lines,)
-    gradient: np.ndarray  # (lines, coefficients)
-
-
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """The change in each line's mean prediction from `start` to `end`, or for a `step` more."""
+    """The change in each output's mean prediction from `start` to `end`, or for a `step` more."""
 
     column: str
     estimate: np.ndarray
@@ -60,13 +53,13 @@ class Effect:
         """False if no row allows the comparison with all else held equal."""
         return bool(np.isfinite(self.estimate).all())
 
-    def is_clear(self, line: int) -> bool:
-        return bool(self.low[line] > 0 or self.high[line] < 0)
+    def is_clear(self, output: int) -> bool:
+        return bool(self.low[output] > 0 or self.high[output] < 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Each line's mean prediction at each of `x`, with its 95% band: (lines, points)."""
+    """The mean prediction at each of `x`, with its 95% band: (n_outputs, n_points)."""
 
     x: np.ndarray
     estimate: np.ndarray
@@ -116,24 +109,6 @@ class Effects:
         matrices, shares = self._scenarios(name, *scenarios)
         return np.vstack([matrix.sums(shares[None]) for matrix in matrices]).T
 
-    def _average(
-        self, matrix: Matrix, shares: np.ndarray, theta: np.ndarray | None = None
-    ) -> Average:
-        fit = self.fitted.fit
-        theta = fit.theta if theta is None else theta.reshape(fit.theta.shape)
-        if not self.fitted.cases.classes:
-            row = matrix.sums(shares[None])[0, fit.kept]
-            return Average(theta @ row, row[None])
-        matrix = matrix.select(fit.kept)
-        p = probabilities(matrix.times(theta))
-        slopes = (p * shares)[1:, None] * (np.eye(len(theta))[..., None] - p[1:])
-        gradient = matrix.sums(slopes.reshape(-1, matrix.rows)).reshape(len(theta), -1)
-        return Average(p @ shares, np.vstack([-gradient.sum(axis=0), gradient]))
-
-    def _reach(self, gradient: np.ndarray) -> np.ndarray:
-        variances = (gradient @ self.fitted.covariance * gradient).sum(axis=1)
-        return critical(self.fitted.residual_df) * np.sqrt(np.maximum(variances, 0))
-
     def _limits(
         self, name: str, move: Move, given: Given, is_clear: bool
     ) -> tuple[np.ndarray, ...]:
@@ -141,13 +116,13 @@ class Effects:
 
         That method fails at separation, and near the border it can contradict the p-value.
         """
-        fitted = self.fitted
-        if fitted.cases.task != "binary" or set(partners(fitted, name)) != set(given):
+        fitted, inference = self.fitted, self.fitted.inference
+        if fitted.family.n_equations > 1 or set(partners(fitted, name)) != set(given):
             return ()
-        contrast = differences(fitted, name, [(move, given)])[0, fitted.fit.kept]
-        low, high = ends = fitted.limits(contrast)
-        disagrees = is_clear != ((contrast @ low) * (contrast @ high) > 0)
-        return ends if disagrees or fitted.is_separated(contrast) else ()
+        gradient = differences(fitted, name, [(move, given)])[0, fitted.fit.kept]
+        low, high = ends = inference.limits(gradient)
+        disagrees = is_clear != ((gradient @ low) * (gradient @ high) > 0)
+        return ends if disagrees or inference.is_skewed(gradient) else ()
 
     def scenarios(self, name: str, move: Move) -> tuple[Scenario, Scenario]:
         """Before and after."""
@@ -159,20 +134,20 @@ class Effects:
         scenarios = ({**given, **scenario} for scenario in self.scenarios(name, move))
         (before, after), shares = self._scenarios(name, *scenarios)
 
-        def change(theta: np.ndarray | None = None) -> Average:
-            start, end = (self._average(matrix, shares, theta) for matrix in (before, after))
-            return Average(end.value - start.value, end.gradient - start.gradient)
-
-        estimate, gradient = change()
-        reach = self._reach(gradient)
-        low, high = estimate - reach, estimate + reach
-        if np.isfinite(reach).all() and (
+        estimates, span = self.fitted.estimates, self.fitted.family.span
+        first, second = (estimates.average(matrix, shares) for matrix in (before, after))
+        estimate = second.value - first.value
+        change = estimates.inference.contrast(second.gradient - first.gradient, estimate)
+        low, high = change.ci_low, change.ci_high
+        if np.isfinite(estimate).all() and (
             limits := self._limits(name, move, given, bool(low[-1] * high[-1] > 0))
         ):
-            ends = [estimate, *(change(theta).value for theta in limits)]
-            low, high = np.min(ends, axis=0), np.max(ends, axis=0)
-        if self.fitted.cases.classes:
-            low, high = low.clip(-1), high.clip(None, 1)
+            ends = [
+                (estimates.predict(after, x) - estimates.predict(before, x)) @ shares
+                for x in limits
+            ]
+            low, high = np.min([estimate, *ends], axis=0), np.max([estimate, *ends], axis=0)
+        low, high = low.clip(-span), high.clip(None, span)
         held = next(((other, self._shown(other, x)) for other, x in given.items()), None)
         if move.step is not None:
             return Effect(name, estimate, low, high, step=move.step, given=held)
@@ -186,14 +161,22 @@ class Effects:
     def _check(self, name: str) -> None:
         if name not in self.fitted.cases.variables:
             known = named(self.fitted.predictors, 12)
-            raise DataError(f"The model has no predictor {quoted(name)}. It has {known}.")
+            raise DataError(
+                say(
+                    "The model has no predictor {name}. It has {known}.",
+                    name=quoted(name),
+                    known=known,
+                )
+            )
 
     @once
+    @numerics()
     def of(self, name: str) -> list[Effect]:
         self._check(name)
         return [self._effect(name, move, {}) for move in moves(self.fitted, name)]
 
     @once
+    @numerics()
     def within(self, name: str, other: str, which: int = 0) -> list[Effect]:
         """One of a column's effects, at the commonest levels of another or at its quartiles."""
         cases, move = self.fitted.cases, moves(self.fitted, name)[which]
@@ -223,22 +206,15 @@ class Effects:
         return [[{name: x}] for x in self.grid(name)]
 
     @once
+    @numerics()
     def curve(self, name: str) -> Curve:
         self._check(name)
         variable, grid = self.fitted.cases.variables[name], self.grid(name)
+        estimates = self.fitted.estimates
         averages = [
-            self._average(matrices[0], shares)
+            estimates.average(matrices[0], shares)
             for matrices, shares in (self._scenarios(name, *point) for point in self.points(name))
         ]
-        estimate = np.array([own.value for own in averages]).T
-        reach = np.array([self._reach(own.gradient) for own in averages]).T
+        low, high = np.transpose([estimates.interval(average) for average in averages], (1, 2, 0))
         x = np.array([label(variable, x) for x in grid], object) if has_levels(variable) else grid
-        if not self.fitted.cases.classes:
-            return Curve(x, estimate, estimate - reach, estimate + reach)
-        return Curve(x, estimate, *probability_band(estimate, reach))
-
-
-def probability_band(estimate: np.ndarray, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A symmetric interval carried to the log-odds, so that it stays between 0 and 1."""
-    p = estimate.clip(1e-15, 1 - 1e-15)
-    return expit(logit(p) - reach / (p * (1 - p))), expit(logit(p) + reach / (p * (1 - p)))
+        return Curve(x, np.transpose([average.value for average in averages]), low, high)

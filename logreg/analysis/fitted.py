@@ -1,41 +1,36 @@
 """A model fitted on all usable rows, with what every later step needs of it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtri
 
-from logreg.analysis.estimation import Procedure
-from logreg.analysis.folds import Dealer
-from logreg.analysis.inference import cluster_robust, critical, wald
-from logreg.analysis.lazy import once
-from logreg.analysis.profiles import Profiles
+from logreg.analysis.estimates import Estimates
+from logreg.analysis.folds import StratifiedFolds
+from logreg.analysis.inference.choice import inference_for
+from logreg.analysis.inference.wald import Inference
+from logreg.analysis.procedure import Procedure
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
 from logreg.design.terms import Key
 from logreg.design.variables import MISSING, Category
 from logreg.errors import DataError
+from logreg.memo import once
+from logreg.messages import say
 from logreg.models.algebra import Cholesky
 from logreg.models.descent import shortfall
-from logreg.models.extremes import swamped, swamped_message
+from logreg.models.extremes import lost_to_rounding, rounding_message
+from logreg.models.families import Family
 from logreg.models.fitting import Fit, descend
 from logreg.models.matrix import Matrix
-from logreg.models.objectives import Objective, Softmax, SquaredError, probabilities
+from logreg.models.objectives import Objective
 from logreg.models.separating_columns import Separation, describe
 from logreg.numerics import numerics
 from logreg.progress import checkpoint
 from logreg.wording import quoted
 
 ALIASED = 1e-4
-
-
-def objective_of(cases: Cases, encoding: Encoding) -> Objective:
-    matrix = encoding.matrix(cases.values)
-    if cases.classes:
-        return Softmax(matrix, cases.target, cases.weights, equations=len(cases.classes) - 1)
-    return SquaredError(matrix, cases.target, cases.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,46 +46,33 @@ class Fitted:
     @numerics()
     def of(cls, cases: Cases, settings: Settings) -> "Fitted":
         encoding = Encoding.learn(cases, settings)
-        objective = objective_of(cases, encoding)
-        procedure = Procedure(settings.l2, encoding.references(), Dealer(cases))
-        solver = settings.solver if cases.classes or settings.solver == "newton" else "batch"
+        family = cases.family
+        objective = family.objective(encoding.matrix(cases.values), cases.target, cases.weights)
+        procedure = Procedure(family, settings.l2, encoding.references(), StratifiedFolds(cases))
+        solver = settings.solver if settings.solver in family.solvers else "batch"
         fit = descend(procedure.fit(objective), solver, settings.descent)
         if not fit.run.converged:
             raise DataError(shortfall(fit.run, settings.descent))
-        if (column := swamped(objective, fit.kept, procedure.references)) is not None:
-            raise DataError(swamped_message(quoted(encoding.slots()[column].key.column)))
+        if (column := lost_to_rounding(objective, fit.kept, procedure.references)) is not None:
+            raise DataError(rounding_message(quoted(encoding.slots()[column].key.column)))
         return cls(settings, cases, encoding, objective, procedure, fit)
 
     @property
+    def family(self) -> Family:
+        return self.procedure.family
+
+    @property
     @once
-    def covariance(self) -> np.ndarray:
-        """Of the kept columns' θ."""
-        if self.cases.groups is None:
-            return self.fit.covariance()
-        fit = self.fit
-        robust = cluster_robust(fit.objective, fit.theta, fit.hessian, self.cases.groups)
-        if fit.separated is None:
-            return robust
-        # Separated rows have no residual, so the sandwich is empty along what only they inform.
-        if fit.method == "firth" and self.separation is not None:
-            free = self.separation.unbounded
-            return robust + free @ np.linalg.pinv(free.T @ fit.hessian @ free) @ free.T
-        assert fit.objective.penalty is not None
-        prior = np.kron(fit.objective.coupling, np.diag(fit.objective.penalty))
-        return robust + fit.covariance() @ prior @ fit.covariance()
+    @numerics()
+    def estimates(self) -> Estimates:
+        inference = inference_for(
+            self.fit, self.family, self.cases.sampling, bool(self.filled), lambda: self.separation
+        )
+        return Estimates(self.family, self.encoding, self.fit.kept, inference)
 
     @property
-    def residual_df(self) -> float:
-        """For Student's t. Infinite where the normal distribution is used."""
-        if self.fit.method != "ols":
-            return np.inf
-        if self.cases.groups is not None:
-            return float(self.cases.groups.max())
-        return self.cases.count - len(self.fit.kept)
-
-    @property
-    def has_p_values(self) -> bool:
-        return self.fit.method != "penalized" and not self.filled
+    def inference(self) -> Inference:
+        return self.estimates.inference
 
     @property
     @once
@@ -108,20 +90,24 @@ class Fitted:
 
     @property
     @once
-    def eta(self) -> np.ndarray:
-        return self.fit.objective.matrix.times(self.fit.theta)
+    @numerics()
+    def raw_prediction(self) -> np.ndarray:
+        """In sample: (n_equations, n_rows)."""
+        return self.family.raw_prediction(self.fit.objective.matrix, self.fit.run.theta)
 
     @property
     @once
+    @numerics()
     def predictions(self) -> np.ndarray:
-        """In sample: a line for each class, or one for a numeric outcome."""
-        return probabilities(self.eta) if self.cases.classes else self.eta
+        """In sample: (n_outputs, n_rows)."""
+        return self.family.predict(self.raw_prediction)
 
     @property
     @once
+    @numerics()
     def loss(self) -> float:
         """Without any penalty."""
-        return self.fit.objective.losses(self.eta)
+        return self.fit.objective.losses(self.raw_prediction)
 
     @property
     def is_exact(self) -> bool:
@@ -129,18 +115,19 @@ class Fitted:
         return self.loss < 1e-20 * self.fit.run.losses[0]
 
     @property
-    def owner(self) -> np.ndarray:
-        """The term behind each entry of the flattened θ; −1 for an intercept."""
-        return np.tile(self.fit.objective.matrix.owner, self.fit.objective.equations)
+    @once
+    def term_of_parameter(self) -> np.ndarray:
+        """(n_parameters,): positions in the encoding's terms; −1 for an intercept."""
+        return self.fit.objective.matrix.owner[self.family.index(len(self.fit.kept)).columns]
 
-    def entries(self, columns: Collection[str]) -> np.ndarray:
-        """Which entries of the flattened θ belong to terms that use all of these columns."""
-        return np.isin(self.owner, self.encoding.involving(columns))
+    def parameters_of(self, columns: Collection[str]) -> np.ndarray:
+        """A mask over θ, of the terms that use all of these columns."""
+        return np.isin(self.term_of_parameter, self.encoding.involving(columns))
 
     @property
     @once
     def predictors(self) -> list[str]:
-        terms = [self.encoding.terms[at] for at in np.unique(self.owner[self.owner >= 0])]
+        terms = [self.encoding.terms[at] for at in np.unique(self.term_of_parameter)[1:]]
         used = {name for term in terms for name in term.columns}
         return [name for name in self.cases.variables if name in used]
 
@@ -151,7 +138,7 @@ class Fitted:
 
     @once
     def _by_risk(self) -> np.ndarray:
-        spread = self.eta.sum(axis=0)
+        spread = self.raw_prediction.sum(axis=0)
         return np.argsort(
             spread + 1e-9 * spread.std() * self.cases.target / np.ptp(self.cases.target)
         )
@@ -165,82 +152,28 @@ class Fitted:
         return self._by_risk()[((np.arange(size) + 0.5) * (rows / size)).astype(np.intp)]
 
     def contribution(self, name: str, rows: np.ndarray) -> np.ndarray:
-        """(equations, rows): a predictor's share of the linear predictors."""
-        own = self.fit.theta * self.entries([name]).reshape(self.fit.theta.shape)
-        return self.fit.objective.matrix.take(rows).times(own)
+        """(n_equations, len(rows)): a predictor's share of the raw prediction."""
+        theta = np.where(self.parameters_of([name]), self.fit.run.theta, 0)
+        return self.family.raw_prediction(self.fit.objective.matrix.take(rows), theta)
 
     @property
     @once
-    def ranked(self) -> list[str]:
-        """The predictors, strongest first."""
-        theta, terms = self.fit.theta, self.encoding.terms
-        owner = self.fit.objective.matrix.owner
-        columns: dict[str, list[int]] = {name: [] for name in self.predictors}
-        for column, term in enumerate(owner[1:], start=1):
-            for name in terms[term].columns:
-                columns[name].append(column)
-        if self.fit.method != "penalized":
-            starts, unit = np.arange(len(theta))[:, None] * len(owner), np.eye(len(owner))
-
-            def strength(own: list[int]) -> float:
-                flat = (starts + own).ravel()
-                test = wald(theta.ravel()[flat], self.covariance[np.ix_(flat, flat)])
-                # Wald's test understates a separated term, and its profile does not.
-                p_values = [self.profiles.p_value(x) for x in unit[own] if self.is_separated(x)]
-                statistics = [chdtri(1, max(p, 1e-300)) for p in p_values if p is not None]
-                return float(max([test.statistic, *statistics])) - test.df
-
-        else:  # A penalty distorts the tests: use the spread of the contribution.
-            sample = self.fit.objective.take(self.sample(20_000))
-            gram = sample.matrix.gram(sample.weights) / sample.count
-            spread = gram - np.outer(gram[0], gram[0])
-            centred = np.vstack([np.zeros(len(owner)), theta])
-            centred -= centred.mean(axis=0)
-
-            def strength(own: list[int]) -> float:
-                return float(np.vdot(centred[:, own] @ spread[np.ix_(own, own)], centred[:, own]))
-
-        return sorted(columns, key=lambda name: -strength(columns[name]))
-
-    @property
-    @once
+    @numerics()
     def separation(self) -> Separation | None:
-        checkpoint("Finding the columns that separate the classes")
+        checkpoint(say("Finding the columns that separate the classes"))
         if self.fit.separated is None:
             return None
-        assert isinstance(self.objective, Softmax)
-        return describe(self.objective, np.setdiff1d(self.fit.kept, self.procedure.references))
+        every_level = replace(self.fit.separated, matrix=self.objective.matrix)
+        return describe(every_level, np.setdiff1d(self.fit.kept, self.procedure.references))
 
     @property
     def separating(self) -> list[str]:
         parts = self.separation.parts if self.separation else ()
         return list(dict.fromkeys(x for at in parts for x in self.encoding.terms[at].columns))
 
-    def is_separated(self, contrast: np.ndarray) -> bool:
-        """Whether separation makes this contrast of θ infinite, in a Firth fit."""
-        if self.fit.method != "firth" or self.separation is None:
-            return False
-        unbounded, responsible = self.separation.unbounded, self.separation.responsible
-        noise = 1e-6 * np.abs(contrast).max() * np.abs(unbounded).max(axis=0, initial=0)
-        is_unbounded = (np.abs(contrast @ unbounded) > noise).any()
-        return bool(is_unbounded and (contrast[0] or contrast[responsible].any()))
-
     @property
     @once
-    def profiles(self) -> Profiles:
-        assert self.fit.separated is not None
-        return Profiles(self.fit.separated, self.fit.run.theta, self.fit.covariance())
-
-    def limits(self, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """θ at each end of a contrast's interval, with one equation."""
-        if self.is_separated(contrast) and (ends := self.profiles.limits(contrast)):
-            return ends
-        along = self.covariance @ contrast
-        along *= critical(self.residual_df) / np.sqrt(along @ contrast)
-        return self.fit.run.theta - along, self.fit.run.theta + along
-
-    @property
-    @once
+    @numerics()
     def _aliases(self) -> np.ndarray:
         """(aliases, design columns): mixes of the predictors' columns that are 0 in every row."""
         matrix, terms, used = self.objective.matrix, self.encoding.terms, set(self.predictors)

@@ -4,43 +4,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg.analysis.lazy import once
 from logreg.design.cases import Cases
 from logreg.design.variables import Category, Variable
+from logreg.memo import once
+from logreg.models.splits import Split
 from logreg.parallel import each
 
 FOLDS = 5
-MOST_DEALT = 5_000_000  # Counted rows beyond this are shared evenly instead of one by one.
-
-
-@dataclass(frozen=True, eq=False)
-class Fold:
-    """The rows held out, and how much of each one's count, unless that is always 1."""
-
-    rows: np.ndarray
-    counts: np.ndarray | None
-
-    def training(self, weights: np.ndarray | None, rows: int) -> np.ndarray:
-        rest = np.ones(rows) if weights is None else weights.copy()
-        rest[self.rows] -= 1 if self.counts is None else self.counts
-        return rest
+MOST_ASSIGNED = 5_000_000  # Counted rows beyond this are shared evenly instead of one by one.
 
 
 def _ranks(variable: Category) -> np.ndarray:
     return np.argsort(np.argsort(variable.levels)).astype(np.int16)
 
 
-def _spread(variable: Variable, values: np.ndarray) -> np.ndarray:
+def _position(variable: Variable, values: np.ndarray) -> np.ndarray:
     """From 0 to 1, whatever the units or the order of the levels."""
     if isinstance(variable, Category):
         return (_ranks(variable) / len(variable.levels)).take(values)
-    spread = values - variable.low
-    spread /= variable.high - variable.low
-    return spread if variable.fill is None else np.nan_to_num(spread, nan=-1.0)
+    position = values - variable.low
+    position /= variable.high - variable.low
+    return position if variable.fill is None else np.nan_to_num(position, nan=-1.0)
 
 
 @dataclass(frozen=True, eq=False)
-class Dealer:
+class StratifiedFolds:
     cases: Cases
 
     @once
@@ -57,9 +45,9 @@ class Dealer:
         directions = {name: random.uniform(0.5, 1) for name in sorted(cases.variables)}
 
         def project(rows: slice) -> np.ndarray:
-            key = _spread(cases.outcome, cases.target[rows])
+            key = _position(cases.outcome, cases.target[rows])
             for name, direction in directions.items():
-                key += direction * _spread(cases.variables[name], cases.values[name][rows])
+                key += direction * _position(cases.variables[name], cases.values[name][rows])
             return key
 
         spans = [slice(at, at + 2**16) for at in range(0, len(cases.rows), 2**16)]
@@ -67,54 +55,59 @@ class Dealer:
         if isinstance(cases.outcome, Category):
             strata = _ranks(cases.outcome)[cases.target]
         else:
-            strata = (_spread(cases.outcome, cases.target) * 9.999).astype(np.int16)
+            strata = (_position(cases.outcome, cases.target) * 9.999).astype(np.int16)
         return key, strata
 
     @once
-    def _marks(self) -> tuple[np.ndarray, np.ndarray]:
+    def _fingerprints(self) -> tuple[np.ndarray, np.ndarray]:
         """A random whole number for each distinct row, whose sums are exact; and the strata."""
         key, strata = self._keys()
         distinct, which = np.unique(key, return_inverse=True)
         return np.random.default_rng(0).integers(2**30, size=len(distinct))[which], strata
 
-    def deal(self, weights: np.ndarray | None, seed: int = 0) -> list[Fold]:
-        """Split the rows that have weight. Each counted row is dealt like a card."""
+    def split(self, sample_weight: np.ndarray | None, seed: int = 0) -> list[Split]:
+        """The cases of a row with a count are assigned one by one."""
+        weights = sample_weight
         random, size = np.random.default_rng(seed), len(self.cases.rows)
         if self.cases.groups is not None:
-            return self._deal_groups(self.cases.groups, weights, random)
+            return self._split_clusters(self.cases.groups, weights, random)
         order, strata = self._sorted()
         if weights is not None:
-            even = weights // FOLDS if weights.sum() > MOST_DEALT else 0.0
+            even = weights // FOLDS if weights.sum() > MOST_ASSIGNED else 0.0
             copies = (weights - FOLDS * even).astype(np.intp)[order]
             order, strata = np.repeat(order, copies), np.repeat(strata, copies)
-        hands = np.arange(len(order)) % FOLDS
-        for stratum in np.split(hands, np.flatnonzero(np.diff(strata)) + 1):
+        assigned = np.arange(len(order)) % FOLDS
+        for stratum in np.split(assigned, np.flatnonzero(np.diff(strata)) + 1):
             random.shuffle(stratum)
         if weights is None:
             fold_of = np.empty(size, np.int8)
-            fold_of[order] = hands
-            folds = [Fold(np.flatnonzero(fold_of == fold), None) for fold in range(FOLDS)]
+            fold_of[order] = assigned
+            folds = [Split(np.flatnonzero(fold_of == fold), None) for fold in range(FOLDS)]
         else:
-            held = [even + np.bincount(order[hands == fold], None, size) for fold in range(FOLDS)]
-            folds = [Fold(np.flatnonzero(counts), counts[counts > 0]) for counts in held]
+            held = [
+                even + np.bincount(order[assigned == fold], None, size) for fold in range(FOLDS)
+            ]
+            folds = [Split(np.flatnonzero(counts), counts[counts > 0]) for counts in held]
         return [fold for fold in folds if len(fold.rows)]
 
-    def _deal_groups(
+    def _split_clusters(
         self, groups: np.ndarray, weights: np.ndarray | None, random: np.random.Generator
-    ) -> list[Fold]:
+    ) -> list[Split]:
         """Subjects in order of their mean outcome; each run of five goes to five folds."""
-        marks, strata = self._marks()
-        own = np.ones(len(groups)) if weights is None else weights
-        sizes = np.bincount(groups, own)
+        fingerprints, strata = self._fingerprints()
+        row_weight = np.ones(len(groups)) if weights is None else weights
+        sizes = np.bincount(groups, row_weight)
         present = np.flatnonzero(sizes)
-        means = np.bincount(groups, own * strata)[present] / sizes[present]
-        contents = np.bincount(groups, own * marks)[present]
-        lots = random.random(len(present))[np.argsort(np.argsort(contents))]
+        means = np.bincount(groups, row_weight * strata)[present] / sizes[present]
+        contents = np.bincount(groups, row_weight * fingerprints)[present]
+        tie_breaks = random.random(len(present))[np.argsort(np.argsort(contents))]
         runs = random.permuted(np.tile(np.arange(FOLDS), (-(-len(present) // FOLDS), 1)), axis=1)
         fold_of = np.full(len(sizes), -1)
-        fold_of[present[np.lexsort((lots, means))]] = runs.ravel()[: len(present)]
-        dealt = fold_of[groups] if weights is None else np.where(weights > 0, fold_of[groups], -1)
-        held = [np.flatnonzero(dealt == fold) for fold in range(FOLDS)]
+        fold_of[present[np.lexsort((tie_breaks, means))]] = runs.ravel()[: len(present)]
+        fold_of_row = (
+            fold_of[groups] if weights is None else np.where(weights > 0, fold_of[groups], -1)
+        )
+        held = [np.flatnonzero(fold_of_row == fold) for fold in range(FOLDS)]
         return [
-            Fold(rows, None if weights is None else weights[rows]) for rows in held if len(rows)
+            Split(rows, None if weights is None else weights[rows]) for rows in held if len(rows)
         ]

@@ -5,22 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import two_sided
+from logreg.models.families import ParameterIndex
 from logreg.models.matrix import Matrix
-from logreg.models.objectives import probabilities
 
 MOST_ROWS = 20_000
 
 
-def eta_covariance(matrix: Matrix, covariance: np.ndarray) -> np.ndarray:
-    """(rows, equations, equations): the covariance of each row's linear predictors."""
-    equations = len(covariance) // matrix.width
-    blocks = covariance.reshape((equations, matrix.width) * 2)
-    spread = np.empty((matrix.rows, equations, equations))
-    for one, other in zip(*np.triu_indices(equations), strict=True):
-        form = (blocks[one, :, other] + blocks[other, :, one]) / 2
-        spread[:, one, other] = spread[:, other, one] = matrix.quadratic(form)
-    return spread
+def raw_covariance(matrix: Matrix, index: ParameterIndex, covariance: np.ndarray) -> np.ndarray:
+    """(n_samples, n_equations, n_equations): of each row's raw prediction."""
+    n_equations = len(index.positions)
+    result = np.empty((matrix.rows, n_equations, n_equations))
+    for one, other in zip(*np.triu_indices(n_equations), strict=True):
+        block = covariance[np.ix_(index.positions[one], index.positions[other])]
+        result[:, one, other] = result[:, other, one] = matrix.quadratic((block + block.T) / 2)
+    return result
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,37 +32,35 @@ class Influence:
 
     @classmethod
     def of(cls, fitted: Fitted) -> "Influence":
-        objective, theta = fitted.fit.objective, fitted.fit.theta
-        equations, size = objective.equations, objective.size
-        covariance = fitted.fit.factor.inverse()
-        residuals = objective.residuals(fitted.eta, objective.target)
-        rows, most = np.arange(objective.matrix.rows), MOST_ROWS // equations
-        matrix = objective.matrix
+        objective, family, raw = fitted.fit.objective, fitted.family, fitted.raw_prediction
+        matrix, index = objective.matrix, family.index(objective.matrix.width)
+        covariance, residuals = (
+            fitted.fit.factor.inverse(),
+            objective.residuals(raw, objective.target),
+        )
+        rows, most = np.arange(matrix.rows), MOST_ROWS // family.n_equations
         if len(rows) > most:
-            overall = np.einsum("aiaj->ij", covariance.reshape(theta.shape * 2))
-            reach = matrix.quadratic(overall)
-            pull = reach * np.abs(residuals).sum(axis=0)
+            summed = sum(covariance[np.ix_(equation, equation)] for equation in index.positions)
+            pull = matrix.quadratic(np.asarray(summed)) * np.abs(residuals).sum(axis=0)
             rows = np.sort(np.argpartition(pull, -most)[-most:])
             matrix = matrix.take(rows)
-
-        spread = eta_covariance(matrix, covariance)
-        pulls, eta = residuals[:, rows].T[..., None], fitted.eta[:, rows]
-        curvature = np.ones((len(rows), 1, 1))
-        if fitted.cases.classes:
-            p = fitted.predictions[1:, rows].T
-            curvature = p[..., None] * (np.eye(equations) - p[:, None])
-        hat = curvature @ spread
-        rest = np.eye(equations) * (1 + 1e-12) - hat
-        inflated = pulls / rest if equations == 1 else np.linalg.solve(rest, pulls)
-        moved = spread @ inflated  # What leaving the row out does to its own η, in one Newton step.
+        variance, gradient = (
+            raw_covariance(matrix, index, covariance),
+            residuals[:, rows].T[..., None],
+        )
+        hat = family.curvature(fitted.predictions[:, rows]).transpose(2, 0, 1) @ variance
+        rest = np.eye(family.n_equations) * (1 + 1e-12) - hat
+        deleted = gradient / rest if family.n_equations == 1 else np.linalg.solve(rest, gradient)
+        moved = variance @ deleted  # The row's raw prediction without it, by one Newton step.
         dispersion = max(objective.dispersion(fitted.fit.run.losses[-1]), 1e-300)
-        distance = (inflated * moved).sum(axis=(1, 2)) / (size * dispersion)
-
-        if fitted.cases.classes:
-            without = probabilities(eta + moved[..., 0].T)
-            surprise = without[objective.target[rows], np.arange(len(rows))]
-        else:
-            df, drop = max(objective.count - size - 1, 1), (pulls * inflated).ravel()
-            others = np.maximum(2 * fitted.loss - drop, 1e-300) / df
-            surprise = two_sided(np.sqrt(np.abs(drop) / others), df)
-        return cls(rows, np.einsum("iaa->i", hat), distance, surprise)
+        distance = (deleted * moved).sum(axis=(1, 2)) / (objective.size * dispersion)
+        leverage, df = np.einsum("iaa->i", hat), max(objective.count - objective.size - 1, 1)
+        others = np.maximum(2 * fitted.loss - (gradient * deleted).sum(axis=(1, 2)), 1e-300) / df
+        surprise = family.surprise(
+            raw[:, rows] + moved[..., 0].T,
+            objective.target[rows],
+            0,
+            others / np.abs(rest[:, 0, 0]),
+            df,
+        )
+        return cls(rows, leverage, distance, surprise)

@@ -11,16 +11,16 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis import model_file
-from logreg.analysis.effects import probability_band
-from logreg.analysis.inference import critical
-from logreg.analysis.scores import Entries, Scores, decide
+from logreg.analysis.estimates import Estimates
+from logreg.analysis.scores import Entries, Scores
 from logreg.design.encoding import Encoding
 from logreg.design.replay import TOO_FAR, NewRows, find_columns, replay
+from logreg.design.sampling import Sampling
 from logreg.design.settings import AUTO, Settings
 from logreg.design.variables import Category, Number, Variable, kept_rows
 from logreg.errors import DataError
 from logreg.files import write_whole
-from logreg.models.objectives import probabilities
+from logreg.messages import say
 from logreg.numerics import numerics
 from logreg.tables import Table
 from logreg.wording import named, quoted
@@ -42,12 +42,8 @@ class Explanation:
 class Model:
     settings: Settings
     outcome: Variable
-    encoding: Encoding
+    estimates: Estimates
     method: str
-    kept: np.ndarray  # The design's columns that `theta` and `covariance` cover.
-    theta: np.ndarray
-    covariance: np.ndarray
-    residual_df: float
     rows_used: int
     identifiers: tuple[str, ...] = ()  # The identifier columns whose values it spells out.
 
@@ -60,9 +56,16 @@ class Model:
     def variables(self) -> dict[str, Variable]:
         return self.encoding.variables
 
+    @property
+    def encoding(self) -> Encoding:
+        return self.estimates.encoding
+
     def _predictions(self, values: Mapping[str, np.ndarray]) -> np.ndarray:
-        eta = self.encoding.matrix(values).select(self.kept).times(self.theta)
-        return probabilities(eta) if self.classes else eta
+        return self.estimates.predict(self.encoding.matrix(values))
+
+    def decide(self, predictions: np.ndarray) -> np.ndarray:
+        """From (n_outputs, n_samples), the position in `classes` to predict, or the number."""
+        return self.estimates.family.decide(predictions, self.settings.threshold)
 
     def _scored(self, rows: Table | pd.DataFrame) -> tuple[NewRows, np.ndarray]:
         if not isinstance(rows, Table | pd.DataFrame):
@@ -73,12 +76,15 @@ class Model:
     @numerics()
     def predict(self, rows: Table | pd.DataFrame) -> pd.DataFrame:
         """One row out for each row in. One that cannot be scored says why in its note."""
-        new, lines = self._scored(rows)
-        result: dict[str, Any] = {"predicted": lines[0]}
+        new, predictions = self._scored(rows)
+        result: dict[str, Any] = {"predicted": self.decide(predictions)}
         if self.classes:
-            codes = np.where(new.usable, decide(lines, self.settings.threshold), -1)
+            codes = np.where(new.usable, result["predicted"], -1)
             result["predicted"] = pd.array(self.classes, dtype="str").take(codes, allow_fill=True)
-            result |= {f"probability_{x}": own for x, own in zip(self.classes, lines, strict=True)}
+            result |= {
+                f"probability_{x}": chances
+                for x, chances in zip(self.classes, predictions, strict=True)
+            }
         index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame(result | {"note": new.notes}, index=index)
 
@@ -96,7 +102,7 @@ class Model:
             truth = replay(rows, {self.outcome.column: self.outcome}, Settings(self.outcome.column))
         except DataError:
             return None
-        new, lines = self._scored(rows)
+        new, predictions = self._scored(rows)
         both = np.flatnonzero(truth.usable & new.usable & ~self.excluded(rows))
         weights = None
         counter = rows.weight_column if self.settings.weights == AUTO else self.settings.weights
@@ -106,51 +112,46 @@ class Model:
         target = truth.values[self.outcome.column][both]
         if len(np.unique(target)) < 2:
             return None
-        return Scores(Entries.single(target, weights, len(self.classes)), lines[:, both])
+        return Scores(
+            Entries.single(self.estimates.family, Sampling(len(both), weights), target),
+            predictions[:, both],
+        )
 
     @numerics()
     def explain(self, case: Mapping[str, str | float]) -> Explanation:
         """A case, given by level or number for each predictor; typical where it has none."""
         variables = self.variables
         if unknown := [name for name in case if name not in variables]:
-            raise DataError(f"The model has no predictor {named(unknown)}.")
+            raise DataError(say("The model has no predictor {names}.", names=named(unknown)))
         values = {}
         for at, (name, variable) in enumerate(variables.items()):
             # Row 0 is the case, the last is typical throughout, and those between in one column.
-            own = _encoded(variable, case.get(name, variable.typical))
-            values[name] = np.full(len(variables) + 2, own)
+            given = _encoded(variable, case.get(name, variable.typical))
+            values[name] = np.full(len(variables) + 2, given)
             values[name][[at + 1, -1]] = _encoded(variable, variable.typical)
         outside = [
             name
-            for name, own in variables.items()
-            if isinstance(own, Number) and (values[name][0] < own.low or values[name][0] > own.high)
+            for name, number in variables.items()
+            if isinstance(number, Number)
+            and (values[name][0] < number.low or values[name][0] > number.high)
         ]
-        lines = self._predictions(values)
-        estimate = lines[:, 0]
-        band = self._band({name: own[:1] for name, own in values.items()}, estimate)
-        pushes = {name: estimate - lines[:, at + 1] for at, name in enumerate(variables)}
-        return Explanation(estimate, *band, lines[:, -1], pushes, outside)
-
-    def _band(
-        self, case: Mapping[str, np.ndarray], estimate: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        slopes = np.ones((1, 1))
-        if self.classes:
-            slopes = estimate[:, None] * (np.eye(len(estimate)) - estimate)[:, 1:]
-        gradient = np.kron(slopes, self.encoding.matrix(case).dense()[self.kept, 0])
-        variances = np.abs((gradient @ self.covariance * gradient).sum(axis=1))
-        reach = critical(self.residual_df) * np.sqrt(variances)
-        if self.classes:
-            return probability_band(estimate, reach)
-        return estimate - reach, estimate + reach
+        predictions = self._predictions(values)
+        estimate = predictions[:, 0]
+        first = self.encoding.matrix({name: column[:1] for name, column in values.items()})
+        band = self.estimates.interval(self.estimates.average(first, np.ones(1)))
+        pushes = {name: estimate - predictions[:, at + 1] for at, name in enumerate(variables)}
+        return Explanation(estimate, *band, predictions[:, -1], pushes, outside)
 
     def check_shareable(self) -> None:
         """Refuse to write down a model that holds values which identify someone."""
         if self.identifiers:
             raise DataError(
-                f"The values of {named(self.identifiers)} look like identifiers, and a saved or "
-                "shared file would list them. Leave that out of the predictors and merges, or "
-                "rename it in your file if it identifies no one."
+                say(
+                    "The values of {columns} look like identifiers, and a saved or shared file "
+                    "would list them. Leave that out of the predictors and merges, or rename it "
+                    "in your file if it identifies no one.",
+                    columns=named(self.identifiers),
+                )
             )
 
     def to_json(self) -> str:
@@ -165,14 +166,26 @@ def _encoded(variable: Variable, given: Any) -> float:
     """A level's code, or a number. Only a model that fills in takes a missing number."""
     if isinstance(variable, Category):
         if given not in variable.levels:
-            raise DataError(f"The model never saw {quoted(given)} in {quoted(variable.column)}.")
+            raise DataError(
+                say(
+                    "The model never saw {level} in {column}.",
+                    level=quoted(given),
+                    column=quoted(variable.column),
+                )
+            )
         return variable.levels.index(given)
     with suppress(TypeError, ValueError):
         number = np.nan if given is None else float(given)
         filled = np.isnan(number) and variable.fill is not None
         if filled or abs(number - variable.centre) <= TOO_FAR * variable.scale:
             return number
-    raise DataError(f"{quoted(variable.column)} needs a number of ordinary size, not {given!r}.")
+    raise DataError(
+        say(
+            "{column} needs a number of ordinary size, not {given!r}.",
+            column=quoted(variable.column),
+            given=given,
+        )
+    )
 
 
 def load_model(source: str | os.PathLike[str] | bytes | IO[Any]) -> Model:
@@ -181,5 +194,7 @@ def load_model(source: str | os.PathLike[str] | bytes | IO[Any]) -> Model:
         try:
             source = Path(source).read_bytes()
         except OSError as error:
-            raise DataError(f"The model file cannot be opened: {error.strerror}.") from None
+            raise DataError(
+                say("The model file cannot be opened: {cause}.", cause=error.strerror)
+            ) from None
     return Model(**model_file.loads(source if isinstance(source, bytes) else source.read()))

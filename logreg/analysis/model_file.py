@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from logreg.analysis.estimates import Estimates
+from logreg.analysis.inference.wald import Inference
 from logreg.analysis.model_migration import digest, from_version_1
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.messages import say
+from logreg.models.families import family_for
 from logreg.models.fitting import MAX_COEFFICIENTS
 from logreg.tables.cells.column_reading import REPLAYED, Reading
 
@@ -32,7 +35,8 @@ def _checksum(plain: dict[str, Any]) -> str:
 
 def as_plain(model: dict[str, Any]) -> dict[str, Any]:
     """From the fields of a `Model`."""
-    encoding: Encoding = model["encoding"]
+    estimates: Estimates = model["estimates"]
+    encoding, inference = estimates.encoding, estimates.inference
     plain = {
         "format": FORMAT,
         "version": VERSION,
@@ -42,10 +46,10 @@ def as_plain(model: dict[str, Any]) -> dict[str, Any]:
         "outcome": _plain_variable(model["outcome"]),
         "variables": list(map(_plain_variable, encoding.variables.values())),
         "terms": encoding.to_plain(),
-        "kept": model["kept"].tolist(),
-        "coefficients": model["theta"].tolist(),
-        "covariance": model["covariance"].tolist(),
-        "residual_df": None if np.isinf(model["residual_df"]) else model["residual_df"],
+        "kept": estimates.kept.tolist(),
+        "coefficients": estimates.coefficients.tolist(),
+        "covariance": inference.covariance.tolist(),
+        "residual_df": None if np.isinf(inference.df) else inference.df,
     }
     return plain | {"checksum": _checksum(plain)}
 
@@ -126,7 +130,7 @@ def _variable(plain: dict[str, Any]) -> Variable:
         isinstance(plain["column"], str) and plain["decimal"] in (".", ","),
         say("a column is invalid"),
     )
-    given["reading"] = _reading(plain.get("reading", {"rules": ["format_from_rows"]}))  # Version 1.
+    given["reading"] = _reading(plain["reading"])
     if plain["kind"] == "number":
         numbers = [plain[key] for key in ("centre", "scale", "low", "high")] + [
             plain.get("fill") or 0
@@ -154,10 +158,10 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
     variables = {variable.column: variable for variable in map(_variable, plain["variables"])}
     encoding = Encoding.from_plain(plain["terms"], variables)
     kept = np.array(plain["kept"], dtype=int)
-    theta, covariance = (
+    table, covariance = (
         np.array(plain[key], dtype=float) for key in ("coefficients", "covariance")
     )
-    equations = len(outcome.levels) - 1 if isinstance(outcome, Category) else 1
+    family = family_for(len(outcome.levels) if isinstance(outcome, Category) else 0)
     _require(
         variables and encoding.variables == variables, say("its terms and columns do not match")
     )
@@ -166,16 +170,16 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
         kept[0] == 0 and (np.diff(kept) > 0).all() and kept[-1] < encoding.width,
         say("its coefficients and columns do not match"),
     )
-    _require(theta.shape == (equations, len(kept)), say("it has the wrong number of coefficients"))
+    positions = family.index(len(kept)).positions
+    _require(table.shape == positions.shape, say("it has the wrong number of coefficients"))
+    theta = np.empty(positions.max() + 1)
+    theta[positions] = table
+    df = np.inf if plain["residual_df"] is None else float(plain["residual_df"])
     _require(covariance.shape == (theta.size, theta.size), say("its covariance has the wrong size"))
     return {
         "settings": Settings(**plain["settings"]),
         "outcome": outcome,
-        "encoding": encoding,
+        "estimates": Estimates(family, encoding, kept, Inference(theta, covariance, df)),
         "method": str(plain["method"]),
-        "kept": kept,
-        "theta": theta,
-        "covariance": covariance,
-        "residual_df": np.inf if plain["residual_df"] is None else float(plain["residual_df"]),
         "rows_used": int(plain["rows_used"]),
     }

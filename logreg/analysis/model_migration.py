@@ -34,7 +34,9 @@ def _checksum_1(plain: dict[str, Any]) -> str:
 
 
 def from_version_1(plain: dict[str, Any]) -> dict[str, Any]:
-    """As version 2, whose new keys all default to what version 1 did."""
+    """As version 2. Version 1 saved no reading, and took number formats from the new rows."""
     if plain["checksum"] != _checksum_1(plain):
         raise ValueError(say("its numbers or labels were changed"))
-    return plain | {"version": 2}
+    reading = {"reading": {"rules": ["format_from_rows"]}}
+    outcome, *variables = (old | reading for old in (plain["outcome"], *plain["variables"]))
+    return plain | {"version": 2, "outcome": outcome, "variables": variables}

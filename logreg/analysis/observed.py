@@ -15,7 +15,7 @@ FEWEST_ROWS = 5  # The mean of fewer rows says little, and could give one of the
 class Bins:
     x: np.ndarray  # Each bin's mean, or its level.
     rows: np.ndarray
-    means: np.ndarray  # (lines, bins)
+    means: np.ndarray  # (series, bins)
 
     def shown(self) -> "Bins":
         enough = self.rows >= FEWEST_ROWS
@@ -40,35 +40,33 @@ def bin_numbers(x: np.ndarray, weights: np.ndarray | None, most: int = 12) -> np
 
 
 def _means(
-    bins: np.ndarray, lines: list[np.ndarray], weights: np.ndarray | None
+    bins: np.ndarray, series: list[np.ndarray], weights: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
     bins = bins.astype(np.intp) + 1
     rows = np.bincount(bins, weights)[1:]
-    sums = np.array(
-        [np.bincount(bins, own if weights is None else own * weights)[1:] for own in lines]
-    )
+    sums = np.array([np.bincount(bins, y if weights is None else y * weights)[1:] for y in series])
     return rows[rows > 0], sums[:, rows > 0] / rows[rows > 0]
 
 
-def binned(x: np.ndarray, lines: np.ndarray, weights: np.ndarray | None, most: int = 12) -> Bins:
-    rows, means = _means(bin_numbers(x, weights, most), [x, *lines], weights)
+def binned(x: np.ndarray, series: np.ndarray, weights: np.ndarray | None, most: int = 12) -> Bins:
+    rows, means = _means(bin_numbers(x, weights, most), [x, *series], weights)
     return Bins(means[0], rows, means[1:])
 
 
-def along(cases: Cases, name: str, lines: np.ndarray | None = None) -> Bins:
-    """The mean of each line, by default the outcome's, along a predictor."""
+def along(cases: Cases, name: str, series: np.ndarray | None = None) -> Bins:
+    """The mean of each series, by default the outcome's, along a predictor."""
     variable, values = cases.variables[name], cases.values[name]
-    lines = cases.observed() if lines is None else lines
+    series = cases.observed() if series is None else series
     if isinstance(variable, Category):
         levels = np.array(variable.levels, object)[np.flatnonzero(np.bincount(values))]
-        return Bins(levels, *_means(values, list(lines), cases.weights))
-    bins = binned(values, lines, cases.weights)
+        return Bins(levels, *_means(values, list(series), cases.weights))
+    bins = binned(values, series, cases.weights)
     if variable.two_valued:
         return replace(bins, x=np.array([value(x) for x in bins.x], object))
     return bins
 
 
 def histogram(values: np.ndarray, weights: np.ndarray | None, bins: int = 40) -> Bins:
-    """Bins of equal width, with no lines."""
+    """Bins of equal width, with no series."""
     rows, edges = np.histogram(values, bins, weights=weights)
     return Bins((edges[:-1] + edges[1:]) / 2, rows, np.zeros((0, bins)))

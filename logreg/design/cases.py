@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from logreg.design.roles import Column, with_role
+from logreg.design.sampling import Sampling
 from logreg.design.selection import Account, Selection, select
 from logreg.design.settings import Settings
 from logreg.design.variables import (
@@ -19,9 +20,11 @@ from logreg.design.variables import (
     yes_and_no,
 )
 from logreg.errors import DataError
+from logreg.messages import paragraph, say
+from logreg.models.families import Family, family_for
 from logreg.parallel import each
 from logreg.tables import Labels, Table
-from logreg.wording import counted, listed, named, quoted, value
+from logreg.wording import listed, named, named_columns, quoted, quoted_column, value
 
 Task = Literal["binary", "multiclass", "numeric"]
 
@@ -40,8 +43,19 @@ class Cases:
     target: np.ndarray
     variables: dict[str, Variable]
     values: dict[str, np.ndarray]
-    weights: np.ndarray | None
-    groups: np.ndarray | None
+    sampling: Sampling
+
+    @property
+    def family(self) -> Family:
+        return family_for(len(self.classes))
+
+    @property
+    def weights(self) -> np.ndarray | None:
+        return self.sampling.weights
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        return self.sampling.clusters
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -56,11 +70,15 @@ class Cases:
     @property
     def count(self) -> float:
         """Rows, each taken as many times as its row count says."""
-        return len(self.rows) if self.weights is None else float(self.weights.sum())
+        return self.sampling.n_cases
 
     @property
     def class_counts(self) -> np.ndarray:
-        return np.bincount(self.target, self.weights, len(self.classes))
+        return np.bincount(self.family.class_of(self.target), self.weights, self.family.n_outputs)
+
+    @property
+    def class_shares(self) -> np.ndarray:
+        return self.class_counts / self.sampling.total_weight
 
     @property
     def group_column(self) -> str | None:
@@ -71,31 +89,32 @@ class Cases:
         return next(iter(with_role(self.columns, "weights")), None)
 
     def observed(self) -> np.ndarray:
-        """(classes, rows) of 0/1 indicators, or (1, rows) of a numeric outcome."""
-        if not self.classes:
-            return self.target[None]
-        return self.target == np.arange(len(self.classes), dtype=self.target.dtype)[:, None]
+        return self.family.observed(self.target)
 
     def take(self, rows: np.ndarray) -> "Cases":
         return replace(
             self,
             rows=self.rows[rows],
             target=self.target[rows],
-            values={name: own[rows] for name, own in self.values.items()},
-            weights=None if self.weights is None else self.weights[rows],
-            groups=None if self.groups is None else self.groups[rows],
+            values={name: values[rows] for name, values in self.values.items()},
+            sampling=self.sampling.take(rows),
         )
 
     def only(self, name: str) -> "Cases":
         """With one predictor. Where they can be, identical rows are merged into a count."""
         variable, values = self.variables[name], self.values[name]
         alone = replace(self, variables={name: variable}, values={name: values})
-        if isinstance(variable, Number) or not self.classes or self.groups is not None:
+        if (
+            isinstance(variable, Number)
+            or isinstance(self.outcome, Number)
+            or not self.sampling.is_simple
+        ):
             return alone
         cells = values.astype(np.intp) * len(self.classes) + self.target
         counts, example = np.bincount(cells, self.weights), np.zeros(cells.max() + 1, np.intp)
         example[cells] = np.arange(len(cells))
-        return replace(alone.take(example[counts > 0]), weights=counts[counts > 0].astype(float))
+        sampling = Sampling(int(np.count_nonzero(counts)), counts[counts > 0].astype(float))
+        return replace(alone.take(example[counts > 0]), sampling=sampling)
 
 
 def select_cases(table: Table, settings: Settings) -> Cases:
@@ -110,23 +129,24 @@ def select_cases(table: Table, settings: Settings) -> Cases:
     weights = None if selection.counts is None else selection.counts[chosen]
 
     def learn(name: str) -> tuple[Variable, np.ndarray]:
-        own, fills = read[name], settings.missing == "fill" and name != settings.outcome
-        if isinstance(own, Labels):
-            labels = Labels(own.codes[chosen], own.levels)
+        if isinstance(column := read[name], Labels):
+            labels = Labels(column.codes[chosen], column.levels)
             category, codes = _category(table, name, labels, weights, settings)
             return with_reading(category, table), codes
-        number = Number.learn(name, table.decimal(name), own[chosen], weights, fills)
-        return with_reading(number, table), own[chosen]
+        fills = settings.missing == "fill" and name != settings.outcome
+        number = Number.learn(name, table.decimal(name), column[chosen], weights, fills)
+        return with_reading(number, table), column[chosen]
 
     learned = dict(zip(read, each(learn, list(read), len(rows)), strict=True))
     outcome, target = learned.pop(settings.outcome)
     if _is_constant(outcome, target):
         raise DataError(_one_outcome(table, settings, selection))
-    constant = tuple(name for name, own in learned.items() if _is_constant(*own))
-    learned = {name: own for name, own in learned.items() if name not in constant}
+    constant = tuple(name for name, pair in learned.items() if _is_constant(*pair))
+    learned = {name: pair for name, pair in learned.items() if name not in constant}
     if not learned:
         raise DataError(_no_predictor(columns, constant))
     subject = next(iter(with_role(columns, "groups")), None)
+    clusters = None if subject is None else cluster_codes(table, subject, chosen)
     return Cases(
         columns,
         replace(selection.account, constant=constant),
@@ -136,32 +156,41 @@ def select_cases(table: Table, settings: Settings) -> Cases:
         target,
         {name: variable for name, (variable, _) in learned.items()},
         {name: values for name, (_, values) in learned.items()},
-        weights,
-        None if subject is None else numbered_groups(table.labels(subject).codes[chosen], subject),
+        Sampling(len(rows), weights, clusters),
     )
 
 
 def _one_outcome(table: Table, settings: Settings, selection: Selection) -> str:
     """Why the outcome does not vary, and what would help."""
     name, account = settings.outcome, selection.account
-    rows = counted(len(selection.rows), "usable row")
+    figures = {"outcome": quoted_column(name), "count": f"{len(selection.rows):,}"}
     if cuts := settings.bands.get(name):
         numbers = table.numbers(name)[selection.rows]
         low, high = numbers.min(), numbers.max()
         if low < high and not any(low < cut <= high for cut in cuts):
-            return (
-                f"{quoted(name)} runs from {value(low)} to {value(high)} in the {rows}, so a cut "
-                f"at {listed(map(value, cuts))} leaves them all on one side. Choose a value above "
-                f"{value(low)} and up to {value(high)}."
+            return say(
+                "{outcome} runs from {low} to {high} in the {count} usable {rows}, so a cut at "
+                "{cuts} leaves them all on one side. Choose a value above {low} and up to {high}.",
+                low=value(low),
+                high=value(high),
+                cuts=listed(map(value, cuts)),
+                **figures,
             )
-    step = "Choose another outcome."
-    costly = [column for column in account.gaps if column != name] * (settings.missing == "drop")
-    if costly := [*costly, *account.lone_levels]:
-        step = f"Choose another outcome, or leave out {named(costly, 3)}, where rows are lost."
+    gaps = [column for column in account.gaps if column != name and settings.missing == "drop"]
+    step = say("Choose another outcome.")
+    if costly := [*gaps, *account.lone_levels]:
+        step = say(
+            "Choose another outcome, or leave out {columns}, where {rows} are lost.",
+            columns=named_columns(costly, 3),
+        )
     elif account.filtered:
-        step = "Choose another outcome, or keep more rows."
-    cause = f"{quoted(name)} has the same value in all {rows}, so there is nothing to tell apart."
-    return f"{cause} {step}"
+        step = say("Choose another outcome, or keep more {rows}.")
+    cause = say(
+        "{outcome} has the same value in all {count} usable {rows}, so there is nothing to tell "
+        "apart.",
+        **figures,
+    )
+    return paragraph(cause, step)
 
 
 def _category(
@@ -176,8 +205,13 @@ def _category(
     }
     if len(sizes) > MAX_LEVELS:
         raise DataError(
-            f"{quoted(name)} has {len(sizes):,} levels; the limit is {MAX_LEVELS}. "
-            "Leave it out, or merge its levels."
+            say(
+                "{column} has {count:,} levels; the limit is {limit}. Leave it out, or merge its "
+                "levels.",
+                column=quoted_column(name),
+                count=len(sizes),
+                limit=MAX_LEVELS,
+            )
         )
     levels, commonest = list(sizes), max(sizes, key=lambda level: sizes[level])
     real = [level for level in levels if level != MISSING] or levels
@@ -187,14 +221,18 @@ def _category(
     if name == settings.outcome and len(levels) == 2 and rising and not pair:
         reference = levels[0]
     if len(levels) == 2 and (one := table.level_coded_one(name)) in levels:
-        reference = levels[levels[0] == one]
+        reference = next(level for level in levels if level != one)
     if name in settings.reference:
         reference = _level(name, settings.reference[name], levels)
     if name == settings.outcome:
         if settings.event is not None and len(levels) > 2:
             raise DataError(
-                f"{quoted(name)} has {len(levels)} classes, so there is no single event. Merge "
-                "the other classes into one, or choose a baseline class instead."
+                say(
+                    "{outcome} has {count} classes, so there is no single event. Merge the other "
+                    "classes into one, or choose a baseline class instead.",
+                    outcome=quoted_column(name),
+                    count=len(levels),
+                )
             )
         if settings.event is not None and len(levels) == 2:
             reference = levels[1 - levels.index(_level(name, settings.event, levels))]
@@ -214,7 +252,12 @@ def _is_number(label: str, decimal: str) -> bool:
 def _level(name: str, label: str, levels: list[str]) -> str:
     if (at := matching([label], levels)[0]) < 0:
         raise DataError(
-            f"No usable row has {quoted(label)} in {quoted(name)}. It has {named(levels, 8)}."
+            say(
+                "No usable {row} has {level} in {column}. It has {levels}.",
+                level=quoted(label),
+                column=quoted_column(name),
+                levels=named(levels, 8),
+            )
         )
     return levels[at]
 
@@ -226,25 +269,31 @@ def _is_constant(variable: Variable, values: np.ndarray) -> bool:
     return variable.high - variable.low <= 1e-14 * abs(variable.high)
 
 
-def numbered_groups(codes: np.ndarray, name: str) -> np.ndarray:
+def cluster_codes(table: Table, name: str, rows: np.ndarray | slice) -> np.ndarray:
     """Subjects numbered from 0. A row with no subject is its own."""
-    codes = codes.astype(np.intp)
+    codes = table.labels(name).codes[rows].astype(np.intp)
     codes[codes < 0] = codes.max() + 1 + np.arange(np.count_nonzero(codes < 0))
     groups = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
     if groups.max() < 2:
         raise DataError(
-            f"{quoted(name)} names fewer than three subjects, too few to be the subject."
+            say(
+                "{column} names fewer than three subjects, too few to be the subject.",
+                column=quoted_column(name),
+            )
         )
     return groups
 
 
 def _no_predictor(columns: dict[str, Column], constant: tuple[str, ...]) -> str:
-    reasons = [f"{quoted(name)} has one value on the usable rows." for name in constant]
-    reasons += [
-        f"{quoted(c.name)}: {c.reason}"
-        for c in columns.values()
-        if c.doubt and c.role == "left_out"
+    reasons = [
+        say("{column} has one value on the usable {rows}.", column=quoted_column(name))
+        for name in constant
     ]
-    return " ".join(
-        ["There is no predictor to use.", *reasons[:3], "Choose at least one that varies."]
+    reasons += [
+        say("{column}: {reason}", column=quoted_column(column.name), reason=column.reason)
+        for column in columns.values()
+        if column.doubt and column.role == "left_out"
+    ]
+    return paragraph(
+        say("There is no predictor to use."), *reasons[:3], say("Choose at least one that varies.")
     )

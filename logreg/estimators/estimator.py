@@ -12,7 +12,7 @@ from logreg.estimators import sklearn_types
 from logreg.estimators.features import Features
 from logreg.models.algebra import require_finite
 from logreg.models.descent import Descent, shortfall
-from logreg.models.extremes import swamped, swamped_message
+from logreg.models.extremes import lost_to_rounding, rounding_message
 from logreg.models.fitting import DESCENTS, Fit, descend
 from logreg.models.matrix import Matrix
 from logreg.numerics import numerics
@@ -90,8 +90,10 @@ class Estimator:
         """
         if len(fit.kept) < matrix.width:
             offered = replace(fit.objective, matrix=matrix)
-            if (column := swamped(offered, fit.kept, features.encoding.references())) is not None:
-                raise DataError(swamped_message(repr(features.coefficient_names[column - 1])))
+            if (
+                column := lost_to_rounding(offered, fit.kept, features.encoding.references())
+            ) is not None:
+                raise DataError(rounding_message(repr(features.coefficient_names[column - 1])))
         if self.solver in DESCENTS:
             fit = descend(fit, self.solver, self._descent())
         if fit.run.status == "diverged":

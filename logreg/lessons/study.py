@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logreg.analysis.lazy import once
 from logreg.charts.lessons import Points
 from logreg.design.variables import Number
 from logreg.estimators import LinearRegression
 from logreg.lessons.rows import Rows
+from logreg.memo import once
 from logreg.messages import amount, column, say
 from logreg.models.fitting import Fit, fit_logistic
 from logreg.models.matrix import Matrix

@@ -7,16 +7,25 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from logreg.errors import DataError
+from logreg.messages import paragraph, say, say_count
 from logreg.models.algebra import Cholesky, independent
 from logreg.models.matrix import variances
 from logreg.models.newton import Run, Status, downhill
 from logreg.models.objectives import Evaluation, Objective
 from logreg.progress import checkpoint
-from logreg.wording import counted, listed, number
+from logreg.wording import listed, number
 
 CLOSE = 0.1**2  # A decrement that puts every estimate within 0.1 standard errors of the optimum.
 EXACT = 1e-10
 CHUNK = 128
+
+
+def _is_amount(given: object) -> bool:
+    return isinstance(given, Real) and 0 <= float(given) < np.inf
+
+
+def _is_whole(given: object, least: int) -> bool:
+    return isinstance(given, Integral) and int(given) >= least
 
 
 @dataclass(frozen=True)
@@ -33,14 +42,16 @@ class Descent:
     def __post_init__(self) -> None:
         if self.stop not in ("cost", "step"):
             raise DataError(f'The stopping rule must be "cost" or "step", not {self.stop!r}.')
-        for name, own in (("step size", self.learning_rate), ("tolerance", self.tolerance)):
-            if own is not None and not (isinstance(own, Real) and 0 <= float(own) < np.inf):
-                raise DataError(f"The {name} must be a number that is not negative.")
-        if self.learning_rate == 0:
-            raise DataError("The step size must be a number above 0.")
-        for name, own, least in (("number of steps", self.max_steps, 1), ("seed", self.seed, 0)):
-            if own is not None and not (isinstance(own, Integral) and int(own) >= least):
-                raise DataError(f"The {name} must be a whole number, {least} or more.")
+        if self.learning_rate is not None and not (
+            _is_amount(self.learning_rate) and self.learning_rate
+        ):
+            raise DataError(say("The step size must be a number above 0."))
+        if self.tolerance is not None and not _is_amount(self.tolerance):
+            raise DataError(say("The tolerance must be a number that is not negative."))
+        if self.max_steps is not None and not _is_whole(self.max_steps, 1):
+            raise DataError(say("The number of steps must be a whole number, 1 or more."))
+        if self.seed is not None and not _is_whole(self.seed, 0):
+            raise DataError(say("The seed must be a whole number, 0 or more."))
 
     def stops(self, cost_change: float, step: np.ndarray) -> bool:
         change = abs(cost_change) if self.stop == "cost" else np.abs(step).max()
@@ -89,7 +100,7 @@ def _metric(objective: Objective, how: Descent) -> Metric:
     return Metric.standardising(gram, objective.equations)
 
 
-class _Gauge:
+class _Convergence:
     """The distance from the optimum. The Hessian is renewed only to confirm an arrival."""
 
     def __init__(self, objective: Objective, theta: np.ndarray) -> None:
@@ -123,12 +134,12 @@ def batch_descent(objective: Objective, how: Descent, start: np.ndarray | None =
     """θ ← θ − η ∇J. Without a given η, each step's comes from the curvature along the last."""
     theta = np.zeros(objective.size) if start is None else start.ravel()
     metric = _metric(objective, how).columns
-    gauge, count = _Gauge(objective, theta), objective.count
+    convergence, count = _Convergence(objective, theta), objective.count
 
     def scaled(gradient: np.ndarray) -> np.ndarray:
         return (gradient.reshape(objective.equations, -1) @ metric).ravel() / count
 
-    here, rate = gauge.start, how.learning_rate or 1.0
+    here, rate = convergence.start, how.learning_rate or 1.0
     path, losses = [theta], [here.loss]
     for _ in range(how.max_steps or (10_000 if how.learning_rate else 100_000)):
         step = -rate * scaled(here.gradient)
@@ -148,9 +159,9 @@ def batch_descent(objective: Objective, how: Descent, start: np.ndarray | None =
             (losses[-2] - here.loss) / count, step
         ):
             break
-        if how.tolerance is None and gauge.arrived(theta, here, EXACT):
+        if how.tolerance is None and convergence.arrived(theta, here, EXACT):
             break
-    return gauge.judge(path, losses)
+    return convergence.judge(path, losses)
 
 
 def row_steps(
@@ -189,52 +200,59 @@ def row_steps(
 def row_descent(objective: Objective, how: Descent, start: np.ndarray | None = None) -> Run:
     """Passes over the rows in shuffled order. Without a given η, the step decays."""
     theta = np.zeros(objective.size) if start is None else start.ravel()
-    gauge, rows = _Gauge(objective, theta), objective.matrix.rows
+    convergence, rows = _Convergence(objective, theta), objective.matrix.rows
     metric = _metric(objective, how)
     random = np.random.default_rng(how.seed)
-    path, losses = [theta], [gauge.start.loss]
-    here, pace, distance = gauge.start, 0.7, np.inf
+    path, losses = [theta], [convergence.start.loss]
+    here, pass_rate, distance = convergence.start, 0.7, np.inf
     for passes in range(how.max_steps or (100 if how.learning_rate else 2000)):
         checkpoint()
         if how.learning_rate:
             rates = np.full(rows, how.learning_rate)
         else:
             # Columns are decorrelated too: a decaying step never crosses a long, narrow valley.
-            metric = Metric.decorrelating(gauge.hessian / objective.count, objective.equations)
-            before, distance = distance, gauge.decrement(here)
-            if distance > before * (1 - pace / 4):  # Noise from the order of the rows took over.
+            metric = Metric.decorrelating(
+                convergence.hessian / objective.count, objective.equations
+            )
+            before, distance = distance, convergence.decrement(here)
+            if distance > before * (
+                1 - pass_rate / 4
+            ):  # Noise from the order of the rows took over.
                 # No faster than 1 / passes, or the steps could not add up to the distance left.
-                pace = max(0.75 * pace, min(pace, 2 / (passes + 1)))
-            rates = np.full(rows, pace / rows)
+                pass_rate = max(0.75 * pass_rate, min(pass_rate, 2 / (passes + 1)))
+            rates = np.full(rows, pass_rate / rows)
         moved = row_steps(objective.take(random.permutation(rows)), theta, rates, metric)
         step, theta = moved - theta, moved
         here = objective.evaluate(theta)
         if np.isfinite(here.loss) and not how.learning_rate:
-            gauge.measure(theta)
+            convergence.measure(theta)
         path.append(theta)
         losses.append(here.loss)
         if not np.isfinite(here.loss) or how.stops(np.diff(losses[-2:])[0] / objective.count, step):
             break
-        if how.tolerance is None and gauge.arrived(theta, here, CLOSE / 2):
+        if how.tolerance is None and convergence.arrived(theta, here, CLOSE / 2):
             break
-    return gauge.judge(path, losses)
+    return convergence.judge(path, losses)
 
 
 def shortfall(run: Run, how: Descent) -> str:
     """Why a run is not a result, and the remedies that apply to how it was set."""
     if run.status == "diverged" and how.learning_rate:
-        return (
+        return say(
             "Gradient descent diverged: its cost rose. Use a smaller step size, or leave it unset."
         )
     remedies = {
-        "allow more steps": how.max_steps is not None and len(run.path) > how.max_steps,
-        "leave the step size unset": how.learning_rate is not None,
-        "leave the tolerance unset": how.tolerance is not None,
-        "use the default solver": True,
+        say("allow more steps"): how.max_steps is not None and len(run.path) > how.max_steps,
+        say("leave the step size unset"): how.learning_rate is not None,
+        say("leave the tolerance unset"): how.tolerance is not None,
+        say("use the default solver"): True,
     }
-    advice = listed((remedy for remedy, applies in remedies.items() if applies), last="or")
-    return (
-        f"Gradient descent stopped after {counted(len(run.path) - 1, 'step')}, "
-        f"{number(run.decrement**0.5, 2)} standard errors short of the best fit. "
-        f"{advice.capitalize()}."
+    stopped = say_count(
+        "Gradient descent stopped after {count} step, {gap} standard errors short of the best fit.",
+        "Gradient descent stopped after {count} steps, {gap} standard errors short of the best "
+        "fit.",
+        len(run.path) - 1,
+        gap=number(run.decrement**0.5, 2),
     )
+    advice = listed((remedy for remedy, applies in remedies.items() if applies), last="or")
+    return paragraph(stopped, say("To get there, {advice}.", advice=advice))

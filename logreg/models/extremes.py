@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from logreg.messages import say
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective
 
@@ -28,7 +29,7 @@ def usual_units(matrix: Matrix) -> np.ndarray:
     return np.where(spread > 0, np.minimum(spread, deviation), deviation)
 
 
-def swamped(objective: Objective, kept: np.ndarray, references: np.ndarray) -> int | None:
+def lost_to_rounding(objective: Objective, kept: np.ndarray, references: np.ndarray) -> int | None:
     """A column that was dropped as a mix of the kept ones, but is so only in far-out rows."""
     matrix, weights = objective.matrix, objective.weights
     if len(kept) + len(references) >= matrix.width:
@@ -44,8 +45,9 @@ def swamped(objective: Objective, kept: np.ndarray, references: np.ndarray) -> i
     return next(iter(dropped[left > UNEXPLAINED * np.linalg.norm(asked, axis=0)].tolist()), None)
 
 
-def swamped_message(column: str) -> str:
-    return (
-        f"A few rows hold numbers so large, in {column} and in another column, that rounding hides "
-        "all other rows. Remove those rows: look for codes such as 999999999."
+def rounding_message(column: str) -> str:
+    return say(
+        "A few rows hold numbers so large, in {column} and in another column, that rounding hides "
+        "all other rows. Remove those rows: look for codes such as 999999999.",
+        column=column,
     )

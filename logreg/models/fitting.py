@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.models import starts
 from logreg.models.algebra import Cholesky, independent
 from logreg.models.descent import Descent, batch_descent, row_descent
@@ -132,8 +133,10 @@ def _solve(
 def _settled(run: Run) -> Run:
     if not run.converged:
         raise DataError(
-            "The fit did not settle. Look for predictors that are nearly copies of each other, "
-            "and for far-out numbers, such as a code of 999999999; or add an L2 penalty."
+            say(
+                "The fit did not settle. Look for predictors that are nearly copies of each other, "
+                "and for far-out numbers, such as a code of 999999999; or add an L2 penalty."
+            )
         )
     return run
 
@@ -146,8 +149,8 @@ def _completed(objective: Softmax, run: Run) -> Run:
     for _ in range(100):
         onward = _settled(newton(objective, run.theta, tolerance=1e-10))
         before, after = (
-            objective.matrix.times(own.theta.reshape(objective.equations, -1))
-            for own in (run, onward)
+            objective.matrix.times(end.theta.reshape(objective.equations, -1))
+            for end in (run, onward)
         )
         path, losses = run.path[:-1] + onward.path, run.losses[:-1] + onward.losses
         run = replace(onward, path=path, losses=losses)

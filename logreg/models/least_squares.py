@@ -22,9 +22,9 @@ class Moments(NamedTuple):
     @classmethod
     def of(cls, matrix: Matrix, targets: np.ndarray, weights: np.ndarray | None) -> "Moments":
         def work(block: Block) -> tuple:
-            own, values = block.of(weights), targets[:, block.rows]
-            weighted = values if own is None else values * own
-            return block.gram(own), block.sums(weighted), np.vdot(weighted, values)
+            block_weights, values = block.of(weights), targets[:, block.rows]
+            weighted = values if block_weights is None else values * block_weights
+            return block.gram(block_weights), block.sums(weighted), np.vdot(weighted, values)
 
         return cls(*matrix.total(work))
 

@@ -143,9 +143,21 @@ class Objective(ABC):
                 curvature[0][rows, rows.swapaxes(0, 1)] += self.coupling[..., None] * self.penalty
         return Evaluation(float(loss), gradient.ravel(), *curvature)
 
+    def scores(self, theta: np.ndarray) -> np.ndarray:
+        """(n_parameters, n_samples): each row's share of the unpenalised gradient."""
+        residuals = self.residuals(
+            self.matrix.times(theta.reshape(self.equations, -1)), self.target
+        )
+        residuals = residuals if self.weights is None else residuals * self.weights
+        return (residuals[:, None] * self.matrix.dense()).reshape(self.size, -1)
+
     def losses(self, eta: np.ndarray) -> float:
         """The unpenalised loss of these linear predictors."""
         return float(self._fit(eta, self.target, self.weights)[0])
+
+    @abstractmethod
+    def intercepts_only(self) -> np.ndarray:
+        """The best θ that uses no predictor."""
 
     @abstractmethod
     def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -173,7 +185,6 @@ class Softmax(Objective):
         return np.bincount(self.target, self.weights, self.equations + 1)
 
     def intercepts_only(self) -> np.ndarray:
-        """The best θ that uses no predictor."""
         counts, theta = self.class_counts(), np.zeros((self.equations, self.matrix.width))
         theta[:, 0] = np.log(counts[1:] / counts[0])
         return theta
@@ -225,7 +236,9 @@ class Softmax(Objective):
 
     def _small_hessian(self, x: np.ndarray, fitted: np.ndarray, weighted: np.ndarray) -> np.ndarray:
         """In two products: for few rows, one for each pair of classes is mostly overhead."""
-        left, right = ((own[:, None] * x).reshape(self.size, -1) for own in (weighted, -fitted))
+        left, right = (
+            (factor[:, None] * x).reshape(self.size, -1) for factor in (weighted, -fitted)
+        )
         result = (left @ right.T).reshape((self.equations, len(x)) * 2)
         each = np.arange(self.equations)
         result[each, :, each] = (weighted * (1 - fitted))[:, None] * x @ x.T
@@ -233,6 +246,9 @@ class Softmax(Objective):
 
 
 class SquaredError(Objective):
+    def intercepts_only(self) -> np.ndarray:
+        return np.average(self.target, weights=self.weights) * np.eye(1, self.matrix.width)
+
     def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
         return eta - target
 

@@ -17,10 +17,10 @@ class Unsettled(ArithmeticError):
     """A refit did not converge, so nothing may be read from it."""
 
 
-class _Ridge:
+class _ProfilePath:
     """The best θ as a contrast moves from its estimate, by a distance in standard errors.
 
-    Far from this ridge the information is singular, so it is followed in cautious strides.
+    Far from this path the information is singular, so it is followed in cautious strides.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class _Ridge:
             self._heading = (theta - self.theta) / stride
         self.distance, self.theta = self.distance + stride, theta
         self._loss, gradient, _ = self._objective.evaluate(theta)
-        # The penalty is not convex, so the ridge can dip below where it began.
+        # The penalty is not convex, so the path can dip below where it began.
         size = np.sqrt(2 * max(self._loss - self._least, 0))
         return size, gradient @ self._along / size if size > 1e-3 else 0.0
 
@@ -91,7 +91,7 @@ class Profile:
     def limits(self) -> tuple[np.ndarray, np.ndarray]:
         """θ at each end of the 95% interval."""
         low, high = (
-            _Ridge(
+            _ProfilePath(
                 self._objective, self._best, self._least, side * self._along, self._basis
             ).limit()
             for side in (-1, 1)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.models.algebra import require_finite
 from logreg.models.blocks import Block
 from logreg.models.extremes import usual_units
@@ -60,8 +61,10 @@ def _best_direction(gain: np.ndarray, constraints: np.ndarray) -> np.ndarray:
         if solution.success:
             return solution.x
     raise DataError(
-        "The test of whether the predictors settle the outcome outright (separation) did not "
-        "finish. Add an L2 penalty, which needs no such test, or use fewer predictors."
+        say(
+            "The test of whether the predictors settle the outcome outright (separation) did not "
+            "finish. Add an L2 penalty, which needs no such test, or use fewer predictors."
+        )
     )
 
 

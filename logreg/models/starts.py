@@ -40,12 +40,12 @@ def discriminant(objective: Softmax, gram: np.ndarray) -> np.ndarray:
     sums = objective.matrix.sums(members if weights is None else members * weights)
     if objective.penalty is not None:
         gram = gram + np.diag(4 * objective.penalty)
-    lines, counts, baseline = Cholesky(gram).solve(sums.T), sums[:, :1], gram[0] - sums.sum(axis=0)
+    slopes, counts, baseline = Cholesky(gram).solve(sums.T), sums[:, :1], gram[0] - sums.sum(axis=0)
     # Leaving a twentieth unexplained keeps the start finite if the classes are far apart.
     residual = (
-        np.diag(sums[:, 0]) - 0.95 * np.dot(sums, lines) - 0.05 * counts * counts.T / gram[0, 0]
+        np.diag(sums[:, 0]) - 0.95 * np.dot(sums, slopes) - 0.05 * counts * counts.T / gram[0, 0]
     )
-    theta = Cholesky(residual).solve(lines.T * gram[0, 0]).copy()
+    theta = Cholesky(residual).solve(slopes.T * gram[0, 0]).copy()
     midpoints = sums / counts + baseline / baseline[0]
     theta[:, 0] += np.log(sums[:, 0] / baseline[0]) - (theta * midpoints).sum(axis=1) / 2
     return theta

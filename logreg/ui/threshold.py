@@ -58,7 +58,7 @@ def _ask_capacity(count: int) -> None:
 
 def threshold_controls(analysis: Analysis) -> None:
     space, count = workspace(), int(analysis.cases.count)
-    rate = analysis.cases.class_counts[1] / count
+    rate = analysis.cases.class_shares[1]
     bound(
         st.slider,
         say("Threshold: flag each {row} from this predicted chance up"),

@@ -37,6 +37,13 @@ def predictions(model, rows):
     )
 
 
+def as_in_patsy(row):
+    """A coefficient's factors, as {"a", "g[T.q]"}."""
+    levels = iter([] if pd.isna(row["level"]) else row["level"].split(" × "))
+    columns = row["column"].replace("(intercept)", "Intercept").split(" × ")
+    return {f"{name}[T.{next(levels)}]" if name in ("g", "h") else name for name in columns}
+
+
 def spline_of_a(frame):
     knots = np.quantile(frame.a, [0.05, 0.35, 0.65, 0.95], method="inverted_cdf").tolist()
     bounds = f"lower_bound={knots[0]}, upper_bound={knots[3]}"
@@ -49,12 +56,20 @@ def test_coefficient_table(task, pair):
     frame = table(task).assign(a=lambda x: 50 + 10 * x.a, h=["no", "no", "yes"] * 100)
     analysis = fitted(task, frame, interactions=[pair] if pair else [])
     reference = peer(task, "y ~ a + b + c + g + h" + (f"+ {':'.join(pair)}" if pair else ""), frame)
-    # Terms come in another order and under other names, so match them by their estimates.
-    got = analysis.coefficients.sort_values("estimate")
-    own = [np.asarray(x).ravel("F") for x in (reference.params, reference.bse, reference.pvalues)]
-    expected = np.column_stack([*own, np.asarray(reference.conf_int()).reshape(-1, 2)])
+    got = analysis.coefficients
+    figures = (reference.params, reference.bse, reference.pvalues)
+    expected = np.column_stack(
+        [*(np.ravel(x, "F") for x in figures), np.reshape(reference.conf_int(), (-1, 2))]
+    )
+    names = reference.model.exog_names
+    order = [
+        len(names) * (analysis.classes.index(row["class"]) - 1 if analysis.classes else 0)
+        + [set(name.split(":")) for name in names].index(as_in_patsy(row))
+        for row in got.to_dict("records")
+    ]
+    assert sorted(order) == list(range(len(expected)))
     columns = ["estimate", "std_error", "p_value", "ci_low", "ci_high"]
-    assert_allclose(got[columns], expected[np.argsort(own[0])], rtol=1e-5)
+    assert_allclose(got[columns], expected[order], rtol=1e-5)
     assert analysis.log_likelihood == pytest.approx(reference.llf)
 
 
@@ -209,3 +224,16 @@ def test_separated_classes_get_the_documented_weak_penalty():
     expected = reference.fit(scaled, frame.y).predict_proba(scaled)
     scored = analyze(frame, "y").model.predict(frame)
     assert_allclose(scored[[f"probability_{x}" for x in "ABCD"]], expected, atol=1e-6)
+
+
+def test_cluster_robust_errors_of_several_classes():
+    frame = table("multiclass").assign(patient=np.arange(300) // 5)
+    reference = peer("multiclass", "y ~ g + a + b + c", frame)
+    scores = pd.DataFrame(reference.model.score_obs(np.ravel(reference.params, "F")))
+    totals, bread = (
+        scores.groupby(frame.patient).sum().to_numpy(),
+        reference.cov_params().to_numpy(),
+    )
+    expected = np.sqrt(np.diag(bread @ totals.T @ totals @ bread) * 60 / 59)
+    got = fitted("multiclass", frame[["g", "a", "b", "c", "y", "patient"]]).coefficients
+    assert_allclose(got["std_error"], expected, rtol=1e-6)

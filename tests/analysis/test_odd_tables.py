@@ -1,8 +1,11 @@
 """Whatever the table, every part of an analysis is a finite number."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 from synthetic import faulty
 
 from logreg import analyze
@@ -47,14 +50,18 @@ def test_an_amount_that_only_events_have(seed):
     assert 0 < got.ci_low < got.estimate < got.ci_high < np.inf
 
 
-def test_a_sentence_never_contradicts_its_p_value():
-    # Over these tables the odds ratio's test and the difference of rates disagree several times.
-    for events in range(5, 15):
-        for rows in (15, 25):
-            ill = [1] * events + [0] * (rows - events) + [1] * 3 + [0] * 27
-            analysis = analyze(pd.DataFrame({"x": ["yes"] * rows + ["no"] * 30, "y": ill}), "y")
-            significant = analysis.coefficients["p_value"].iloc[1] < 0.05
-            assert analysis.effects.of("x")[0].is_clear(1) == significant
+def test_a_sentence_covers_the_true_difference_in_small_tables():
+    """Exactly, over all tables of 20 and 30 rows with true rates of 40% and 10%."""
+    covered = total = 0.0
+    for exposed, others in product(range(2, 15), range(9)):
+        ill = np.concatenate([np.arange(20) < exposed, np.arange(30) < others])
+        frame = pd.DataFrame({"x": ["yes"] * 20 + ["no"] * 30, "y": ill})
+        (effect,) = analyze(frame, "y").effects.of("x")
+        chance = binom.pmf(exposed, 20, 0.4) * binom.pmf(others, 30, 0.1)
+        covered += chance * (effect.low[1] <= 0.3 <= effect.high[1])
+        total += chance
+    assert total > 0.99
+    assert 0.92 < covered / total < 0.98
 
 
 def test_columns_that_cancel_do_not_lead_a_firth_fit():
@@ -64,4 +71,4 @@ def test_columns_that_cancel_do_not_lead_a_firth_fit():
     frame["y"] = 1 * (0.7 * strong > draw.logistic(size=600))
     frame["site"] = np.where((frame["y"] == 0).cumsum().le(4) & (frame["y"] == 0), "rare", "usual")
     analysis = analyze(frame, "y")
-    assert (analysis.method, analysis.fitted.ranked[0]) == ("firth", "strong")
+    assert (analysis.method, analysis.ranked[0]) == ("firth", "strong")

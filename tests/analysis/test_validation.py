@@ -8,6 +8,8 @@ from synthetic import drawn, sound, table
 
 from logreg import analyze
 from logreg.analysis import decisions
+from logreg.analysis.folds import StratifiedFolds
+from logreg.models.splits import Split
 
 
 def design(frame, training):
@@ -42,20 +44,39 @@ def test_held_out_figures_match_scikit_learn_on_the_same_folds():
     assert (scores.values[1] >= decisions.Capacity.of(scores.ranking(1), 70).threshold).sum() == 70
 
 
+def predicted(analysis, rows):
+    columns = [f"probability_{label}" for label in analysis.classes] or ["predicted"]
+    return analysis.model.predict(rows)[columns]
+
+
 @pytest.mark.parametrize("task", ["binary", "multiclass", "numeric"])
-@pytest.mark.parametrize("choices", [{"missing": "fill", "splines": ["b"]}, {"l2": "cv"}])
-def test_a_held_out_row_teaches_its_fold_nothing(task, choices):
+def test_a_held_out_row_teaches_its_fold_nothing(task):
     """A fold's predictions are those of a model that was given only the other rows."""
-    frame = table(task, 2000)
-    if "missing" in choices:
-        frame["a"] = frame.a.mask(frame.index < 300)
+    frame = table(task, 2000).assign(a=lambda x: x.a.mask(x.index < 300))
+    choices = {"missing": "fill", "splines": ["b"]}
     analysis = analyze(frame, "y", **choices)
     training, rows = next(splits(analysis))
-    got = analysis.validation.model.values[:, : len(rows)].T
-    candidates = analysis.comparison.grid if "l2" in choices else [0.0]
-    columns = [f"probability_{label}" for label in analysis.classes] or ["predicted"]
-    models = (analyze(frame[training], "y", **choices | {"l2": l2}).model for l2 in candidates)
-    assert any(np.allclose(x.predict(frame.iloc[rows])[columns], got, atol=1e-4) for x in models)
+    expected = predicted(analyze(frame[training], "y", **choices), frame.iloc[rows])
+    assert_allclose(analysis.validation.model.values[:, : len(rows)].T, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(("task", "seed"), [("binary", 1), ("multiclass", 2), ("numeric", 1)])
+def test_each_fold_chooses_its_own_penalty(task, seed, monkeypatch):
+    def by_position(folds, sample_weight, seed=0):
+        """So that a training set is split alike within the table and as a table of its own."""
+        weights = np.ones(len(folds.cases.rows)) if sample_weight is None else sample_weight
+        return [Split(np.flatnonzero(weights)[at::5], None) for at in range(5)]
+
+    monkeypatch.setattr(StratifiedFolds, "split", by_position)
+    noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(120, 6))).add_prefix("x")
+    frame = table(task, 120).join(noise)
+    analysis = analyze(frame, "y", l2="cv")
+    alone = [analyze(frame[frame.index % 5 != at], "y", l2="cv") for at in range(5)]
+    assert any(fold.l2 != analysis.l2 for fold in alone)  # Or a borrowed λ would pass.
+    for at, fold in enumerate(alone):
+        got = analysis.validation.model.values[:, 24 * at : 24 * (at + 1)]
+        expected = predicted(fold, frame[at::5]).rename(columns=lambda x: x.split("_")[-1])
+        assert_allclose(got.T, expected[list(analysis.classes) or ["predicted"]], atol=1e-3)
 
 
 def test_more_coefficients_than_rows_finds_nothing_in_noise():

@@ -186,7 +186,7 @@ def test_the_calculator_agrees_with_python(open_report, awkward, outcome, l2, tm
             predicted = model.predict(row)["predicted"][0]
             assert f"Predicted: “{predicted}”" in report.locator(".result").inner_text()
     report.locator("#answer .chart").scroll_into_view_if_needed()
-    expect(report.locator("#answer .chart")).to_contain_text(analysis.fitted.ranked[0])
+    expect(report.locator("#answer .chart")).to_contain_text(analysis.ranked[0])
 
 
 def test_a_number_with_two_values_is_a_choice_of_them(visit, open_report, tmp_path):

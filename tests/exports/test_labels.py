@@ -269,8 +269,7 @@ def test_exports_hold_no_english_outside_messages(people, outcome, settings):
     analysis = logreg.analyze(frame, "ω", **settings)
     with speaking(Voice(Cyrillic())):
         texts = [text for export in exported_texts(analysis) for text in export]
-    given = f"{analysis.table.name}|likelihood-ratio test"  # Not worded by the report.
-    assert [x for x in texts if re.search("[A-Za-z]{2}", re.sub(given, "", x))] == []
+    assert [x for x in texts if re.search("[A-Za-z]{2}", x.replace(analysis.table.name, ""))] == []
 
 
 @pytest.mark.parametrize("has_gaps", [False, True])

@@ -141,5 +141,5 @@ def test_per_row_descent_arrives_on_the_penguins():
 
 
 def test_advice_names_only_what_is_set():
-    with pytest.raises(logreg.DataError, match=r"best fit\. Allow more steps or use the default"):
+    with pytest.raises(logreg.DataError, match="To get there, allow more steps or use the default"):
         logreg.analyze(table(), "y", solver="batch", descent={"max_steps": 1})

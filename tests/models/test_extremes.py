@@ -57,13 +57,13 @@ def test_a_zero_among_timestamps(rows, weight):
 
 
 def test_columns_that_share_a_far_row_are_not_dropped_as_copies():
-    frame = with_code(300, 999_999_999, 1, "ac")
+    frame = with_code(300, 987_654_321, 1, "ac")
     with pytest.raises(DataError, match="so large, in “c”"):
         analyze(frame, "y")
     for kind in (LogisticRegression, LinearRegression):
         with pytest.raises(DataError, match="so large, in 'c'"):
             kind().fit(frame[COLUMNS], frame.y)
-    copied = with_code(300, 999_999_999, 1).assign(c=lambda own: 2 * own.a)
+    copied = with_code(300, 987_654_321, 1).assign(c=lambda own: 2 * own.a)
     assert analyze(copied, "y").predictors == ["a", "b"]
 
 

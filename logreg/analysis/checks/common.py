@@ -19,7 +19,7 @@ ROWS, RAREST_ROWS = 25_000, 1500
 def enough_rows(fitted: Fitted) -> np.ndarray:
     """All rows, or a sample in which any fault large enough to matter stands out."""
     cases = fitted.cases
-    rarest = np.bincount(cases.target).min() / len(cases.rows) if cases.classes else 1.0
+    rarest = np.bincount(fitted.family.class_of(cases.target)).min() / len(cases.rows)
     return fitted.sample(int(max(ROWS, RAREST_ROWS / rarest)))
 
 
@@ -30,7 +30,7 @@ def refit(fitted: Fitted, rows: np.ndarray, without: np.ndarray) -> tuple[Object
     # The remaining rows may be separated, or lack a level. They alone set the penalty's scale.
     strength = fit.l2 or (WEAK_L2 if fit.separated is not None else 1e-6)
     objective = objective.penalised(strength * objective.matrix.units(objective.weights))
-    return objective, newton(objective, fit.theta, tolerance=1e-4, max_steps=50)
+    return objective, newton(objective, fit.run.theta, tolerance=1e-4, max_steps=50)
 
 
 def with_predictors(fitted: Fitted, names: Iterable[str]) -> dict[str, Any]:

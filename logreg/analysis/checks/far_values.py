@@ -11,7 +11,7 @@ import numpy as np
 
 from logreg.analysis.checks.common import refit
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import wald
+from logreg.analysis.inference.wald import wald_test
 from logreg.design.variables import Number
 from logreg.models.algebra import Cholesky
 
@@ -64,10 +64,10 @@ def _matters(fitted: Fitted, found: FarValues) -> bool:
     if run.hessian is None:
         return False
     is_outcome = found.column == fitted.settings.outcome
-    entries = np.ones(others.size, bool) if is_outcome else fitted.entries([found.column])
+    entries = np.ones(others.size, bool) if is_outcome else fitted.parameters_of([found.column])
     covariance = Cholesky(run.hessian).inverse() * max(others.dispersion(run.losses[-1]), 1e-300)
     shift = (run.theta - fitted.fit.run.theta)[entries]
-    return wald(shift, covariance[np.ix_(entries, entries)]).p_value < MOVES
+    return wald_test(shift, covariance[np.ix_(entries, entries)]).p_value < MOVES
 
 
 def far_values(fitted: Fitted) -> Iterator[FarValues]:

@@ -1,15 +1,15 @@
 """Whether each row is a case of its own, or some repeat or belong together."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from logreg.analysis.checks.answers import Check, Finding, Remedy
 from logreg.analysis.checks.common import leaving_out, with_predictors
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import cluster_robust
 from logreg.design import duplicates, screening
-from logreg.design.cases import numbered_groups
+from logreg.design.cases import cluster_codes
 from logreg.design.roles import FEW_VALUES, FEWEST_PEOPLE, Column
 from logreg.design.terms import natural_spline
 from logreg.design.variables import quantiles
@@ -62,7 +62,7 @@ def _suspects(fitted: Fitted, table: Table) -> Iterator[tuple[float, str]]:
         groups = np.unique(codes[rows], return_inverse=True)[1]
         if groups.max(initial=0) + 1 < FEWEST_PEOPLE:
             continue
-        residuals = objective.residuals(fitted.eta[:, rows], cases.target[rows])
+        residuals = objective.residuals(fitted.raw_prediction[:, rows], cases.target[rows])
         if column.profile.kind == "number" and not column.private:
             if not _acts_like_label(fitted, column.name, rows, groups):
                 continue
@@ -73,10 +73,10 @@ def _suspects(fitted: Fitted, table: Table) -> Iterator[tuple[float, str]]:
 def _widening(fitted: Fitted, table: Table, name: str) -> float:
     """How many times larger a standard error gets, at most, with this column as the subject."""
     fit, rows = fitted.fit, fitted.cases.rows
-    groups = numbered_groups(table.labels(name).codes[rows], name)
-    robust = cluster_robust(fit.objective, fit.theta, fit.hessian, groups)
-    slopes = (fitted.owner >= 0) & ~fitted.entries([name])
-    ratios = (robust.diagonal() / fitted.covariance.diagonal())[slopes]
+    clustered = replace(fitted.cases.sampling, clusters=cluster_codes(table, name, rows))
+    robust = clustered.sandwich(fit.objective, fit.run.theta, fit.hessian)
+    slopes = (fitted.term_of_parameter >= 0) & ~fitted.parameters_of([name])
+    ratios = (robust.diagonal() / fitted.inference.covariance.diagonal())[slopes]
     return float(ratios.max(initial=0)) ** 0.5
 
 
@@ -89,8 +89,7 @@ def _as_subject(fitted: Fitted, name: str) -> Remedy | None:
 
 
 def _with_subjects(check: Check, fitted: Fitted, subject: Column) -> Check:
-    assert fitted.cases.groups is not None
-    count, name = int(fitted.cases.groups.max()) + 1, quoted_column(subject.name)
+    count, name = fitted.cases.sampling.n_clusters, quoted_column(subject.name)
     message = say_count(
         "The rows belong to {count} subject in {column}. Intervals allow for that, and each "
         "subject is held out whole.",

@@ -1,6 +1,8 @@
 """Whether one predictor alone all but gives the outcome away."""
 
+from collections.abc import Callable
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from logreg.analysis.checks.common import enough_rows, leaving_out
 from logreg.analysis.fitted import Fitted
 from logreg.design.cases import Cases
 from logreg.design.labels import quoted_level
-from logreg.design.variables import Category
+from logreg.design.variables import Category, Number
 from logreg.messages import column, paragraph, say, say_count
 from logreg.wording import named_columns, quoted_column
 
@@ -83,7 +85,7 @@ def _judge_classes(cases: Cases, name: str) -> tuple[float, int | None]:
     return worst, _class_given_away(counts, is_number, len(cases.variables))
 
 
-def _explains(cases: Cases, name: str) -> float:
+def _explains(cases: Cases, name: str) -> tuple[float, None]:
     """The adjusted R² of a numeric outcome on this column alone."""
     variable, values, used = cases.variables[name], cases.values[name], 1
     if isinstance(variable, Category):
@@ -94,7 +96,36 @@ def _explains(cases: Cases, name: str) -> float:
         values = variable.standardised(values)
     moments = np.cov(values, cases.target, aweights=cases.weights)
     unexplained = 1 - np.nan_to_num(moments[0, 1] ** 2 / moments.diagonal().prod())
-    return float(max(1 - unexplained * (cases.count - 1) / max(cases.count - 1 - used, 1e-9), 0))
+    return float(
+        max(1 - unexplained * (cases.count - 1) / max(cases.count - 1 - used, 1e-9), 0)
+    ), None
+
+
+def _enough_of_each(cases: Cases, tries: int) -> bool:
+    fewest, next_fewest = np.sort(cases.class_counts)[:2]
+    return _beyond_chance(fewest, next_fewest, tries)
+
+
+class LeakMeasure(NamedTuple):
+    """How one column is judged against an outcome of labels, or of numbers, with no model."""
+
+    measure: str
+    limit: float
+    of: Callable[[Cases, str], tuple[float, int | None]]
+    beyond_chance: Callable[[Cases, int], bool]
+
+
+MEASURES = {
+    Category: LeakMeasure(
+        say("Told right by this column alone"), CLASSES_LIMIT, _judge_classes, _enough_of_each
+    ),
+    Number: LeakMeasure(
+        say("Explained by this column alone"),
+        NUMBER_LIMIT,
+        _explains,
+        lambda cases, _: cases.count >= 20,
+    ),
+}
 
 
 def _remedies(fitted: Fitted, leaks: tuple[str, ...]) -> list[Remedy | None]:
@@ -145,18 +176,10 @@ def _gives_class_away(outcome: str, given: str, leaks: tuple[str, ...]) -> str:
 def check_leakage(fitted: Fitted) -> Check:
     cases, known = fitted.cases.take(enough_rows(fitted)), fitted.settings.known_beforehand
     vouched = tuple(name for name in cases.variables if name in known)
-    judged = {
-        name: _judge_classes(cases, name) if cases.classes else (_explains(cases, name), None)
-        for name in cases.variables
-        if name not in known
-    }
+    strength = MEASURES[type(cases.outcome)]
+    judged = {name: strength.of(cases, name) for name in cases.variables if name not in known}
     scores = {name: judged[name][0] for name in sorted(judged, key=lambda x: -judged[x][0])}
-    limit = CLASSES_LIMIT if cases.classes else NUMBER_LIMIT
-    measure = (
-        say("Told right by this column alone")
-        if cases.classes
-        else say("Explained by this column alone")
-    )
+    measure, limit = strength.measure, strength.limit
     check = Check(
         "leakage",
         say("Is it free of columns that give the outcome away?"),
@@ -165,10 +188,7 @@ def check_leakage(fitted: Fitted) -> Check:
             measure, {column(name): score for name, score in scores.items()}, limit, is_share=True
         ),
     )
-    beyond_chance = cases.count >= 20
-    if cases.classes:
-        fewest, next_fewest = np.sort(fitted.cases.class_counts)[:2]
-        beyond_chance = _beyond_chance(fewest, next_fewest, len(scores))
+    beyond_chance = strength.beyond_chance(fitted.cases, len(scores))
     whole = [name for name, score in scores.items() if score >= limit]
     partial = {name: index for name in scores if (index := judged[name][1]) is not None}
     outcome = cases.outcome.column

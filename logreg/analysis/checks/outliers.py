@@ -8,13 +8,11 @@ from logreg.analysis.checks.answers import Check, Evidence, Remedy
 from logreg.analysis.checks.common import enough_rows, refit
 from logreg.analysis.checks.far_values import ABSURD, FarValues, far_values
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import two_sided
-from logreg.analysis.influence import Influence, eta_covariance
+from logreg.analysis.influence import Influence, raw_covariance
 from logreg.design.settings import Keep
 from logreg.design.variables import Number, quantiles
 from logreg.messages import amount, paragraph, say, say_count
 from logreg.models.algebra import Cholesky
-from logreg.models.objectives import probabilities
 from logreg.wording import (
     listed,
     named_columns,
@@ -24,27 +22,19 @@ from logreg.wording import (
 )
 
 SHIFT = 0.5  # In standard errors.
-ALPHA = 0.005
-BY_CHANCE = 0.02  # How many outcomes as unlikely the model itself expects among all rows.
 FAR_OUT = 1.5  # Past the middle 80% by this many times its width: 5 SD in a normal column.
 SWAY = 0.1  # Rows with this much leverage between them settle a tenth of a coefficient.
 CHECK_FOR_SLIPS = say("Check for typing errors, and for codes such as 999.")
 
 
 def _is_unlikely(fitted: Fitted, rows: np.ndarray, surprise: np.ndarray) -> np.ndarray:
-    cases = fitted.cases
-    if not cases.classes:
-        return surprise < ALPHA / cases.count
-    # Each row of a rare class is unlikely by its nature.
-    unlikely = surprise < 2 * ALPHA * cases.class_counts[cases.target[rows]] / cases.count
-    if unlikely.any():  # So are a few among the many near-certain rows of an accurate model.
-        sample = enough_rows(fitted)
-        chances = fitted.predictions[:, sample]
-        expected = chances * (1 if cases.weights is None else cases.weights[sample])
-        order = np.argsort(chances, axis=None)
-        running = np.cumsum(expected.flat[order]) * len(cases.rows) / len(sample)
-        unlikely &= surprise < chances.flat[order[np.searchsorted(running, BY_CHANCE)]]
-    return unlikely
+    cases, sample = fitted.cases, enough_rows(fitted)
+    if not len(rows):
+        return np.zeros(0, bool)
+    weights = np.ones(len(sample)) if cases.weights is None else cases.weights[sample]
+    weights = weights * len(cases.rows) / len(sample)
+    limits = fitted.family.outlier_limit(cases.class_counts, fitted.predictions[:, sample], weights)
+    return surprise < limits[fitted.family.class_of(cases.target[rows])]
 
 
 def _one_by_one(
@@ -52,7 +42,7 @@ def _one_by_one(
 ) -> tuple[np.ndarray, float]:
     """The rows that are both unlikely and able to move the fit, and the largest move."""
     cases, rows = fitted.cases, influence.rows
-    peers = cases.class_counts[cases.target[rows]] if cases.classes else cases.count
+    peers = cases.class_counts[fitted.family.class_of(cases.target[rows])]
     usual = np.sqrt(fitted.fit.objective.size / peers)
     flagged = np.flatnonzero(shifts > np.maximum(SHIFT, 3 * usual))
     flagged = flagged[_is_unlikely(fitted, rows[flagged], influence.surprise[flagged])]
@@ -67,10 +57,10 @@ def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
     for name in fitted.predictors:
         if isinstance(variable := cases.variables[name], Number) and not variable.two_valued:
             low, high = quantiles(cases.values[name][sample], (0.1, 0.9), weights)
-            reach = FAR_OUT * (high - low)
-            if reach and (variable.low < low - reach or variable.high > high + reach):
+            fence = FAR_OUT * (high - low)
+            if fence and (variable.low < low - fence or variable.high > high + fence):
                 values = cases.values[name][influence.rows]
-                outside = (values < low - reach) | (values > high + reach)
+                outside = (values < low - fence) | (values > high + fence)
                 counts = 1 if cases.weights is None else cases.weights[influence.rows]
                 far |= outside & (np.sum(influence.leverage * counts, where=outside) > SWAY)
     return influence.rows[far]
@@ -84,15 +74,15 @@ def _together(fitted: Fitted, influence: Influence) -> tuple[np.ndarray, float]:
     others, run = refit(fitted, enough_rows(fitted), far)
     if run.hessian is None:
         return far[:0], 0.0
-    suspects, theta = fitted.fit.objective.take(far), run.theta.reshape(others.equations, -1)
-    eta = suspects.matrix.times(theta)
-    doubt = np.einsum("iaa->i", eta_covariance(suspects.matrix, Cholesky(run.hessian).inverse()))
-    if cases.classes:  # Averaged over the doubt in η, by the probit approximation.
-        chances = probabilities(eta / np.sqrt(1 + np.pi / 8 * doubt))
-        surprise = chances[suspects.target, np.arange(len(far))]
-    else:
-        error = np.sqrt(others.dispersion(run.losses[-1]) * (1 + doubt))
-        surprise = two_sided((eta[0] - suspects.target) / error, others.count - others.size)
+    suspects, family = fitted.fit.objective.take(far), fitted.family
+    index, covariance = family.index(suspects.matrix.width), Cholesky(run.hessian).inverse()
+    surprise = family.surprise(
+        family.raw_prediction(suspects.matrix, run.theta),
+        suspects.target,
+        np.einsum("iaa->i", raw_covariance(suspects.matrix, index, covariance)),
+        others.dispersion(run.losses[-1]),
+        others.count - others.size,
+    )
     flagged = far[_is_unlikely(fitted, far, surprise)]
     if len(flagged) < 2 and (cases.weights is None or cases.weights[flagged].sum() < 2):
         return far[:0], 0.0

@@ -10,13 +10,15 @@ from logreg.design.labels import quoted_level
 from logreg.messages import say
 from logreg.wording import fixed
 
+HEADLINES = {"auc": say("AUC"), "r2": say("R²")}
 OVERFIT_GAP = {"auc": 0.06, "r2": 0.1}
 CALIBRATION_ALPHA = 0.005
 CALIBRATION_GAP = 0.1  # As a share of the outcome's variance: 2.5 points for a balanced one.
 
 
 def _headline(validation: Validation) -> tuple[str, str, float]:
-    return ("auc", say("AUC"), 0.5) if validation.fitted.cases.classes else ("r2", say("R²"), 0.0)
+    family = validation.fitted.family
+    return family.measures[0], HEADLINES[family.measures[0]], family.guess
 
 
 def check_signal(validation: Validation) -> Check:

@@ -9,15 +9,16 @@ from itertools import combinations
 
 import numpy as np
 
+from logreg.analysis import importance
 from logreg.analysis.checks.answers import Check, Evidence, Remedy
 from logreg.analysis.checks.common import enough_rows
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import Test, cluster_robust, wald
-from logreg.analysis.lazy import once
+from logreg.analysis.inference.wald import Test, wald_test
 from logreg.design.cases import Cases
 from logreg.design.labels import crossed
 from logreg.design.terms import Bend
 from logreg.design.variables import Number
+from logreg.memo import once
 from logreg.messages import column, paragraph, say
 from logreg.models.algebra import Cholesky
 from logreg.models.matrix import Matrix, Part
@@ -66,12 +67,9 @@ class Probe:
         matrix = Matrix([*self._parts(), *extras], len(self.cases.rows))
         added = np.arange(width, matrix.width)
         matrix = matrix.select(np.append(fit.kept, added))
-        penalty = np.full(
-            matrix.width, 0.1 if fit.separated else TAME if self.cases.classes else 0.0
-        )
+        tame = TAME if "separation" in self.fitted.family.checks else 0.0
         # A chosen penalty is left off: undoing its shrinkage is not a bend.
-        if fit.method == "penalized":
-            penalty += 1e-3
+        penalty = (tame if fit.separated is None else 0.1) + (1e-3 if fit.l2 else 0.0)
         objective = replace(
             fit.objective, matrix=matrix, target=self.cases.target, weights=self.cases.weights
         )
@@ -79,57 +77,60 @@ class Probe:
 
     @once
     def _base(self) -> Run:
-        return newton(self._extended([]), self.fitted.fit.theta, tolerance=1e-4, max_steps=50)
+        return newton(self._extended([]), self.fitted.fit.run.theta, tolerance=1e-4, max_steps=50)
+
+    def _term_of_parameter(self, objective: Objective) -> np.ndarray:
+        """Counted from the first added part, so that the model's own terms are negative."""
+        columns = self.fitted.family.index(objective.matrix.width).columns
+        return objective.matrix.owner[columns] - len(self._parts())
 
     def _start(self, objective: Objective) -> np.ndarray:
-        theta = self._base().theta.reshape(objective.equations, -1)
-        return np.pad(theta, ((0, 0), (0, objective.matrix.width - theta.shape[1])))
+        theta = np.zeros(objective.size)
+        theta[self._term_of_parameter(objective) < 0] = self._base().theta
+        return theta
 
     def _screen(self, extras: list[np.ndarray]) -> list[Test]:
         objective = self._extended(extras)
         loss, gradient, hessian = objective.evaluate(self._start(objective), hessian=True)
         assert hessian is not None
-        owner = np.tile(objective.matrix.owner, objective.equations) - len(self._parts())
-        old, tests = np.flatnonzero(owner < 0), []
+        term = self._term_of_parameter(objective)
+        old, tests = np.flatnonzero(term < 0), []
         explained = Cholesky(hessian[np.ix_(old, old)]).solve(hessian[old])
-        for added in (np.flatnonzero(owner == at) for at in range(len(extras))):
+        for added in (np.flatnonzero(term == at) for at in range(len(extras))):
             variance = (
                 hessian[np.ix_(added, added)] - hessian[np.ix_(added, old)] @ explained[:, added]
             )
             score = gradient[added] - gradient[old] @ explained[:, added]
             new = variance.diagonal() > 1e-7 * hessian.diagonal()[added] + 10 * TAME
-            tests.append(wald(score[new], variance[np.ix_(new, new)] * objective.dispersion(loss)))
+            tests.append(
+                wald_test(score[new], variance[np.ix_(new, new)] * objective.dispersion(loss))
+            )
         return tests
 
     def _confirm(self, extra: np.ndarray, df: int) -> tuple[float, Test]:
         """The drop in deviance, and its test."""
-        objective = self._extended([extra])
+        objective, sampling = self._extended([extra]), self.cases.sampling
         run = newton(objective, self._start(objective), tolerance=1e-4, max_steps=50)
         drop = 2 * (run.losses[0] - run.losses[-1]) / objective.dispersion(run.losses[-1])
-        if self.cases.groups is None or run.hessian is None:
-            return drop, Test.of(
-                drop, df, np.inf if self.cases.classes else objective.count - objective.size
-            )
-        added = np.tile(objective.matrix.owner, objective.equations) == len(self._parts())
-        covariance = cluster_robust(objective, run.theta, run.hessian, self.cases.groups)
-        subjects = len(np.unique(self.cases.groups))
-        return drop, wald(
-            run.theta[added], covariance[np.ix_(added, added)], max(subjects - objective.size, 1)
-        )
+        if sampling.is_simple or run.hessian is None:
+            residual_df = self.fitted.family.residual_df(objective.count - objective.size)
+            return drop, Test.of(drop, df, residual_df)
+        added = self._term_of_parameter(objective) == 0
+        covariance = sampling.sandwich(objective, run.theta, run.hessian)[np.ix_(added, added)]
+        residual_df = max(sampling.n_clusters - objective.size, 1)
+        return drop, wald_test(run.theta[added], covariance, residual_df)
 
     def search(self, candidates: Candidates) -> tuple[dict[str, float], list[tuple[str, ...]]]:
         """What each candidate would add, as a share of the deviance, and those that are real."""
         keys, extras = list(candidates), list(candidates.values())
-        batch = max(BATCH // self.fitted.fit.objective.equations, 1)
+        batch = max(BATCH // self.fitted.family.n_equations, 1)
         tests = [
             test
             for at in range(0, len(keys), batch)
             for test in self._screen(extras[at : at + batch])
         ]
-        total = self.cases.count
-        if self.cases.classes:
-            counts = self.cases.class_counts.clip(0.5)
-            total = -2 * counts @ np.log(counts / total)
+        null_loss = self.fitted.family.null_loss(self.cases.target, self.cases.weights)
+        total = 2 * null_loss / self._extended([]).dispersion(null_loss)  # The null deviance.
         gains, real, alpha = {}, [], ALPHA / len(keys)
         ranked = sorted(
             zip(keys, tests, strict=True), key=lambda pair: pair[1].df - pair[1].statistic
@@ -153,7 +154,7 @@ class Probe:
         return {key: part for key, part in candidates.items() if len(part)}
 
     def interactions(self) -> Candidates:
-        columns = {name: self._summary(name) for name in self.fitted.ranked[:STRONGEST]}
+        columns = {name: self._summary(name) for name in importance.ranked(self.fitted)[:STRONGEST]}
         return {
             (one, other): (columns[one][:, None] * columns[other]).reshape(-1, len(self.cases.rows))
             for one, other in combinations(columns, 2)

@@ -8,12 +8,13 @@ from logreg.analysis.checks.answers import Check, Evidence, Remedy
 from logreg.analysis.checks.common import enough_rows, leaving_out, shrinking
 from logreg.analysis.contrasts import has_levels
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.inference import inflation
+from logreg.analysis.importance import ranked
 from logreg.analysis.observed import along
 from logreg.design.editing import with_merge
 from logreg.design.labels import named_levels, quoted_level
 from logreg.design.variables import MISSING, Category
 from logreg.messages import column, paragraph, say, say_count
+from logreg.models.algebra import Cholesky
 from logreg.wording import named_columns, number, quoted_column
 
 ROWS_PER_COEFFICIENT = 10
@@ -148,7 +149,7 @@ def check_separation(fitted: Fitted) -> Check:
 def check_events(fitted: Fitted) -> Check:
     cases = fitted.cases
     coefficients = max(len(fitted.reporting[0]) - 1, 1)
-    fewest = cases.class_counts.min() if cases.classes else cases.count
+    fewest = cases.class_counts.min()
     available = say_count("{count} {row}", "{count} {rows}", fewest)
     brief = say("there are few {rows} for so many predictors")
     if cases.classes:
@@ -188,14 +189,26 @@ def check_events(fitted: Fitted) -> Check:
     return check.failed("warning", message, (), shrinking(fitted), brief=brief)
 
 
+def _inflation(information: np.ndarray, owner: np.ndarray) -> dict[int, float]:
+    """The generalised VIF of each owner's columns. The intercepts' owner is −1."""
+    slopes = owner >= 0
+    covariance = Cholesky(information).inverse()[np.ix_(slopes, slopes)]
+    both = (covariance, Cholesky(covariance).inverse())
+    blocks = {int(at): np.ix_(*[owner[slopes] == at] * 2) for at in np.unique(owner[slopes])}
+    return {
+        at: float(np.exp(sum(np.linalg.slogdet(matrix[block])[1] for matrix in both)))
+        for at, block in blocks.items()
+    }
+
+
 def variance_inflation(fitted: Fitted, information: np.ndarray) -> dict[str, tuple[float, int]]:
     """Each predictor's generalised VIF and degrees of freedom, interactions aside."""
     names = list(fitted.cases.variables)
     position = {name: at for at, name in enumerate(names)}
     of_term = [position[t.columns[0]] if len(t.columns) == 1 else -2 for t in fitted.encoding.terms]
-    owner = np.array([*of_term, -1])[fitted.owner[: len(information)]]
+    owner = np.array([*of_term, -1])[fitted.term_of_parameter[: len(information)]]
     main = owner > -2
-    factors = inflation(information[np.ix_(main, main)], owner[main])
+    factors = _inflation(information[np.ix_(main, main)], owner[main])
     return {names[at]: (factor, int((owner == at).sum())) for at, factor in factors.items()}
 
 
@@ -205,7 +218,7 @@ def check_collinearity(fitted: Fitted) -> Check:
         say("Does each predictor say something of its own?"),
         say("Yes. None is close to a mix of the others."),
     )
-    if fitted.fit.method == "penalized":
+    if fitted.fit.l2:
         return check.skipped(
             say("Not checked: the penalty shares an effect among predictors that overlap.")
         )
@@ -246,6 +259,6 @@ def check_collinearity(fitted: Fitted) -> Check:
             vif=number(factors[names[0]], 2),
         ),
         names,
-        leaving_out(fitted, [max(names, key=fitted.ranked.index)]),
+        leaving_out(fitted, [max(names, key=ranked(fitted).index)]),
         brief=say("some predictors overlap ({columns})", columns=named_columns(names, 3)),
     )

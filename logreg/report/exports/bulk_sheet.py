@@ -50,14 +50,14 @@ def workbook(name: str, columns: Sequence[SheetColumn]) -> bytes:
     style = cache(lambda number_format: book.add_format({"num_format": number_format}))
     for position, column in enumerate(columns):
         sheet.set_column(position, position, _width(column))
-        _write_text(sheet, 0, position, column.name, bold)
+        write_text(sheet, 0, position, column.name, bold)
         for row, (value, number_format) in enumerate(_entries(column), 1):
             if number_format:
                 sheet.write_number(row, position, value, style(number_format))
             elif isinstance(value, bool):
                 sheet.write_boolean(row, position, value)
             elif value:
-                _write_text(sheet, row, position, value)
+                write_text(sheet, row, position, value)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(columns[0].cells), len(columns) - 1)
     try:
@@ -67,7 +67,7 @@ def workbook(name: str, columns: Sequence[SheetColumn]) -> bytes:
     return file.getvalue()
 
 
-def _write_text(sheet: Worksheet, row: int, position: int, text: str, *style: Format) -> None:
+def write_text(sheet: Worksheet, row: int, position: int, text: str, *style: Format) -> None:
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take such a string for its own markup, but it escapes fragments.
         sheet.write_rich_string(row, position, text[0], text[1], text[2:], *style)

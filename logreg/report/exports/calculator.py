@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from logreg.analysis import Model
-from logreg.analysis.inference import critical
+from logreg.analysis.inference.wald import margin_of_error
 from logreg.design.labels import (
     column_with_unit,
     level_name,
 )
-from logreg.design.terms import Bend
 from logreg.design.variables import Category, Variable
 from logreg.messages import paragraph, say, spoken
 from logreg.report.markup import TEMPLATES
@@ -35,22 +34,23 @@ WORDS = {
 
 def calculator_html(model: Model) -> str:
     position = {name: at for at, name in enumerate(model.variables)}
+    estimates, covariance = model.estimates, model.estimates.inference.covariance
     plain = {
         "classes": model.classes,
         "threshold": model.settings.threshold,
         "variables": [_variable(variable) for variable in model.variables.values()],
         "terms": [
             {
-                "kind": type(term).__name__.lower(),
+                "kind": term.kind,
                 "variables": [position[name] for name in term.columns],
-                "knots": term.knots if isinstance(term, Bend) else None,
+                "knots": term.to_plain().get("knots"),
             }
             for term in model.encoding.terms
         ],
-        "kept": model.kept.tolist(),
-        "coefficients": model.theta.tolist(),
-        "covariance": _packed(model.covariance) if model.theta.size <= MOST_WITH_INTERVAL else None,
-        "critical": critical(model.residual_df),
+        "kept": estimates.kept.tolist(),
+        "coefficients": estimates.coefficients.tolist(),
+        "covariance": _packed(covariance) if len(covariance) <= MOST_WITH_INTERVAL else None,
+        "critical": margin_of_error(1.0, estimates.inference.df),
         "words": {key: spoken(text) for key, text in WORDS.items()},
     }
     note = paragraph(

@@ -70,7 +70,7 @@ def sections(analysis: Analysis) -> list[Section]:
 
 
 def _answer(analysis: Analysis) -> list[Block]:
-    ranked = analysis.fitted.ranked
+    ranked = analysis.ranked
     return [
         *summary.verdict(analysis),
         *summary.answer(analysis),
@@ -91,7 +91,7 @@ def _curve(analysis: Analysis, name: str) -> list[Block]:
 
 
 def _effects(analysis: Analysis) -> list[Block]:
-    ranked = analysis.fitted.ranked
+    ranked = analysis.ranked
     rest = ranked[IN_BRIEF:MOST_SENTENCES]
     blocks = effects.sentences(analysis, rest) if rest else []
     for output in range(1, len(analysis.classes))[:MOST_CLASSES] or [0]:

@@ -26,6 +26,7 @@ from logreg.report.blocks import (
     Text,
 )
 from logreg.report.exports import outline
+from logreg.report.exports.bulk_sheet import write_text
 
 COLUMNS, WIDTH, FIRST_WIDTH = 6, 17, 34  # Prose spans the columns; widths are in characters.
 LINE_HEIGHT, MAX_HEIGHT = 15, 409  # Points.
@@ -105,7 +106,7 @@ class _Sheet:
         height = LINE_HEIGHT * style.get("font_size", 11) / 11 * (len(text.encode()) // letters + 1)
         wrapped = self._style(text_wrap=True, **style)
         self._sheet.merge_range(self._row, 0, self._row, COLUMNS - 1, "", wrapped)
-        self._sheet.write_string(self._row, 0, text, wrapped)
+        write_text(self._sheet, self._row, 0, text, wrapped)
         self._sheet.set_row(self._row, min(height + 3, MAX_HEIGHT))
         self._row += 1
 
@@ -119,7 +120,7 @@ class _Sheet:
         for at, name in enumerate(grid.header):
             side = "right" if any(isinstance(row[at], Num) for row in grid.rows) else "left"
             style = self._style(bold=True, bottom=1, text_wrap=True, align=side, indent=int(at > 0))
-            self._sheet.write_string(self._row, at, spoken(name), style)
+            write_text(self._sheet, self._row, at, spoken(name), style)
         self._row += 1
         for row in grid.rows:
             self._cells(row)
@@ -135,5 +136,5 @@ class _Sheet:
                 self._sheet.write_number(self._row, at, cell.value, style)
             elif text := spoken(str(cell)):
                 style = self._style(text_wrap=wrap, indent=int(at > 0))
-                self._sheet.write_string(self._row, at, text, style)
+                write_text(self._sheet, self._row, at, text, style)
         self._row += 1

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from logreg.analysis.model import Explanation, Model
-from logreg.analysis.scores import decide
 from logreg.charts.case import pushes
 from logreg.design.labels import (
     column_with_unit,
@@ -147,7 +146,7 @@ def answer(model: Model, case: Case) -> list[Block]:
     found = model.explain(case)
     blocks = _estimates(model, found)
     if model.classes:
-        decided = decide(found.estimate[:, None], model.settings.threshold)[0]
+        decided = model.decide(found.estimate[:, None])[0]
         blocks.append(Text(decision(model, int(decided))))
     if outside := [name for name in found.outside if not np.isnan(float(case[name]))]:
         blocks.append(Notice("warning", outside_range(named_columns(outside))))

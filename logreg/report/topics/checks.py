@@ -2,11 +2,8 @@
 
 from functools import partial
 
-import numpy as np
-
 from logreg.analysis import Analysis
 from logreg.analysis.checks.answers import Check
-from logreg.analysis.observed import along
 from logreg.charts.effects import against_model
 from logreg.charts.general import bars
 from logreg.messages import paragraph, say
@@ -50,15 +47,8 @@ GUIDES = {
 
 
 def _bend(analysis: Analysis, name: str) -> Chart:
-    observed, predicted = analysis.cases.observed(), analysis.fitted.predictions
-    both = {
-        output: along(analysis.cases, name, np.vstack([observed[output], predicted[output]]))
-        for output in phrases.outputs(analysis)
-    }
-    output = max(both, key=lambda at: np.abs(np.diff(both[at].means, axis=0)).sum())
-    figure = against_model(
-        name, both[output], phrases.predicted(analysis, output), bool(analysis.classes)
-    )
+    output, bins = analysis.misfit(name)
+    figure = against_model(name, bins, phrases.predicted(analysis, output), bool(analysis.classes))
     return Chart(
         figure,
         say(

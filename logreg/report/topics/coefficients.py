@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis import Analysis
-from logreg.analysis.likelihood import name_of_test
 from logreg.charts.general import cost_curve
 from logreg.design.labels import (
     column_with_unit,
@@ -68,13 +67,13 @@ def method(analysis: Analysis) -> str:
             strength=phrases.strength(analysis),
         )
     how, has_subjects = METHODS[analysis.method], analysis.cases.groups is not None
-    if analysis.fitted.filled:
+    if analysis.filled:
         return say(
             "Fitted by {method}. Values were filled in, so intervals are approximate, with no "
             "p-values.",
             method=how,
         )
-    parts = {"method": how, "source": phrases.source_of_intervals(analysis)}
+    parts = {"method": how, "source": analysis.inference.source}
     if has_subjects:
         first = say(
             "Fitted by {method}, with intervals and p-values from {source}, robust to repeated "
@@ -87,7 +86,7 @@ def method(analysis: Analysis) -> str:
     else:
         first = say("Fitted by {method}, with intervals and p-values from {source}.", **parts)
         separated = say("Separated terms have those of the profile likelihood instead.")
-    has_profiles = (analysis.coefficients["interval"] == "profile").any()
+    has_profiles = analysis.inference.has_profiles
     return paragraph(first, separated if has_profiles else None)
 
 
@@ -101,7 +100,7 @@ def _by_key(table: pd.DataFrame, label: str | None) -> dict[Key, dict[str, Any]]
 
 def _terms(analysis: Analysis, fitted: dict[Key, dict[str, Any]]) -> Iterator[tuple[Key, str]]:
     """Every term in order, with what stands in for its figures if it has none."""
-    for slot in analysis.fitted.encoding.slots()[1:]:
+    for slot in analysis.encoding.slots()[1:]:
         if slot.key in fitted:
             yield slot.key, ""
         elif not slot.is_reference:
@@ -123,18 +122,18 @@ def _label(analysis: Analysis, key: Key, shown: Key) -> str:
 
 def _terms_are_effects(analysis: Analysis) -> bool:
     settings = analysis.settings
-    return not (settings.splines or settings.interactions or analysis.fitted.has_aliases)
+    return not (settings.splines or settings.interactions or analysis.has_aliases)
 
 
 def _coefficient_grid(analysis: Analysis) -> Grid:
-    outcome, names = analysis.settings.outcome, coefficient_names(analysis.fitted.encoding)
+    outcome, names = analysis.settings.outcome, coefficient_names(analysis.encoding)
     figures: dict[str, tuple[str, Style]] = {
         "estimate": (term("Coefficient"), "number4"),
         "std_error": (term("Standard error"), "number4"),
         "ci_low": (phrases.LOW, "number4"),
         "ci_high": (phrases.HIGH, "number4"),
     }
-    if analysis.fitted.has_p_values:
+    if analysis.inference.has_p_values:
         figures["p_value"] = (term("p-value"), "p")
     rows: list[list[Cell]] = []
     for code in analysis.classes[1:] or (None,):
@@ -168,12 +167,12 @@ def _coefficient_grid(analysis: Analysis) -> Grid:
 
 def _difference_from_others(analysis: Analysis) -> list[Block]:
     """Said where the figures are, for whoever checks them against another program."""
-    if analysis.fitted.fit.separated is None:
+    if not analysis.is_separated:
         return []
     cause = say(
         "The outcome of some {rows} is settled outright by {predictors} (separation), so the "
         "usual fit has no finite answer, and those programs print arbitrary, extreme figures.",
-        predictors=named_columns(analysis.fitted.separating) or say("the predictors"),
+        predictors=named_columns(analysis.separating) or say("the predictors"),
     )
     remedy = (
         say("Firth's method keeps them finite, and moves the other figures too.")
@@ -205,7 +204,7 @@ def table(analysis: Analysis) -> list[Block]:
 def _tests(analysis: Analysis) -> list[Block]:
     if analysis.model_test is None:
         return []
-    is_f = np.isfinite(analysis.fitted.residual_df)
+    is_f = np.isfinite(analysis.inference.df)
     tests = {
         crossed(*names) if names[1:] else column(names[0]): test
         for names, test in analysis.column_tests.items()
@@ -213,7 +212,7 @@ def _tests(analysis: Analysis) -> list[Block]:
     rows: list[list[Cell]] = [
         [
             name,
-            Num(test.statistic / (max(test.df, 1) if is_f else 1), "fixed2"),
+            Num(analysis.inference.reported(test), "fixed2"),
             Num(test.df, "count"),
             Num(test.p_value, "p"),
         ]
@@ -222,7 +221,7 @@ def _tests(analysis: Analysis) -> list[Block]:
     guide = say(
         "Each row is a {test} of whether the model fits clearly worse without that predictor, "
         "with all of its levels, bends and interactions.",
-        test=name_of_test(analysis.fitted),
+        test=analysis.inference.test_name,
     )
     unsettled = any(np.isnan(test.p_value) for test in tests.values())
     caption = paragraph(
@@ -242,7 +241,7 @@ def _summand(key: Key, shown: Key, estimate: float) -> str:
 
 
 def equation(analysis: Analysis) -> str:
-    outcome, names = analysis.settings.outcome, coefficient_names(analysis.fitted.encoding)
+    outcome, names = analysis.settings.outcome, coefficient_names(analysis.encoding)
     parts = []
     for code in analysis.classes[1:] or (None,):
         left = say("{outcome} =", outcome=column_with_unit(outcome))
@@ -271,7 +270,7 @@ def _equation_guide(analysis: Analysis) -> str:
                 column=quoted_column(bend.variable.column),
                 knots=phrases.knots(bend),
             )
-            for bend in analysis.fitted.encoding.terms
+            for bend in analysis.encoding.terms
             if isinstance(bend, Bend)
         ),
     )

@@ -3,14 +3,12 @@
 `strength` is the λ of the optional linear model with L2: "cv" to let each fold choose, or None.
 """
 
-from typing import Literal
-
 import numpy as np
 
 from logreg.analysis import Analysis
 from logreg.analysis.calibration import reliability
 from logreg.analysis.comparison import Strength
-from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Scores
+from logreg.analysis.scores import LINEAR_CLIP
 from logreg.charts import comparison as charts
 from logreg.charts import theme
 from logreg.charts.performance import Series, calibration
@@ -24,9 +22,8 @@ from logreg.wording import listed, number, percent, quoted, quoted_column
 LOGISTIC = Series(say("Logistic"), theme.MODEL)
 LINEAR = Series(say("Linear"), theme.LINEAR, "dash")
 RIDGE = Series(say("Linear with L2"), theme.RIDGE, "dot")
-MATTERS, SLIGHT = 0.05, 0.03  # Shares of the error.
+SLIGHT = 0.03  # Of the error.
 MOST_SLOPES, MOST_PATHS = 30, 6
-Judgement = Literal["first", "second", "equal", "unknown"]
 
 
 def _linear_models(strength: Strength | None) -> dict[Series, Strength]:
@@ -50,23 +47,9 @@ def _compared(analysis: Analysis) -> tuple[str, ...]:
     return "r2", "rmse", "mae", "mse"
 
 
-def _pair(analysis: Analysis, strength: Strength | None) -> tuple[Scores, Strength]:
-    """The first model's scores, and the λ of the linear model that it is set against."""
-    if analysis.classes:
-        return analysis.validation.model, strength or 0.0
-    return analysis.comparison.scores(0.0), strength or "cv"
-
-
-def _judged(analysis: Analysis, rival: Strength, measure: str) -> Judgement:
-    """ "equal" needs an interval that rules out any gap that matters."""
-    gap = analysis.comparison.difference(rival, measure)
-    if (gap.low > 0 or gap.high < 0) and abs(gap.value) > 1e-12:
-        return "second" if (gap.value > 0) == (measure in LOWER_IS_BETTER) else "first"
-    values = [
-        x.value(measure) for x in (_pair(analysis, rival)[0], analysis.comparison.scores(rival))
-    ]
-    error = min(values) if measure in LOWER_IS_BETTER else 1 - max(values)
-    return "equal" if max(-gap.low, gap.high) <= MATTERS * error + 1e-12 else "unknown"
+def _rival(analysis: Analysis, strength: Strength | None) -> Strength:
+    """The λ of the linear model that the first is set against."""
+    return strength or (0.0 if analysis.classes else "cv")
 
 
 def _in_words(analysis: Analysis, rival: Strength) -> tuple[str, str]:
@@ -112,12 +95,12 @@ def _impossible_chances(analysis: Analysis) -> str:
 
 def verdict(analysis: Analysis, strength: Strength | None = None) -> list[Block]:
     """Of the squared error, as in the table of `measures` at the same strength."""
-    first, rival = _pair(analysis, strength)
+    first, rival = analysis.comparison.first, _rival(analysis, strength)
     measure, names = "brier" if analysis.classes else "mse", _in_words(analysis, rival)
     errors = (first.value(measure), analysis.comparison.scores(rival).value(measure))
     one, other = (str(Num(x, _measure(measure, bool(analysis.classes))[1])) for x in errors)
     models = {"first": names[0], "second": names[1]}
-    match judgement := _judged(analysis, rival, measure):
+    match judgement := analysis.comparison.judge(rival, measure):
         case "equal":
             title = say("Here, {first} and {second} predict about equally well.", **models)
             text = say(
@@ -135,10 +118,14 @@ def verdict(analysis: Analysis, strength: Strength | None = None) -> list[Block]
             )
         case _:
             better, worse = names if judgement == "first" else names[::-1]
-            title, text = _winner(better, worse, 1 - min(errors) / max(errors))
+            title, text = _winner(better, worse, analysis.comparison.gain(rival, measure))
     sentences = [text]
     for side, name in models.items():
-        wins = [x for x in _compared(analysis) if _judged(analysis, rival, x) == side != judgement]
+        wins = [
+            x
+            for x in _compared(analysis)
+            if analysis.comparison.judge(rival, x) == side != judgement
+        ]
         if wins:
             sentences.append(
                 say(
@@ -162,7 +149,7 @@ def _difference(analysis: Analysis, name: str, rival: Strength) -> list[Cell]:
         "unknown": say("cannot tell"),
     }
     gap = analysis.comparison.difference(rival, name)
-    return [*(Num(figure, style) for figure in gap), words[_judged(analysis, rival, name)]]
+    return [*(Num(figure, style) for figure in gap), words[analysis.comparison.judge(rival, name)]]
 
 
 def _measure(name: str, of_chances: bool) -> tuple[str, Style]:
@@ -178,7 +165,7 @@ def _gap_style(name: str, of_chances: bool) -> Style:
 
 
 def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
-    rival = _pair(analysis, strength)[1]
+    rival = _rival(analysis, strength)
     models = {
         x.name: analysis.comparison.scores(at) for x, at in _linear_models(rival or None).items()
     }
@@ -247,7 +234,7 @@ def curves(analysis: Analysis, name: str, output: int, strength: Strength | None
 
 def usual_predictor(analysis: Analysis) -> str:
     """The strongest along which a curve can show."""
-    variables, ranked = analysis.cases.variables, analysis.fitted.ranked
+    variables, ranked = analysis.cases.variables, analysis.ranked
     return next(
         (x for x in ranked if getattr(variables[x], "two_valued", None) is False), ranked[0]
     )
@@ -292,7 +279,7 @@ def predictions(analysis: Analysis, output: int, strength: Strength | None) -> l
 
 def slopes(analysis: Analysis, output: int) -> list[Block]:
     rows: list[list[Cell]] = []
-    for name in analysis.fitted.ranked[:MOST_SLOPES]:
+    for name in analysis.ranked[:MOST_SLOPES]:
         if len(rows) < MOST_SLOPES:
             rows += [
                 [
@@ -323,7 +310,7 @@ def slopes(analysis: Analysis, output: int) -> list[Block]:
 def ridge_path(analysis: Analysis, output: int, strength: Strength) -> list[Block]:
     comparison, chosen = analysis.comparison, _on_all_rows(analysis, strength)
     path = comparison.path[:, output if analysis.task == "multiclass" else 0, 1:]
-    encoding = analysis.fitted.encoding
+    encoding = analysis.encoding
     names = coefficient_names(encoding)
     keys = [names[slot.key] for slot in encoding.slots()[1:]]
     largest = {}

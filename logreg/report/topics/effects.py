@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis import Analysis
-from logreg.analysis.contrasts import partners
+from logreg.analysis.contrasts import SHOWN
 from logreg.analysis.effects import Effect
 from logreg.charts import effects as charts
 from logreg.charts.theme import LABEL_WIDTH
@@ -209,7 +209,7 @@ def _sentence(analysis: Analysis, name: str) -> str:
                 levels=listed(unknown, 4),
             ),
         )
-    if others := partners(analysis.fitted, name):
+    if others := analysis.partners(name):
         text = paragraph(
             text, say("That is its average over {columns}.", columns=named_columns(others))
         )
@@ -251,14 +251,16 @@ def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
         blocks.append(
             Text(text, column(name), remedies=doubts[name].remedies if name in doubts else ())
         )
-        blocks += [_interaction(analysis, name, x) for x in partners(analysis.fitted, name)]
+        blocks += [_interaction(analysis, name, x) for x in analysis.partners(name)]
     codes = [name for name in names if name in doubts]
     return [*blocks, Text(_guide(analysis, codes), aside=True)]
 
 
 def _guide(analysis: Analysis, codes: list[str]) -> str:
     intervals = (
-        say("95% intervals") if analysis.fitted.has_p_values else say("approximate 95% intervals")
+        say("95% intervals")
+        if analysis.inference.has_p_values
+        else say("approximate 95% intervals")
     )
     doubt = say(
         "Read as quantities, though the values could be codes: {columns}.",
@@ -291,7 +293,7 @@ def _forest_label(analysis: Analysis, row: Mapping[str, Any]) -> str:
 def forest(analysis: Analysis, output: int) -> list[Block]:
     """With several classes, of the class at `line` against the baseline."""
     rows: list[Mapping[str, Any]] = []
-    predictors = iter(analysis.fitted.ranked)
+    predictors = iter(analysis.ranked)
     while len(rows) < MOST_IN_FOREST and (name := next(predictors, None)) is not None:
         table = analysis.contrasts(name).dropna(subset="estimate")
         table = table[table["class"] == analysis.classes[output]] if analysis.classes else table
@@ -299,7 +301,7 @@ def forest(analysis: Analysis, output: int) -> list[Block]:
     if not (shown := rows[:MOST_IN_FOREST]):
         return []
     names = [_forest_label(analysis, row) for row in shown]
-    values = np.array([[row[x] for row in shown] for x in ("estimate", "ci_low", "ci_high")])
+    values = np.array([[row[x] for row in shown] for x in SHOWN])
     caption = say(
         "Lines are 95% intervals; a hollow dot's interval reaches both sides of the dashed line."
     )
@@ -313,7 +315,7 @@ def forest(analysis: Analysis, output: int) -> list[Block]:
         return [
             Chart(charts.forest(names, values, axis, ratios=False), caption, say("Coefficients"))
         ]
-    figure = charts.forest(names, np.exp(values.clip(-600, 600)), term("Odds ratio"), ratios=True)
+    figure = charts.forest(names, values, term("Odds ratio"), ratios=True)
     lead = say(
         "An odds ratio says how many times larger the odds are than at the reference level, or "
         "after that much more: right of 1 is more likely, left of it less."

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from logreg import __version__
 from logreg.analysis import Analysis
-from logreg.analysis.likelihood import name_of_test
 from logreg.design.computed import described
 from logreg.design.labels import (
     column_with_unit,
@@ -137,7 +136,7 @@ def _incomplete(analysis: Analysis) -> str:
         "offered": phrases.row_count(account.eligible),
         "share": percent(account.incomplete / account.eligible),
     }
-    if not analysis.fitted.filled:
+    if not analysis.filled:
         return say(
             "We excluded {lost:,} of {offered} ({share}) for a missing value (complete-case "
             "analysis).",
@@ -167,7 +166,7 @@ def _included(analysis: Analysis) -> str:
         "The analysis included {used}, with {count} events ({share}).",
         events,
         used=used,
-        share=percent(events / cases.count),
+        share=percent(cases.class_shares[1]),
     )
 
 
@@ -188,11 +187,11 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         )
     if account.incomplete:
         yield _incomplete(analysis)
-    if analysis.fitted.filled:
+    if analysis.filled:
         yield say(
             "Missing values in {columns} were filled in: in a number by the median, with an "
             "indicator, and in a category as a level of their own.",
-            columns=named_columns(analysis.fitted.filled, MOST_NAMED),
+            columns=named_columns(analysis.filled, MOST_NAMED),
         )
     if rare := len(account.rare_classes):
         yield say_count(
@@ -210,12 +209,11 @@ def _rows(analysis: Analysis) -> Iterator[str]:
 
 
 def _estimation(analysis: Analysis) -> Iterator[str]:
-    fitted = analysis.fitted
-    if fitted.fit.separated is not None:
+    if analysis.is_separated:
         yield say(
             "The outcome was separated by {predictors}, so finite maximum-likelihood estimates do "
             "not exist, and software that ignores this reports arbitrarily large ones.",
-            predictors=named_columns(fitted.separating, MOST_NAMED) or say("the predictors"),
+            predictors=named_columns(analysis.separating, MOST_NAMED) or say("the predictors"),
         )
     if analysis.method == "penalized":
         yield say(
@@ -236,34 +234,17 @@ def _inference(analysis: Analysis) -> Iterator[str]:
     if cases.groups is not None:
         yield say(
             "Standard errors are cluster-robust, for {count:,} clusters in {column}.",
-            count=int(cases.groups.max()) + 1,
+            count=cases.sampling.n_clusters,
             column=quoted_column(cases.group_column or ""),
         )
     reported = say("odds ratios") if analysis.classes else say("coefficients")
-    if not analysis.fitted.has_p_values:
+    yield analysis.inference.describe(reported)
+    if analysis.inference.has_p_values:
         yield say(
-            "We report {estimates} with approximate 95% intervals, and no p-values.",
-            estimates=reported,
+            "Each predictor was tested as a whole with the {test}, without adjustment for "
+            "multiple testing.",
+            test=analysis.inference.test_name,
         )
-        return
-    parts = {"estimates": reported, "source": phrases.source_of_intervals(analysis)}
-    if (analysis.coefficients["interval"] == "profile").any():
-        yield say(
-            "We report {estimates} with 95% confidence intervals and two-sided p-values from the "
-            "penalised profile likelihood for separated terms, and otherwise {source}.",
-            **parts,
-        )
-    else:
-        yield say(
-            "We report {estimates} with 95% confidence intervals and two-sided p-values from "
-            "{source}.",
-            **parts,
-        )
-    yield say(
-        "Each predictor was tested as a whole with the {test}, without adjustment for multiple "
-        "testing.",
-        test=name_of_test(analysis.fitted),
-    )
 
 
 def _validation(analysis: Analysis) -> Iterator[str]:

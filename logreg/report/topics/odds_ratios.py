@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis import Analysis
-from logreg.analysis.contrasts import has_levels
+from logreg.analysis.contrasts import SHOWN, has_levels
 from logreg.design.labels import (
     ROWS,
     column_with_unit,
@@ -42,17 +42,16 @@ Record = Mapping[str, Any]
 
 def _figures(analysis: Analysis, row: Record) -> list[Cell]:
     """An odds ratio and its interval, all with the decimals that the interval needs."""
-    figures = np.array([row["estimate"], row["ci_low"], row["ci_high"]])
+    figures = [row[name] for name in SHOWN]
     if np.isnan(row["estimate"]):
         return [say("cannot be estimated"), "", ""]
     if not analysis.classes:
         return [Num(figure, "number4") for figure in figures]
-    ratios = np.exp(figures.clip(-700, 700))
-    width = ratios[2] - ratios[1]
+    width = figures[2] - figures[1]
     style: Style = "ratio"
-    if 0.5 < ratios[0] < 2 and width < 0.2:
+    if 0.5 < figures[0] < 2 and width < 0.2:
         style = "fixed3" if width > 0.01 else "fixed4" if width > 0.001 else "fixed7"
-    return [Num(ratio, style) for ratio in ratios]
+    return [Num(ratio, style) for ratio in figures]
 
 
 def _of_class(analysis: Analysis, table: pd.DataFrame, output: int) -> list[Record]:
@@ -82,7 +81,7 @@ def _rows(
         rows[phrases.value_of(variable, adjusted[0]["reference"]), ""] = {
             "estimate": say("reference")
         }
-    if analysis.classes and name in analysis.fitted.ranked[:MOST_UNADJUSTED]:
+    if analysis.classes and name in analysis.ranked[:MOST_UNADJUSTED]:
         for row in _of_class(analysis, analysis.unadjusted(name), output):
             rows[change(row), ""] = dict(zip(UNADJUSTED, _figures(analysis, row), strict=True))
     for row in adjusted:

@@ -7,7 +7,7 @@ import numpy as np
 
 from logreg.analysis import Analysis
 from logreg.analysis.calibration import reliability
-from logreg.analysis.decisions import Capacity, Curves, confusion
+from logreg.analysis.decisions import Capacity, Curves, Rates, confusion
 from logreg.analysis.observed import binned, histogram
 from logreg.analysis.scores import Scores
 from logreg.charts import general, theme
@@ -17,7 +17,6 @@ from logreg.design.labels import (
     ROWS,
 )
 from logreg.messages import paragraph, say, say_count
-from logreg.metrics.decisions import ratio
 from logreg.report.blocks import Block, Cell, Chart, Figure, Figures, Grid, Notice, Num, Row, Text
 from logreg.report.glossary import term
 from logreg.report.topics import phrases
@@ -43,9 +42,8 @@ def some_entries(scores: Scores) -> slice:
     return slice(0, end, end // MOST_POINTS + 1)
 
 
-def _in_counts(counts: np.ndarray, label: str, threshold: float) -> str:
-    (_, false_alarms), (misses, hits) = counts
-    flagged, parts = hits + false_alarms, {"threshold": percent(threshold), "level": quoted(label)}
+def _in_counts(counts: np.ndarray, rates: Rates, label: str, threshold: float) -> str:
+    flagged, parts = counts[:, 1].sum(), {"threshold": percent(threshold), "level": quoted(label)}
     if round(flagged) == 0:
         return say(
             "At a threshold of {threshold}, no {row} is flagged as {level}, so all are missed. "
@@ -63,8 +61,8 @@ def _in_counts(counts: np.ndarray, label: str, threshold: float) -> str:
         say(
             "Of 100 flagged, {right:.0f} really are {level}; {missed:.0f} of every 100 that are "
             "{level} are missed.",
-            right=100 * hits / flagged,
-            missed=100 * misses / (hits + misses),
+            right=100 * rates.precision[1],
+            missed=100 * (1 - rates.recall[1]),
             **parts,
         ),
     )
@@ -73,13 +71,11 @@ def _in_counts(counts: np.ndarray, label: str, threshold: float) -> str:
 def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[Block]:
     """What acting on the predictions would do. `classes` holds their names, to show."""
     counts = confusion(scores, threshold)
-    actual, hits = counts.sum(axis=1), counts.diagonal()
-    precision, recall = ratio(hits, counts.sum(axis=0)), ratio(hits, actual)
-    f1 = ratio(2 * precision * recall, precision + recall)
-    accuracy = hits.sum() / actual.sum()
+    rates = Rates.of(counts)
+    actual, precision, recall, f1, accuracy, guessing = rates
     commonest = {
-        "level": quoted(classes[actual.argmax()]),
-        "share": percent(actual.max() / actual.sum()),
+        "level": quoted(classes[int(actual.argmax())]),
+        "share": percent(guessing),
     }
     caption = say(
         "{Rows} by their real and predicted class. Correct predictions lie on the diagonal.",
@@ -143,7 +139,7 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
         ],
     ]
     grid = Grid(say("At the threshold"), [say("Measure"), say("Value"), say("Meaning")], rows)
-    return [Text(_in_counts(counts, classes[1], threshold)), Row([matrix, grid])]
+    return [Text(_in_counts(counts, rates, classes[1], threshold)), Row([matrix, grid])]
 
 
 def held_out_decisions(analysis: Analysis) -> list[Block]:
@@ -152,7 +148,7 @@ def held_out_decisions(analysis: Analysis) -> list[Block]:
 
 
 def capacity(found: Capacity, limit: int) -> list[Block]:
-    """How near a threshold comes to flagging `limit` of the model's found rows."""
+    """How near a threshold comes to flagging `limit` of the model's own rows."""
     flagged, after = (
         phrases.row_count(found.flagged),
         say("The figures below are from unseen {rows}."),
@@ -227,7 +223,7 @@ def gains(analysis: Analysis) -> list[Block]:
             "as many as a random tenth.",
             share=percent(caught),
             event=quoted(phrases.event(analysis, 1)),
-            lift=number(10 * caught, 2),
+            lift=number(analysis.curves(1).lift(0.1), 2),
         )
         blocks.append(Text(text))
     both = [
@@ -283,9 +279,9 @@ def calibration(analysis: Analysis) -> list[Block]:
 
 def residuals(analysis: Analysis) -> list[Block]:
     scores = analysis.validation.model
-    predicted, target, weights = scores.values[0], scores.entries.target, scores.entries.weights
-    errors, some = target - predicted, some_entries(scores)
-    means = binned(predicted, np.vstack([target, errors]), weights)
+    predicted, errors, some = scores.values[0], scores.residuals()[0], some_entries(scores)
+    weights = scores.entries.weights
+    means = binned(predicted, np.vstack([scores.entries.target, errors]), weights)
     scatter = charts.residuals(predicted[some], errors[some], replace(means, means=means.means[1:]))
     spread = general.histogram(histogram(errors, weights, 30), say("Residual"))
     trend = charts.calibration({Series(say("Model"), theme.MODEL): means}, is_chance=False)

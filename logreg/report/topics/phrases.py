@@ -3,14 +3,12 @@
 An `output` is the index of one of the model's predictions: a class, or 0 for a numeric outcome.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from logreg.analysis import Analysis
-from logreg.analysis.contrasts import has_levels, partners
 from logreg.analysis.effects import Effect
 from logreg.analysis.scores import Estimate
 from logreg.design.labels import (
@@ -162,16 +160,9 @@ def compared(analysis: Analysis, row: Mapping[str, Any]) -> str:
 
 def given(analysis: Analysis, row: Mapping[str, Any]) -> str:
     """Where a row of `Analysis.contrasts` holds the columns that its predictor interacts with."""
-    if pd.isna(row["given"]):
-        return ""
-    variables, others = analysis.cases.variables, partners(analysis.fitted, row["column"])
-    # The table spells them as "a = 1, b = x", with the columns that have levels first.
-    others.sort(key=lambda name: not has_levels(variables[name]))
-    pattern = ", ".join(f"{re.escape(name)} = (.*)" for name in others)
-    found = re.fullmatch(pattern, row["given"], re.DOTALL)
-    assert found
-    held = zip(others, found.groups(), strict=True)
-    return joined(say(", "), [equals(name, value_of(variables[name], text)) for name, text in held])
+    variables = analysis.cases.variables
+    held = [equals(name, value_of(variables[name], text)) for name, text in row["held"]]
+    return joined(say(", "), held) if held else ""
 
 
 def joined(separator: str, items: Sequence[str]) -> str:
@@ -212,13 +203,9 @@ def row_count(count: float) -> str:
 
 def strength(analysis: Analysis) -> str:
     """Of the model's L2 penalty."""
-    if analysis.fitted.procedure.tunes(analysis.fitted.objective):
+    if analysis.is_tuned:
         return say("λ = {l2}, chosen by cross-validation", l2=number(analysis.l2))
     return say("λ = {l2}", l2=number(analysis.l2))
-
-
-def source_of_intervals(analysis: Analysis) -> str:
-    return say("Student's t") if analysis.method == "ols" else say("the Wald method")
 
 
 def knots(bend: Bend) -> str:

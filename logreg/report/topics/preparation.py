@@ -108,7 +108,7 @@ def _column(analysis: Analysis, found: Column) -> list[Cell]:
 
 def _predictor(analysis: Analysis, variable: Variable) -> str:
     name = variable.column
-    filled = name in analysis.fitted.filled
+    filled = name in analysis.filled
     if isinstance(variable, Category):
         return paragraph(
             say(

@@ -48,7 +48,7 @@ def _modelled(analysis: Analysis) -> str:
         "{event}.",
         chance=phrases.chance(analysis, 1),
         used=used,
-        share=percent(cases.class_counts[1] / cases.count),
+        share=percent(cases.class_shares[1]),
         event=quoted_level(outcome, analysis.classes[1]),
     )
 
@@ -75,7 +75,7 @@ def headline_figures(analysis: Analysis) -> Figures:
         return Figures(_numeric_figures(analysis))
     auc, span = phrases.score(analysis.validation.model.estimate("auc"))
     counts, threshold = analysis.cases.class_counts, analysis.settings.threshold
-    shares = counts / counts.sum()
+    shares = analysis.cases.class_shares
     guess = {
         "level": quoted(phrases.class_name(analysis, int(counts.argmax()))),
         "share": percent(shares.max()),
@@ -94,7 +94,7 @@ def headline_figures(analysis: Analysis) -> Figures:
         Figure(say("Unseen {rows} predicted right"), accuracy, guess_note, "Accuracy"),
     ]
     if analysis.event and shares[1] < RARE:  # Here accuracy can hardly beat always guessing no.
-        top = analysis.curves(1).caught(0.1) * shares[1] / 0.1
+        top = analysis.curves(1).hit_rate(0.1)
         label = say("{event} in the likeliest tenth", event=quoted(phrases.class_name(analysis, 1)))
         note = say("among all {rows}: {share}", share=percent(shares[1]))
         figures.insert(1, Figure(label, Num(top, "percent"), note, "Likeliest tenth"))
@@ -102,15 +102,12 @@ def headline_figures(analysis: Analysis) -> Figures:
 
 
 def _leaders(analysis: Analysis) -> str:
-    ranked, outputs = analysis.fitted.ranked, phrases.outputs(analysis)
+    ranked, outputs = analysis.ranked, phrases.outputs(analysis)
     clear = [
         name
         for name in ranked[:3]
         if any(effect.is_clear(at) for effect in analysis.effects.of(name) for at in outputs)
-        or (
-            len(analysis.fitted.encoding.involving([name])) > 1
-            and phrases.is_linked(analysis, name)
-        )
+        or (len(analysis.encoding.involving([name])) > 1 and phrases.is_linked(analysis, name))
     ]
     if len(clear) > 1:
         return say(

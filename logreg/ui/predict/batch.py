@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis import Model
-from logreg.analysis.lazy import once
 from logreg.design.labels import ROWS, quoted_level
 from logreg.design.replay import replay
 from logreg.design.settings import Settings
 from logreg.errors import DataError
+from logreg.memo import once
 from logreg.messages import amount, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Notice, Num, Text
 from logreg.report.exports.scored import (

@@ -37,7 +37,13 @@ NO_PREVIEW_DOWNLOAD = (
 
 
 def _batch(model: Model, table: Table) -> Batch:
-    inputs = (table, model.settings, model.outcome, model.encoding, model.theta.tobytes())
+    inputs = (
+        table,
+        model.settings,
+        model.outcome,
+        model.encoding,
+        model.estimates.coefficients.tobytes(),
+    )
     return workspace().kept("batch", inputs, lambda: Batch.of(model, table))
 
 

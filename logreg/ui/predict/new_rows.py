@@ -6,9 +6,10 @@ from logreg.design.labels import ROWS
 from logreg.design.replay import scoring_notes
 from logreg.errors import DataError
 from logreg.messages import paragraph, say, spoken
-from logreg.tables import FILE_TYPES, ReadOptions, Table
+from logreg.tables import ReadOptions, Table
 from logreg.ui.escaping import markdown
 from logreg.ui.reading import MOST_NOTES, overrides, read, sheet_picker
+from logreg.ui.uploads import uploader
 from logreg.ui.widgets import options, remembered
 from logreg.ui.workspace import workspace
 
@@ -19,20 +20,11 @@ ORIGINS = {
 }
 
 
-def _keep_upload() -> None:
-    """The uploader forgets its file on a page switch."""
-    upload = st.session_state["new_rows"]
-    workspace().view["new_file"] = (upload.getvalue(), upload.name) if upload else None
-
-
 def _uploaded() -> tuple[bytes, str] | None:
-    st.file_uploader(
-        markdown(say("Rows with the model's columns, under the same names")),
-        FILE_TYPES,
-        key="new_rows",
-        on_change=_keep_upload,
-    )
-    return workspace().view.get("new_file")
+    view = workspace().view
+    label = say("Rows with the model's columns, under the same names")
+    uploader(label, "new_rows", lambda content, name: view.update(new_file=(content, name)))
+    return view.get("new_file")
 
 
 def _pasted() -> tuple[str, str] | None:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg.analysis.folds import Fold
-from logreg.models.fitting import Start, fit_logistic
+from logreg.models.fitting import Fit, Start
 from logreg.models.least_squares import Moments
-from logreg.models.objectives import Objective, Softmax
+from logreg.models.objectives import Objective
+from logreg.models.splits import Split
 
 FIRST_STRENGTH = 10.0
 
@@ -28,10 +28,10 @@ def narrowed(objective: Objective) -> tuple[Objective, np.ndarray]:
     return replace(objective, matrix=matrix), np.ones(matrix.width)
 
 
-def held_moments(objective: Objective, targets: np.ndarray, folds: list[Fold]) -> list[Moments]:
+def held_moments(objective: Objective, targets: np.ndarray, splits: list[Split]) -> list[Moments]:
     return [
-        Moments.of(objective.matrix.take(fold.rows), targets[:, fold.rows], fold.counts)
-        for fold in folds
+        Moments.of(objective.matrix.take(split.rows), targets[:, split.rows], split.counts)
+        for split in splits
     ]
 
 
@@ -44,29 +44,32 @@ def ridge_errors(folds: list[Moments], grid: np.ndarray, units: np.ndarray) -> n
     return errors
 
 
-def tuned(objective: Objective, units: np.ndarray, folds: list[Fold]) -> float:
-    """The candidate with the least held-out loss; 1 if the rows are too few to tell."""
-    if len(folds) < 2:
-        return 1.0
-    if isinstance(objective, Softmax):
-        return _tuned_logistic(objective, units, folds)
+def best_ridge_strength(objective: Objective, units: np.ndarray, splits: list[Split]) -> float:
+    """For least squares, where one decomposition for each split gives the whole path."""
     grid, targets = strengths(objective), (objective.target - objective.target.mean())[None]
-    errors = ridge_errors(held_moments(objective, targets, folds), grid, units)
+    errors = ridge_errors(held_moments(objective, targets, splits), grid, units)
     return float(grid[errors.argmin()])
 
 
-def _tuned_logistic(objective: Softmax, units: np.ndarray, folds: list[Fold]) -> float:
-    rows, width, share = objective.matrix.rows, objective.matrix.width, 1 - 1 / len(folds)
-    splits = []
-    for fold in folds:
-        training = replace(objective, weights=fold.training(objective.weights, rows))
-        if training.class_counts().all():
-            splits.append((training, replace(objective.take(fold.rows), weights=fold.counts)))
-    if not splits:
+def best_strength(
+    fit: Callable[..., Fit],
+    objective: Objective,
+    units: np.ndarray,
+    splits: list[Split],
+    can_fit: Callable[[Objective], bool],
+) -> float:
+    """The candidate with the least held-out loss; 1 if no training set can be fitted."""
+    rows, width, share = objective.matrix.rows, objective.matrix.width, 1 - 1 / len(splits)
+    pairs = []
+    for split in splits:
+        training = replace(objective, weights=split.training_weight(objective.weights, rows))
+        if can_fit(training):
+            pairs.append((training, replace(objective.take(split.rows), weights=split.counts)))
+    if not pairs:
         return 1.0
     grid = strengths(objective, 2 if rows < 20_000 else 1)
     middle = int(np.abs(np.log(grid / FIRST_STRENGTH)).argmin())
-    first = Start.at(fit_logistic(objective, grid[middle], units=units), width, share)
+    first = Start.at(fit(objective, grid[middle], units=units), width, share)
     assert first.hessian is not None
     # A guess at any fold's Hessian, under any λ, is bare + λ × stiffness.
     stiffness = np.kron(objective.coupling, np.diag(units * (np.arange(width) > 0)))
@@ -76,11 +79,11 @@ def _tuned_logistic(objective: Softmax, units: np.ndarray, folds: list[Fold]) ->
     def loss(at: int, near: int) -> float:
         """Held out, at one λ of the grid, starting from the fits at its neighbour."""
         hessian, total = bare + grid[at] * stiffness, 0.0
-        for fold, (training, held) in enumerate(splits):
+        for fold, (training, held) in enumerate(pairs):
             start = Start(thetas.get((near, fold), first.theta), first.kept, hessian)
-            fit = fit_logistic(training, grid[at], units=units, start=start, exact=False)
-            thetas[at, fold] = fit.theta
-            total += held.losses(held.matrix.times(fit.theta))
+            theta = fit(training, grid[at], units=units, start=start, exact=False).theta
+            thetas[at, fold] = theta
+            total += held.losses(held.matrix.times(theta))
         return total
 
     return float(grid[_walk_downhill(loss, middle, len(grid))])
