@@ -72,7 +72,7 @@ def test_sliders_refit_nothing(app, monkeypatch):
         diagnostics_tab="decisions"
     )
     for name in (
-        "logreg.analysis.estimation.fit_logistic",
+        "logreg.models.families.multinomial.fit_logistic",
         "logreg.analysis.comparison.held_moments",
     ):
         monkeypatch.setattr(name, lambda *_, **__: pytest.fail("refitted"))
