@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from logreg.errors import DataError
+from logreg.messages import say
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
@@ -26,10 +27,16 @@ def read_whole(path: str | os.PathLike[str], limit: int) -> bytes:
                 if len(content) <= limit:
                     return bytes(content)
     except FileNotFoundError:
-        raise DataError(f"There is no file “{path}”; check its name and folder.") from None
+        raise DataError(
+            say("There is no file “{path}”; check its name and folder.", path=path)
+        ) from None
     except OSError as error:
-        raise DataError(f"“{path}” cannot be opened: {error.strerror or error}.") from None
-    raise DataError(f"“{path}” is larger than the limit of {limit >> 20:,} MB.")
+        raise DataError(
+            say("“{path}” cannot be opened: {cause}.", path=path, cause=error.strerror or error)
+        ) from None
+    raise DataError(
+        say("“{path}” is larger than the limit of {limit:,} MB.", path=path, limit=limit >> 20)
+    )
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
@@ -46,13 +53,17 @@ def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise DataError(f"{path} cannot be written: {error.strerror or error}.") from None
+        raise DataError(cannot_write(path, error)) from None
+
+
+def cannot_write(path: str | os.PathLike[str], error: OSError) -> str:
+    return say("{path} cannot be written: {cause}.", path=path, cause=error.strerror or error)
 
 
 def _replace(target: Path, content: bytes) -> None:
     # Swapping needs only the folder's permission, so the file's own is checked here.
     if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
-        raise PermissionError(errno.EACCES, "it is read-only")
+        raise PermissionError(errno.EACCES, say("it is read-only"))
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         with draft.open("xb") as file:

@@ -7,8 +7,9 @@ from pathlib import PurePath
 import streamlit as st
 
 from logreg.errors import DataError
+from logreg.messages import say, spoken
 from logreg.report.exports import excel_report, html_report, python_script
-from logreg.report.exports.script import project_name
+from logreg.report.exports.script import needs_project, project_name
 from logreg.report.topics import methods, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
@@ -16,78 +17,91 @@ from logreg.ui.navigation import link
 from logreg.ui.progress import stop
 from logreg.ui.render import show
 from logreg.ui.workspace import workspace
-from logreg.wording import quoted
+from logreg.wording import quoted, quoted_column
 
-require_table("Share the result")
-st.title("Share the result", anchor=False)
+TITLE = say("Share the result")
+
+require_table(TITLE)
+st.title(markdown(TITLE), anchor=False)
 first, space = st.container(), workspace()
 with st.container(border=True):  # Drawn first: work can be saved even while it gives no model.
     st.download_button(
-        "Download the project",
+        markdown(say("Download the project")),
         space.project_file,
         project_name(space.loaded()[0]),
         on_click="ignore",
         icon=":material/download:",
     )
-    st.markdown(
+    about = say(
         "Your table and every choice in one file, to carry on another day: upload it on the Data "
         "page. **It contains the data,** so send it only to people who may see every row."
     )
+    st.markdown(spoken(about))
 with first:
     analysis = require_analysis()
     try:
         analysis.model.check_shareable()
     except DataError as error:
         st.error(markdown(str(error)), icon=":material/error:")
-        link("data", "Change the columns on Data")
+        link("data", say("Change the columns on Data"))
         stop()
 
 
-def offer(what: str, ending: str, build: Callable[[], str | bytes], about: str) -> None:
+def offer(
+    label: str, ending: str, build: Callable[[], str | bytes], about: str, primary: bool = False
+) -> None:
+    """`about` is Markdown, so it must hold no text of the user's."""
     st.download_button(
-        f"Download the {what}",
+        markdown(label),
         build,
-        f"{PurePath(analysis.table.name).stem} {what}.{ending}",
+        f"{PurePath(analysis.table.name).stem} {ending}",
         on_click="ignore",
-        type="primary" if what == "report" else "secondary",
+        type="primary" if primary else "secondary",
         icon=":material/download:",
     )
-    st.markdown(about)
+    st.markdown(spoken(about))
 
 
-outcome, table = quoted(analysis.settings.outcome), quoted(analysis.table.name)
-first.markdown(markdown(f"These files describe the model of {outcome} fitted here on {table}."))
+subject = say(
+    "These files describe the model of {outcome} fitted here on {table}.",
+    outcome=quoted_column(analysis.settings.outcome),
+    table=quoted(analysis.table.name),
+)
+first.markdown(markdown(subject))
 with first.container():
     show(summary.verdict(analysis), "verdict")
 with first.container(border=True):
-    offer(
-        "report",
-        "html",
-        partial(space.export, html_report),
+    about = say(
         "One file to email, which opens in any browser, offline. It has the answer in plain words, "
         "the checks, the charts, and a calculator to try a case. **For a one-page summary or a "
-        "PDF,** print it: the first page stands alone.",
+        "PDF,** print it: the first page stands alone."
     )
+    build = partial(space.export, html_report)
+    offer(say("Download the report"), "report.html", build, about, primary=True)
 tables, model, script = st.columns(3, border=True)
 with tables:
-    about = "The report's text and tables for Excel, with numbers that you can calculate with."
-    offer("workbook", "xlsx", partial(space.export, excel_report), about)
+    about = say("The report's text and tables for Excel, with numbers that you can calculate with.")
+    offer(say("Download the workbook"), "workbook.xlsx", partial(space.export, excel_report), about)
 with model:
-    about = "Open it on the Predict page another day, to score new rows without this table."
-    offer("model", "json", analysis.model.to_json, about)
+    about = say("Open it on the Predict page another day, to score new rows without this table.")
+    offer(say("Download the model"), "model.json", analysis.model.to_json, about)
 with script:
-    about = "Python code that repeats this analysis, for a colleague who has the same table."
-    if isinstance(analysis.table.source, str):
-        about = "Python code that repeats this analysis. It reads the cells from the project file."
-    offer("script", "py", partial(space.export, python_script), about)
-st.caption(
-    "**What the report, workbook, model and script hold:** the names of the file, its columns and "
-    "their levels; your settings; the model; "
-    "and summaries, such as counts, averages and each number's lowest and highest value. "
-    "They hold no row of the data, and no value from an identifier or subject column. A count of "
-    "one or two can still point to a person, so merge rare levels before you publish."
+    about = say("Python code that repeats this analysis, for a colleague who has the same table.")
+    if needs_project(analysis):
+        about = say(
+            "Python code that repeats this analysis. It reads the cells from the project file."
+        )
+    offer(say("Download the script"), "script.py", partial(space.export, python_script), about)
+promise = say(
+    "**What the report, workbook, model and script hold:** the names and labels of the file, its "
+    "columns and their levels; your settings; the model; and summaries, such as counts, averages "
+    "and each number's lowest and highest value. They hold no row of the data, and no value from "
+    "an identifier or subject column. Columns of names, e-mail addresses or phone numbers are left "
+    "out, and so is a level that only one row has, unless one of your own choices names it. A "
+    "small count can still point to a person, so merge rare levels before you publish."
 )
+st.caption(spoken(promise))
 
-st.header("Methods paragraph, for a paper", anchor=False)
+st.header(markdown(say("Methods paragraph, for a paper")), anchor=False)
 with st.container(key="prose"):  # As code, for its copy button, but in the page's font.
-    st.code(methods.wording(analysis), language=None, wrap_lines=True)
+    st.code(spoken(methods.wording(analysis)), language=None, wrap_lines=True)

@@ -16,6 +16,7 @@ from logreg.design.roles import check_names
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.files import read_whole, write_whole
+from logreg.messages import paragraph, say
 from logreg.project import frames
 from logreg.project.plain import UnknownFieldError, from_plain, to_plain
 from logreg.tables import MAX_BYTES, ReadOptions, Table, read_pasted, read_table
@@ -25,7 +26,7 @@ MANIFEST, DATA = "logreg-project.json", "data"
 MAX_MANIFEST_BYTES = 16 << 20
 MAX_PROJECT_BYTES = MAX_BYTES + MAX_MANIFEST_BYTES
 NOTICE = "This file contains the data: every row of the table. Share it as you would the table."
-NOT_A_PROJECT = "This file is not a logreg project. Choose one that logreg saved."
+NOT_A_PROJECT = say("This file is not a logreg project. Choose one that logreg saved.")
 # What zipfile, json and Parquet raise on bytes that they cannot follow.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, pa.ArrowException),
@@ -86,14 +87,17 @@ def load_project(source: str | os.PathLike[str] | bytes) -> Project:
             return _open(archive)
     except UnknownFieldError as error:
         raise DataError(
-            f"This project was saved by a newer logreg, which has the choice “{error}”. "
-            "Update logreg to open it."
+            say(
+                "This project was saved by a newer logreg, which has the choice “{name}”. "
+                "Update logreg to open it.",
+                name=str(error),
+            )
         ) from None
     except DataError:
         raise
     except _DAMAGE:
         raise DataError(
-            "This project file is damaged or cut off. Copy or download it again."
+            say("This project file is damaged or cut off. Copy or download it again.")
         ) from None
 
 
@@ -106,12 +110,18 @@ def _source(table: Table) -> tuple[str, bytes]:
 
 
 def _check_sizes(sizes: dict[str, int]) -> None:
-    for name, limit, what in ((DATA, MAX_BYTES, "data"), (MANIFEST, MAX_MANIFEST_BYTES, "choices")):
-        if sizes.get(name, 0) > limit:
-            raise DataError(
-                f"The project's {what} take more than the limit of {limit >> 20:,} MB. "
-                "Save one with fewer rows or columns."
-            )
+    if sizes.get(DATA, 0) > MAX_BYTES:
+        cause = say(
+            "The project's data take more than the limit of {limit:,} MB.", limit=MAX_BYTES >> 20
+        )
+    elif sizes.get(MANIFEST, 0) > MAX_MANIFEST_BYTES:
+        cause = say(
+            "The project's choices take more than the limit of {limit:,} MB.",
+            limit=MAX_MANIFEST_BYTES >> 20,
+        )
+    else:
+        return
+    raise DataError(paragraph(cause, say("Save one with fewer rows or columns.")))
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -132,8 +142,12 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
         raise DataError(NOT_A_PROJECT)
     if from_plain(int, manifest["version"]) > VERSION:
         raise DataError(
-            f"This project was saved by a newer logreg (format version {manifest['version']}; "
-            f"this one reads up to {VERSION}). Update logreg to open it."
+            say(
+                "This project was saved by a newer logreg (format version {version}; "
+                "this one reads up to {newest}). Update logreg to open it.",
+                version=manifest["version"],
+                newest=VERSION,
+            )
         )
     return manifest
 

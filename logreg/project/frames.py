@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.project.plain import from_plain, to_plain
 from logreg.tables import Note, ReadOptions, Table, limits
 from logreg.tables.arrays import is_number, spell
@@ -35,12 +36,26 @@ def to_parquet(table: Table) -> bytes:
         content = _write(table, columns | {name: _typed(table, name) for name in typed})
         if lost := _differences(table, from_parquet(content, table.options)):
             raise DataError(
-                f"The column “{lost[0]}” cannot be stored exactly. Convert it to numbers or text."
+                say(
+                    "The column “{name}” cannot be stored exactly. Convert it to numbers or text.",
+                    name=lost[0],
+                )
             )
     return content
 
 
 def from_parquet(content: bytes, options: ReadOptions) -> Table:
+    frame, notes = _read(content)
+    return replace(Table.from_frame(frame, **vars(options)), notes=notes)
+
+
+def read_again(table: Table, options: ReadOptions) -> Table:
+    """The table that the same DataFrame would give with other options."""
+    frame = _read(to_parquet(table))[0]
+    return replace(Table.from_frame(frame, **vars(options)), name=table.name)
+
+
+def _read(content: bytes) -> tuple[pd.DataFrame, tuple[Note, ...]]:
     file = pq.ParquetFile(pa.BufferReader(content))
     limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
     batches, size = [], 0
@@ -53,7 +68,7 @@ def from_parquet(content: bytes, options: ReadOptions) -> Table:
     frame.columns = pd.Index([column["header"] for column in about])
     frame.attrs[SETTLED] = [column["header"] for column in about if "levels" in column]
     notes = from_plain(tuple[Note, ...], json.loads(stored.schema.metadata[b"logreg"]))
-    return replace(Table.from_frame(frame, **vars(options)), notes=notes)
+    return frame, notes
 
 
 def _cells(table: Table, name: str) -> Stored:

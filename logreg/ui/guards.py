@@ -5,22 +5,26 @@ import streamlit as st
 from logreg.analysis import Analysis
 from logreg.design.settings import Settings
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import link
 from logreg.ui.progress import stop
 from logreg.ui.toolbar import undo
 from logreg.ui.widgets import show_refusal
-from logreg.ui.workspace import workspace
+from logreg.ui.workspace import NO_OUTCOME, workspace
+
+NO_TABLE = say("No table is loaded yet. Upload a file, or try a sample, on the Data page.")
 
 
 def require_table(title: str) -> Settings:
-    """Stop the page if no table is loaded."""
-    if workspace().table is None:
+    """Stop the page unless a table is loaded and its outcome is chosen."""
+    space = workspace()
+    if not space.has_outcome:
         st.title(markdown(title), anchor=False)
-        st.info("No table is loaded yet. Upload a file, or try a sample, on the Data page.")
-        link("data", "Go to Data")
+        st.info(markdown(NO_TABLE if space.settings is None else NO_OUTCOME))
+        link("data", say("Go to Data"))
         stop()
-    return workspace().loaded()[1]
+    return space.loaded()[1]
 
 
 def require_analysis() -> Analysis:
@@ -34,7 +38,10 @@ def require_analysis() -> Analysis:
         with st.container(horizontal=True, vertical_alignment="center"):
             if space.history.past:
                 st.button(
-                    "Undo the last change", "undo-last", on_click=undo, icon=":material/undo:"
+                    markdown(say("Undo the last change")),
+                    "undo-last",
+                    on_click=undo,
+                    icon=":material/undo:",
                 )
-            link("data", "Change the columns on Data")
+            link("data", say("Change the columns on Data"))
         stop()

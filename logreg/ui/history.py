@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from logreg.analysis import Model
 from logreg.design.settings import Settings
+from logreg.project import frames
 from logreg.tables import MAX_BYTES, ReadOptions, Table, read_pasted, read_table
 
 MOST_STEPS = 100
@@ -23,7 +24,8 @@ class Reading:
 
     def read(self) -> Table:
         if isinstance(self.source, Table):
-            return self.source
+            unchanged = self.options == self.source.options
+            return self.source if unchanged else frames.read_again(self.source, self.options)
         if isinstance(self.source, str):
             return read_pasted(self.source, name=self.name, **vars(self.options))
         return read_table(self.source, name=self.name, **vars(self.options))
@@ -33,6 +35,7 @@ class Reading:
 class State:
     reading: Reading | None = None
     settings: Settings | None = None
+    asks_outcome: bool = False  # The settings' outcome is only a guess, so nothing is fitted.
     chosen: bool = False  # The visitor has made a choice about this table.
     saved_model: Model | None = None  # One opened from a file, which needs no table.
     model_name: str = ""

@@ -7,18 +7,22 @@ from typing import Any
 
 import streamlit as st
 
+from logreg.messages import say
 from logreg.tables import ENCODINGS, ReadOptions, Table
+from logreg.ui import widgets
+from logreg.ui.escaping import markdown
 from logreg.ui.history import Reading
 from logreg.ui.widgets import bound
 
-AUTOMATIC = "Automatic"
-DECIMALS = {AUTOMATIC: AUTOMATIC, ".": "1,234.56 (decimal point)", ",": "1.234,56 (decimal comma)"}
+AUTOMATIC = "auto"
+DETECTED = {AUTOMATIC: say("Automatic")}
+DECIMALS = {".": say("1,234.56 (decimal point)"), ",": say("1.234,56 (decimal comma)")}
 MOST_NOTES = 60
 
 
 def reading_spinner() -> AbstractContextManager[object]:
     """A newer run can stop this one as the spinner ends, so change the workspace inside it."""
-    return st.spinner("Reading the table…", show_time=True)
+    return st.spinner(markdown(say("Reading the table…")), show_time=True)
 
 
 def read(source: bytes | str, name: str, options: ReadOptions) -> Table:
@@ -42,37 +46,27 @@ def overrides(
 
     with st.container(horizontal=True):
         if text:
-            names = {AUTOMATIC: AUTOMATIC} | {codec: name for name, codec in ENCODINGS.items()}
-            chosen, hint = options.encoding or AUTOMATIC, "Change this if letters look wrong."
-            field(
-                st.selectbox,
-                "Encoding",
-                "encoding",
-                chosen,
-                options=names,
-                format_func=names.get,
-                help=hint,
-            )
-        row = found.header_row if options.header_row is None else options.header_row
-        hint = "The row of the file that holds the column names; 0 if there is none."
+            chosen = options.encoding or AUTOMATIC
+            names = DETECTED | {codec: name for name, codec in ENCODINGS.items()}
+            names.setdefault(chosen, chosen)
+            hint = say("Change this if letters look wrong.")
+            offered = widgets.options(names)
+            field(st.selectbox, say("Encoding"), "encoding", chosen, help=hint, **offered)
+        if found.encoding and found.header_row is None:  # As in SPSS: names and numbers are stored.
+            return
         field(
             st.number_input,
-            "Header row",
+            say("Header row"),
             "header_row",
-            row,
+            found.header_row if options.header_row is None else options.header_row,
             min_value=0,
             step=1,
-            placeholder=AUTOMATIC,
-            help=hint,
+            placeholder=DETECTED[AUTOMATIC],
+            help=say("The row of the file that holds the column names; 0 if there is none."),
         )
-        mark = options.decimal or AUTOMATIC
+        offered = widgets.options(DETECTED | DECIMALS)
         field(
-            st.selectbox,
-            "Number format",
-            "decimal",
-            mark,
-            options=DECIMALS,
-            format_func=DECIMALS.get,
+            st.selectbox, say("Number format"), "decimal", options.decimal or AUTOMATIC, **offered
         )
 
 
@@ -80,7 +74,7 @@ def sheet_picker(table: Table, apply: Callable[[ReadOptions], None], key: str) -
     if len(table.sheets) > 1:
         bound(
             st.selectbox,
-            "Sheet",
+            say("Sheet"),
             key,
             table.found.sheet,
             lambda new: apply(ReadOptions(sheet=new)),

@@ -3,6 +3,7 @@
 from importlib.resources import files
 from typing import NamedTuple
 
+from logreg.messages import say
 from logreg.tables import Table
 
 
@@ -20,26 +21,30 @@ class Sample(NamedTuple):
 SAMPLES = (
     Sample(
         "titanic.csv",
-        "Titanic",
+        say("Titanic"),
         "survived",
-        "Who survived?",
-        "Passenger list compiled by Philip Hind (Encyclopedia Titanica) and Thomas Cason, as in "
-        "the R package carData.",
+        say("Who survived?"),
+        say(
+            "Passenger list compiled by Philip Hind (Encyclopedia Titanica) and Thomas Cason, as "
+            "in the R package carData."
+        ),
     ),
     Sample(
         "churn.csv",
-        "Churn",
+        say("Churn"),
         "churn",
-        "Which customers leave?",
-        "Artificial telecom data from MLC++, as in the R package modeldata (MIT).",
+        say("Which customers leave?"),
+        say("Artificial telecom data from MLC++, as in the R package modeldata (MIT)."),
     ),
     Sample(
         "penguins.csv",
-        "Penguins",
+        say("Penguins"),
         "species",
-        "Which of three species?",
-        "Gorman, Williams and Fraser (2014), Palmer Station LTER, as in the R package "
-        "palmerpenguins (CC0).",
+        say("Which of three species?"),
+        say(
+            "Gorman, Williams and Fraser (2014), Palmer Station LTER, as in the R package "
+            "palmerpenguins (CC0)."
+        ),
     ),
 )
 

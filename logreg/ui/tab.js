@@ -22,9 +22,10 @@ function hold(tab) {
   }
 }
 
-// The second click of a double click would undo a second step.
+// The second click of a double click would undo a second step, or answer the next question.
 function once(click) {
-  if (click.detail === 2 && click.target.closest('[class*="st-key-undo"]')) click.stopPropagation();
+  const single = '[class*="st-key-undo"], [class*="st-key-answer"]';
+  if (click.detail === 2 && click.target.closest(single)) click.stopPropagation();
 }
 
 export default function ({ data, setStateValue, setTriggerValue }) {

@@ -5,20 +5,27 @@ from pathlib import Path
 
 import streamlit as st
 
+from logreg.messages import paragraph, say, say_count
+from logreg.ui.escaping import markdown
 from logreg.ui.store import KEEP_HOURS, new_token
 from logreg.ui.workspace import STORE, TOKEN, workspace
-from logreg.wording import counted
 
 SCRIPT = Path(__file__).with_name("tab.js").read_text("utf-8")
-EXPIRED = (
-    "This tab's workspace has expired, and its table and choices are gone. That happens when the "
-    f"app is restarted, when it runs short of memory, or after {counted(KEEP_HOURS, 'hour')} "
-    "without a connection. Load the table again, or a project saved from the Share page."
+EXPIRED = paragraph(
+    say("This tab's workspace has expired, and its table and choices are gone."),
+    say_count(
+        "That happens when the app is restarted, when it runs short of memory, or after {count} "
+        "hour without a connection.",
+        "That happens when the app is restarted, when it runs short of memory, or after {count} "
+        "hours without a connection.",
+        KEEP_HOURS,
+    ),
+    say("Load the table again, or a project saved from the Share page."),
 )
 
 
 def attach() -> None:
-    """Stops the page until the tab has said which workspace is its own."""
+    """Stops the page until the tab has said which workspace belongs to it."""
     if st.context.url is None:  # No browser.
         return
     with st.container(key="tab"):
@@ -30,7 +37,7 @@ def attach() -> None:
         _rerun_on_reconnecting()
     with st.container(key="expired"):
         if workspace().empty and workspace().view.get("expired"):
-            st.warning(EXPIRED, icon=":material/history:")
+            st.warning(markdown(EXPIRED), icon=":material/history:")
 
 
 def forget() -> None:

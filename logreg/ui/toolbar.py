@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from logreg.messages import say
 from logreg.ui.escaping import markdown
 from logreg.ui.workspace import workspace
 
@@ -11,14 +12,14 @@ def undo() -> None:
     if space.history.past:
         step = space.state.step
         space.undo()
-        space.view["said"] = f"Undid {step}."
+        space.view["said"] = say("Undid {step}.", step=step)
 
 
 def redo() -> None:
     space = workspace()
     if space.history.future:
         space.redo()
-        space.view["said"] = f"Redid {space.state.step}."
+        space.view["said"] = say("Redid {step}.", step=space.state.step)
 
 
 def draw() -> None:
@@ -31,12 +32,15 @@ def draw() -> None:
             return
         # What was undone may be on another page.
         st.caption(markdown(space.view.pop("said", "")), width="content")
-        for label, move, steps in (("Undo", undo, history.past), ("Redo", redo, history.future)):
+        for name, label, move, steps in (
+            ("undo", say("Undo"), undo, history.past),
+            ("redo", say("Redo"), redo, history.future),
+        ):
             st.button(
-                label,
-                key=f"undo-{label}",
+                markdown(label),
+                key=f"undo-{name}",
                 on_click=move,
                 disabled=not steps,
                 type="tertiary",
-                icon=f":material/{label.lower()}:",
+                icon=f":material/{name}:",
             )

@@ -34,6 +34,13 @@ def column_options(names: Iterable[str]) -> dict[str, Any]:
     return options({name: column(name) for name in names})
 
 
+def button(
+    label: str, key: str, action: Callable[..., object], *arguments: Any, **more: Any
+) -> None:
+    """A button whose `action` may refuse."""
+    st.button(markdown(label), key, on_click=attempt, args=(action, *arguments), wrap=True, **more)
+
+
 def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
     """In a callback: bad input changes nothing, and is reported at the top of the page."""
     try:
@@ -88,10 +95,8 @@ def remembered(
     return bound(widget, label, key, value, lambda new: workspace().view.update({key: new}), **more)
 
 
-def tab(titles: Mapping[str, str] | Sequence[str], key: str) -> str:
+def tab(titles: Mapping[str, str], key: str) -> str:
     """Draw tabs and return the open one's key. What the caller draws next is its content."""
-    if not isinstance(titles, Mapping):
-        titles = {title: title for title in titles}
     labels = {name: markdown(title) for name, title in titles.items()}
     names = {label: name for name, label in labels.items()}
     view = workspace().view

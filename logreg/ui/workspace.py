@@ -9,13 +9,15 @@ import streamlit as st
 
 from logreg.analysis import Analysis, Model, analyze
 from logreg.design.carrying import setting_name
+from logreg.design.computed import prepared
 from logreg.design.editing import with_outcome
 from logreg.design.labels import voice
-from logreg.design.outcome_guess import guess_outcome
-from logreg.design.roles import Column, assign_roles
+from logreg.design.outcome_guess import evident_outcome, guess_outcome
+from logreg.design.roles import Column
+from logreg.design.selection import column_roles
 from logreg.design.settings import Settings
 from logreg.errors import DataError
-from logreg.messages import Voice, speaking
+from logreg.messages import Voice, say, speaking
 from logreg.project import Project
 from logreg.tables import Table
 from logreg.ui.history import History, Reading, State
@@ -26,6 +28,7 @@ Result = TypeVar("Result")
 
 TOKEN = "workspace"  # In the session's state: the name of its workspace in the store.
 _KEPT = "kept "
+NO_OUTCOME = say("No outcome is chosen yet. Choose the column to explain on the Data page.")
 
 
 class Workspace:
@@ -38,11 +41,10 @@ class Workspace:
         self.history = History()
         self.view: dict[str, Any] = {}  # Choices that change no analysis.
         self._read: tuple[Reading, Table] | None = None
-        self._analyses: dict[str, Analysis] = {}
 
     def rest(self) -> None:
         """Free whatever can be computed again. A kept dict is one that a page notes choices in."""
-        self._read, self._analyses = None, {}
+        self._read = None
         for key, (_, result) in self._kept().items():
             if not isinstance(result, dict):
                 self.view.pop(key, None)
@@ -96,7 +98,11 @@ class Workspace:
     @property
     def uses_saved(self) -> bool:
         """Until another table or setting is chosen, which shows a wish for the fitted model."""
-        return self.saved_model is not None and (self.state.uses_saved or self.settings is None)
+        return self.saved_model is not None and (self.state.uses_saved or not self.has_outcome)
+
+    @property
+    def has_outcome(self) -> bool:
+        return self.settings is not None and not self.state.asks_outcome
 
     def voice(self, predicting: bool = False) -> Voice:
         """The labels of the table or, when `predicting` with a saved model, that model's."""
@@ -107,37 +113,48 @@ class Workspace:
     def loaded(self) -> tuple[Table, Settings]:
         table, settings = self.table, self.settings
         if table is None or settings is None:
-            raise DataError("No table is loaded.")
+            raise DataError(say("No table is loaded."))
         return table, settings
 
     def record(self, step: str, **changes: Any) -> None:
         """Change the state, as one step that can be undone."""
+        if "settings" in changes:
+            changes.setdefault("asks_outcome", False)
         state = replace(self.state, step=step, **{"dropped": (), **changes})
         self._move(lambda: self.history.add(state))
 
     def load(
         self, table: Table, settings: Settings | None = None, step: str = "", **changes: Any
     ) -> None:
-        reading = Reading.of(table)
+        """Without `settings`, the outcome is the evident one, or else is left to be asked."""
+        reading = changes.setdefault("reading", Reading.of(table))
+        if settings is None:
+            evident = evident_outcome(table)
+            settings = Settings(evident or guess_outcome(table))
+            changes["asks_outcome"] = evident is None
         self.record(
-            step or f"loading {quoted(table.name)}",
-            reading=reading,
-            settings=settings or Settings(guess_outcome(table)),
+            step or say("loading {file}", file=quoted(table.name)),
+            settings=settings,
             **{"chosen": False, "uses_saved": False, **changes},
         )
         self._read = (reading, table)
 
     def use(self, settings: Settings) -> None:
-        if settings != self.settings:
+        if not self.has_outcome:
+            step = say("the choice of outcome")
+        elif settings != self.settings:
             step = _describe(self.loaded()[1], settings)
-            self.record(step, settings=settings, chosen=True, uses_saved=False)
+        else:
+            return
+        self.record(step, settings=settings, chosen=True, uses_saved=False)
 
     def change(self, **changes: Any) -> None:
         self.use(self.loaded()[1].but(**changes))
 
     def with_outcome(self, settings: Settings, name: str) -> Settings:
         """An outcome that was modelled before comes back with its choices."""
-        past = (x.settings for x in reversed(self.history.past) if x.source is self.source)
+        states = (x for x in reversed(self.history.past) if not x.asks_outcome)
+        past = (x.settings for x in states if x.source is self.source)
         earlier = next((x for x in past if x and x.outcome == name), None)
         return with_outcome(self.loaded()[0], settings, name, earlier)
 
@@ -155,7 +172,7 @@ class Workspace:
         before = self.state
         move()
         if self.state.reading is not before.reading:
-            self._read, self._analyses, kept = None, {}, self._kept()
+            self._read, kept = None, self._kept()
             self.view = {key: x for key, x in self.view.items() if key not in kept}
         if self.source is not before.source:
             self.view = {}
@@ -165,25 +182,31 @@ class Workspace:
         view, key = self.view, _KEPT + name
         known = view.get(key)  # Read once: the store's thread may free it at any time.
         if known is None or known[0] != inputs:
+            del known  # Free the old result before making the next.
+            view.pop(key, None)
             known = view[key] = (inputs, compute())
         return known[1]
 
+    def prepared(self) -> Table:
+        """The table with its computed columns."""
+        return prepared(*self.loaded())
+
     def columns(self) -> dict[str, Column]:
-        return assign_roles(*self.loaded())
+        """Each column, computed ones too, with the role that it has in the model."""
+        settings = self.loaded()[1]
+        return self.kept(
+            "columns", _fitting(settings), lambda: column_roles(self.prepared(), settings)
+        )
 
     def analysis(self, settings: Settings | None = None, slot: str = "main") -> Analysis:
         """Of the current table and settings. A page with a side analysis names a slot for it."""
         table, settings = self.loaded()[0], settings or self.loaded()[1]
-        known = self._analyses.get(slot)
-        if (
-            known is None
-            or known.table is not table
-            or known.settings.but(threshold=settings.threshold) != settings
-        ):
-            self._analyses.pop(slot, None)
-            del known  # Free its arrays before making the next ones.
-            known = self._analyses[slot] = analyze(table, settings)
-        return known.at_threshold(settings.threshold)
+        if not self.has_outcome:
+            raise DataError(NO_OUTCOME)
+        fitted = self.kept(f"analysis {slot}", _fitting(settings), lambda: analyze(table, settings))
+        shown = fitted.at_threshold(settings.threshold)
+        vars(shown)["settings"] = settings  # With the labels, on which no computed part depends.
+        return shown
 
     def export(self, build: Callable[[Analysis], Result]) -> Result:
         """For a download. Streamlit keeps what a button calls, so that should hold no table."""
@@ -194,10 +217,17 @@ class Workspace:
         return Project(*self.loaded()).to_bytes()
 
 
+def _fitting(settings: Settings) -> Settings:
+    """Without the settings that change no fit."""
+    return settings.but(threshold=0.5, labels={}, row_words=None)
+
+
 def _describe(old: Settings, new: Settings) -> str:
     changed = [x.name for x in fields(new) if getattr(old, x.name) != getattr(new, x.name)]
-    words = ["outcome"] if "outcome" in changed else dict.fromkeys(map(setting_name, changed))
-    return f"the change to the {listed(words, 3)}"
+    if "outcome" in changed:
+        return say("the change to the outcome")
+    names = dict.fromkeys(map(setting_name, changed))
+    return say("the change to the {settings}", settings=listed(names, 3))
 
 
 STORE = Store(Workspace)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from logreg.ui import model_settings, widgets
 from logreg.ui.location import page_script
 
 
@@ -13,6 +14,7 @@ class App:
     def __init__(self):
         self.at = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=120)
         self.page = "data"
+        self.tabs = {}  # The keys of the tabs on the page, by the key of their row.
         self.run()
 
     @property
@@ -26,6 +28,7 @@ class App:
         return re.sub(r"\\(.)", r"\1", shown).replace("\u2060", "")
 
     def run(self):
+        self.tabs.clear()
         self.at.run()
         assert not self.at.exception, (
             self.at.exception[0].message,
@@ -57,5 +60,13 @@ class App:
 
 
 @pytest.fixture
-def app():
-    return App()
+def app(monkeypatch):
+    app, tab = App(), widgets.tab
+
+    def noting(titles, key):
+        app.tabs[key] = list(titles)
+        return tab(titles, key)
+
+    monkeypatch.setattr(widgets, "tab", noting)
+    monkeypatch.setattr(model_settings, "tab", noting)
+    return app

@@ -7,7 +7,6 @@ import logreg
 from logreg.design.settings import Keep
 from logreg.report.blocks import Grid
 from logreg.report.topics import coefficients
-from logreg.ui import widgets
 from logreg.ui.data.preparing import cut_points
 from logreg.ui.navigation import PAGES
 
@@ -25,20 +24,12 @@ def test_a_page_with_no_table_says_what_to_do(app, page):
     ("sample", "outcome"),
     [("Titanic", "survived"), ("Penguins", "species"), ("Penguins", "body_mass_g")],
 )
-def test_every_tab_of_every_page_draws(app, sample, outcome, monkeypatch):
-    offered, tab = {}, widgets.tab
-
-    def noting(titles, key):
-        offered[key] = list(titles)
-        return tab(titles, key)
-
-    monkeypatch.setattr(widgets, "tab", noting)
+def test_every_tab_of_every_page_draws(app, sample, outcome):
     app.click(sample).set("outcome", outcome)
     app.space.view["ridge"] = True
     for page in ("data", "train", "diagnostics", "compare"):
-        offered.clear()
         labels = [x.label for x in app.go(page).at.tabs]
-        [(key, names)] = offered.items()
+        [(key, names)] = app.tabs.items()
         for name, label in zip(names, labels, strict=True):
             assert not app.view(**{key: name}).at.error
             assert app.at.session_state[key] == label
@@ -94,7 +85,7 @@ def test_a_leak_is_said_first_and_removed_in_one_click(app):
 
 
 def test_bands_merges_and_kept_rows_reach_the_model(app):
-    app.click("Titanic").view(data_tab="Prepare", action="Cut a number into bands")
+    app.click("Titanic").view(data_tab="prepare", action="Cut a number into bands")
     app.at.get_by_key("cuts-age").set_value("18, 50")
     app.click("Cut into bands").view(action="Merge levels", prepared="class")
     app.at.get_by_key("merged-class").set_value(["1st", "2nd"])
@@ -139,7 +130,7 @@ def test_several_levels_name_their_reference_once(app):
 def test_of_several_classes_the_sentence_names_the_one_that_moves_most(app):
     # “red” goes from 40/200 to 60/100, with a standard error of √(.16/200 + .24/100) = 5.7 points.
     cells = {"A,red": 40, "A,tan": 80, "A,blue": 80, "B,red": 60, "B,tan": 20, "B,blue": 20}
-    text = app.upload("cars.csv", counts("town,colour", cells)).go("train").text
+    text = app.upload("cars.csv", counts("town,colour", cells)).click("colour").go("train").text
     assert "The chance of “red” is 40 points higher (29 to 51) for “B” than for “A”." in text
 
 

@@ -98,19 +98,19 @@ def step(app, draw):
         at.session_state["settings"] = True  # Keeps the settings open on Train.
         app.go(draw.choice([*PAGES, "data", "train", "train"]))
     elif roll < 0.5 and at.tabs:
-        label = draw.choice(at.tabs).label
-        keys = [
-            key
-            for key, value in at.session_state.items()
-            if isinstance(value, str) and value in [t.label for t in at.tabs]
-        ]
-        app.view(**dict.fromkeys(keys, label))
+        key = draw.choice(sorted(app.tabs))
+        app.view(**{key: draw.choice(app.tabs[key])})
     else:
         touch(app, draw.choice(widgets), draw)
         app.run()
 
 
 def check_train(app):
+    if app.space.table is None:  # The walk has undone its upload.
+        return
+    if not app.space.has_outcome:
+        assert not app.go("train").at.metric
+        app.go("data").set("outcome", app.space.settings.outcome)
     table, settings = app.space.loaded()
     app.go("train")
     read = logreg.read_pasted if isinstance(app.space.source, str) else logreg.read_table
@@ -128,7 +128,7 @@ def check_train(app):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_walk_ends_where_a_fresh_analysis_does(app, seed):
     draw = random.Random(seed)
-    app.upload("table.csv", awkward_table(seed))
+    app.upload("table.csv", awkward_table(seed)).set("outcome", "ill")
     for number in range(1, STEPS + 1):
         step(app, draw)
         if number % 14 == 0:

@@ -88,7 +88,7 @@ def test_another_outcome_and_back_keeps_the_choices(app):
 def test_another_encoding_keeps_the_event_and_every_other_choice(app):
     rows = [f"{'Тула' if at % 3 else 'Омск'},{'ушёл' if at % 4 else 'тут'}" for at in range(60)]
     app.upload("a.csv", "\n".join(["город,итог", *rows]).encode("cp1251"))
-    app.view(data_tab="How it was read").set("read-encoding", "cp1251")
+    app.view(data_tab="receipt").set("read-encoding", "cp1251")
     chosen = Settings("итог", event="ушёл", reference={"город": "Омск"}, threshold=0.3)
     table = logreg.read_table(app.space.source, encoding="cp1251", missing_codes={"город": "?"})
     app.space.load(table, chosen)
@@ -125,7 +125,7 @@ def test_a_second_range_narrows_the_first(app):
             app.at.get_by_key(f"{label}-age").set_value(value if label == end else None)
         return app.click("Keep these rows")
 
-    app.click("Titanic").view(data_tab="Prepare", prepared="age")
+    app.click("Titanic").view(data_tab="prepare", prepared="age")
     keep("From", 18)
     assert "“age” is at least 18 and at most 65" in keep("To", 65).text
     assert "Undo the first step" in keep("From", 70).text

@@ -1,6 +1,6 @@
 """A Python script that repeats an analysis."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.resources import files
 from pathlib import PurePath
 from typing import Any
@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from logreg.analysis import Analysis
+from logreg.design.settings import Settings
+from logreg.messages import paragraph, say, spoken
 from logreg.project import SUFFIX
 from logreg.tables import ReadOptions, Table
 
@@ -27,7 +29,7 @@ if not path.exists():
 if path.suffix == {suffix!r}:
     table = logreg.load_project(path).table
 else:
-    table = logreg.read_table(path{reading})
+    {otherwise}
 
 analysis = logreg.analyze(
     table,
@@ -42,15 +44,13 @@ for finding in analysis.findings:
 
 def python_script(analysis: Analysis) -> str:
     analysis.model.check_shareable()
-    table, defaults = analysis.table, asdict(ReadOptions())
-    reading = {name: x for name, x in asdict(table.options).items() if x != defaults[name]}
-    default, advice = _whereabouts(table)
+    default, advice = _whereabouts(analysis)
     return SCRIPT.format(
         default=default,
-        advice=advice,
+        advice=spoken(advice),
         suffix=SUFFIX,
-        reading="".join(f", {name}={_plain(x)!r}" for name, x in reading.items()),
-        settings=_arguments(analysis.settings.changes()),
+        otherwise=_reading(analysis),
+        settings=_arguments(_shareable(analysis).changes()),
     )
 
 
@@ -59,11 +59,46 @@ def project_name(table: Table) -> str:
     return PurePath(table.name).stem + SUFFIX
 
 
-def _whereabouts(table: Table) -> tuple[str, str]:
+def needs_project(analysis: Analysis) -> bool:
+    """Whether the script reads the project, for want of a file or to keep names out of it."""
+    return not isinstance(analysis.table.source, bytes) or _options_name_people(analysis)
+
+
+def _private(analysis: Analysis) -> set[str]:
+    return {name for name, column in analysis.cases.columns.items() if column.private}
+
+
+def _options_name_people(analysis: Analysis) -> bool:
+    """As they do once two spellings of a name are declared the same, or different."""
+    return not _private(analysis).isdisjoint(
+        name for name, *_ in analysis.table.options.same_labels
+    )
+
+
+def _reading(analysis: Analysis) -> str:
+    """Code that reads the table from its own file."""
+    if _options_name_people(analysis):
+        refusal = say("This script needs the project file, which says how the table is read.")
+        return f"sys.exit({spoken(refusal)!r})"
+    defaults, given = asdict(ReadOptions()), asdict(analysis.table.options)
+    options = "".join(f", {name}={_plain(x)!r}" for name, x in given.items() if x != defaults[name])
+    return f"table = logreg.read_table(path{options})"
+
+
+def _shareable(analysis: Analysis) -> Settings:
+    """Names for the codes of an identifier would list its values."""
+    labels, private = analysis.settings.labels, _private(analysis)
+    return analysis.settings.but(
+        labels={name: replace(x, codes={}) if name in private else x for name, x in labels.items()}
+    )
+
+
+def _whereabouts(analysis: Analysis) -> tuple[str, str]:
     """Code for the table's path, and what to do if nothing is there. The script holds no rows."""
-    advice = "Give the table's path after the script's name."
-    if not isinstance(table.source, bytes):
-        return repr(project_name(table)), f"{advice} Or save the project here, under that name."
+    table, advice = analysis.table, say("Give the table's path after the script's name.")
+    if needs_project(analysis):
+        alternative = say("Or save the project here, under that name.")
+        return repr(project_name(table)), paragraph(advice, alternative)
     for sample in (files("logreg") / "samples").iterdir():
         if sample.name == table.name and sample.read_bytes() == table.source:
             return f'Path(logreg.__file__).parent / "samples" / {table.name!r}', advice
@@ -72,13 +107,13 @@ def _whereabouts(table: Table) -> tuple[str, str]:
 
 def _arguments(given: dict[str, Any]) -> str:
     """`repr` keeps users' text a string, whatever quotes and line breaks it holds."""
-    return "".join(f"    {name}={_plain(own)!r},\n" for name, own in given.items())
+    return "".join(f"    {name}={_plain(item)!r},\n" for name, item in given.items())
 
 
 def _plain(setting: Any) -> Any:
     """Without NumPy's numbers and infinite bounds, whose `repr` is not a literal."""
     if isinstance(setting, dict):
-        return {key: _plain(own) for key, own in setting.items() if _plain(own) is not None}
+        return {key: _plain(item) for key, item in setting.items() if _plain(item) is not None}
     if isinstance(setting, np.generic):
         setting = setting.item()
     return None if setting in (np.inf, -np.inf) else setting

@@ -1,137 +1,157 @@
-"""The table's rows, and its columns with their kinds and roles."""
+"""The table's columns, with their roles, kinds and labels."""
+
+from collections import defaultdict
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from logreg.analysis.survey import outlines, with_one_column
+from logreg.analysis.first_look import outlines
 from logreg.design import editing
-from logreg.design.cases import select_cases
+from logreg.design.relabelling import with_label
 from logreg.design.roles import Column, Role
-from logreg.errors import DataError
-from logreg.report.blocks import Block, Notice
-from logreg.report.topics import columns as topics
-from logreg.ui.render import show
-from logreg.ui.widgets import attempt, remembered
+from logreg.design.settings import Settings
+from logreg.messages import Label, say, spoken
+from logreg.ui.data import labelling
+from logreg.ui.escaping import markdown
+from logreg.ui.widgets import attempt
 from logreg.ui.workspace import workspace
+from logreg.wording import named
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 200
+MOST_NAMED = 200
 ROLES: dict[Role, str] = {
-    "outcome": "outcome",
-    "number": "number",
-    "category": "category",
-    "weights": "row count",
-    "groups": "subject",
-    "left_out": "left out",
+    "outcome": say("outcome"),
+    "number": say("number"),
+    "category": say("category"),
+    "weights": say("row count"),
+    "groups": say("subject"),
+    "left_out": say("left out"),
+}
+KINDS = {
+    "number": say("number"),
+    "category": say("category"),
+    "text": say("text"),
+    "date": say("date"),
+    "empty": say("empty"),
 }
 
 
-def preview() -> None:
-    table = workspace().loaded()[0]
-    rows = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    # A category would otherwise send every one of its levels to the browser.
-    rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str"))
-    rows.index = pd.Index(table.row_numbers[: len(rows)])
-    st.dataframe(rows, placeholder="", alt="The first rows, numbered as in the file")
-    if rows.shape != table.frame.shape:
-        st.caption(f"The first {len(rows):,} rows, numbered as in the file.")
+def editor() -> None:
+    _grid()
+    hint = say(
+        "Double-click a role, kind, label or unit to change it. Numbers and categories are the "
+        "predictors. A row count says how many cases a row stands for; a subject says which rows "
+        "belong together."
+    )
+    st.caption(markdown(hint))
+    with st.container():
+        _reasons()
+    for key, title, draw in (
+        ("codes", say("Name a column's codes, as 1 = male"), labelling.code_names),
+        ("row", say("Say what a row is, such as a patient"), labelling.row_words),
+    ):
+        if (panel := st.expander(markdown(title), key=f"naming-{key}", on_change="rerun")).open:
+            with panel:
+                draw()
 
 
 def _kind(column: Column) -> str:
-    unused = column.role in ("left_out", "groups") and column.profile.kind in (
-        "text",
-        "date",
-        "empty",
-    )
-    return column.profile.kind if unused else column.kind
+    unused = column.role in ("left_out", "groups")
+    as_read = unused and column.profile.kind in ("text", "date", "empty")
+    return column.profile.kind if as_read else column.kind
 
 
-def _edit(key: str) -> None:
+def _grid() -> None:
     space = workspace()
-    table, settings = space.loaded()
-    st.session_state["edits"] = st.session_state.get("edits", 0) + 1  # The editor starts afresh.
-    for row, edits in st.session_state[key]["edited_rows"].items():
-        name = table.columns[int(row)]
-        if edits.get("Kind") in ("number", "category"):
-            settings = editing.with_kind(settings, name, edits["Kind"])
-        elif "Kind" in edits:
-            settings = editing.with_role(table, settings, name, "left_out")
-        for role, label in ROLES.items():
-            if edits.get("Role") == label == "outcome":
-                settings = space.with_outcome(settings, name)
-            elif edits.get("Role") == label:
-                settings = editing.with_role(table, settings, name, role)
-    space.use(settings)
+    table, settings, columns = space.prepared(), space.loaded()[1], space.columns()
+    outline = space.kept("outlines", settings.computed, lambda: outlines(table))
 
+    def row(name: str) -> dict[str, Any]:
+        label = settings.labels.get(name, Label())
+        text = label.text or table.label(name)
+        return {
+            "name": name,
+            "role": columns[name].role,
+            "kind": _kind(columns[name]),
+            "text": "" if text == name else text,
+            "unit": label.unit or table.unit(name),
+            "missing": outline[name].missing,
+            "distinct": outline[name].distinct,
+            "spread": outline[name].shape,
+        }
 
-def editor() -> None:
-    space = workspace()
-    outline, columns = (
-        space.kept("outlines", (), lambda: outlines(space.loaded()[0])),
-        space.columns(),
-    )
-    rows = [
-        (
-            name,
-            ROLES[own.role],
-            _kind(own),
-            outline[name].missing,
-            outline[name].distinct,
-            outline[name].shape,
-            own.reason,
+    frame, config = pd.DataFrame(map(row, columns)), st.column_config
+
+    def picker(title: str, keys: list[Any], names: dict[Any, str]) -> Any:
+        return config.SelectboxColumn(
+            spoken(title), options=keys, format_func=lambda x: spoken(names[x]), required=True
         )
-        for name, own in columns.items()
-    ]
-    frame = pd.DataFrame(
-        rows, columns=["Column", "Role", "Kind", "Missing", "Distinct", "Spread", "Why"]
-    )
-    kinds, config = list(dict.fromkeys(["number", "category", *frame["Kind"]])), st.column_config
+
+    kinds = list(dict.fromkeys(["number", "category", *frame["kind"]]))
     key = f"columns-{st.session_state.get('edits', 0)}"
     st.data_editor(
         frame,
         key=key,
         on_change=attempt,
-        args=(_edit, key),
+        args=(_edit, key, list(columns)),
         hide_index=True,
         height="content" if len(frame) <= 16 else 600,
-        disabled=["Column", "Missing", "Distinct", "Spread", "Why"],
+        disabled=["name", "missing", "distinct", "spread"],
         column_config={
-            "Role": config.SelectboxColumn(options=list(ROLES.values()), required=True),
-            "Kind": config.SelectboxColumn(options=kinds, required=True),
-            "Missing": config.NumberColumn(format="percent", step=0.001),
-            "Distinct": config.NumberColumn(format="localized"),
-            "Spread": config.BarChartColumn(y_min=0, color="gray", width="small"),
+            "name": config.TextColumn(spoken(say("Column"))),
+            "role": picker(say("Role"), list(ROLES), ROLES),
+            "kind": picker(say("Kind"), kinds, KINDS),
+            "text": config.TextColumn(spoken(say("Label")), width="medium"),
+            "unit": config.TextColumn(spoken(say("Unit")), width="small"),
+            "missing": config.NumberColumn(spoken(say("Missing")), format="percent", step=0.001),
+            "distinct": config.NumberColumn(spoken(say("Distinct")), format="localized"),
+            "spread": config.BarChartColumn(
+                spoken(say("Spread")), y_min=0, color="gray", width="small"
+            ),
         },
-        alt="Each column's role and kind",
-    )
-    st.caption(
-        "Double-click a role or kind to change it. Numbers and categories are the "
-        "predictors. A row "
-        "count says how many cases a row stands for; a subject says which rows belong together."
+        alt=spoken(say("Each column's role, kind, label and unit")),
     )
 
 
-def explore() -> None:
-    space = workspace()
-    table, settings = space.loaded()
-    names = [name for name, own in space.columns().items() if own.role in ("number", "category")]
-
-    def along(name: str) -> list[Block]:
-        return topics.outcome_along(with_one_column(table, settings, name), name)
-
-    try:
-        if names:
-            name = remembered(
-                st.selectbox,
-                "How the outcome varies along",
-                "explored",
-                names[0],
-                options=names,
-                width=320,
-            )
-            show(space.kept("along", (settings, name), lambda: along(name)), "along")
-        costs = space.kept(
-            "costs", settings, lambda: topics.missing_costs(select_cases(table, settings))
+def _reasons() -> None:
+    """Under the grid, whose cells would cut a sentence short."""
+    names = defaultdict(list)
+    for name, column in workspace().columns().items():
+        if column.reason:
+            names[column.role, column.reason].append(name)
+    lines = [
+        say(
+            "{columns} ({role}): {reason}",
+            columns=named(alike, MOST_NAMED),
+            role=ROLES[role],
+            reason=reason,
         )
-        show(costs, "costs")
-    except DataError as error:
-        show([Notice("warning", str(error))], "unexplored")
+        for (role, reason), alike in names.items()
+    ]
+    if lines:
+        items = "".join(f"\n- {markdown(line)}" for line in lines)
+        st.markdown(f"**{markdown(say('Why'))}**\n{items}")
+
+
+def _edit(key: str, names: list[str]) -> None:
+    space = workspace()
+    settings = space.loaded()[1]
+    st.session_state["edits"] = st.session_state.get("edits", 0) + 1  # The editor starts afresh.
+    for row, edits in st.session_state[key]["edited_rows"].items():
+        name = names[int(row)]
+        if edits.get("kind") in ("number", "category"):
+            settings = editing.with_kind(settings, name, edits["kind"])
+        elif "kind" in edits:
+            settings = _with_role(settings, name, "left_out")
+        if edits.get("role") in ROLES:
+            settings = _with_role(settings, name, edits["role"])
+        words: dict[str, Any] = {x: edits[x] or "" for x in ("text", "unit") if x in edits}
+        settings = with_label(settings, name, **words)
+    space.use(settings)
+
+
+def _with_role(settings: Settings, name: str, role: Role) -> Settings:
+    space = workspace()
+    if role == "outcome":
+        return space.with_outcome(settings, name)
+    return editing.with_role(space.prepared(), settings, name, role)

@@ -6,17 +6,20 @@ from typing import NamedTuple
 import streamlit as st
 
 from logreg.design.cases import select_cases
-from logreg.design.outcome_guess import guess_outcome
+from logreg.design.outcome_guess import likely_outcomes
 from logreg.design.settings import Settings
 from logreg.errors import DataError
+from logreg.messages import paragraph, say
 from logreg.project import SUFFIX, is_project, load_project
 from logreg.tables import ReadOptions, Table
 from logreg.ui import tab
+from logreg.ui.data.outcome import OFFERED
 from logreg.ui.escaping import markdown
 from logreg.ui.history import Reading, State
 from logreg.ui.reading import overrides, reading_spinner
 from logreg.ui.samples import SAMPLES, Sample
 from logreg.ui.uploads import uploader
+from logreg.ui.widgets import button
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
 
@@ -32,20 +35,28 @@ class Refusal(NamedTuple):
 
 def _refuse(name: str, cause: object, reading: Reading | None, readable: bool = False) -> None:
     space = workspace()
-    still = f" {quoted(space.table.name)} is still loaded." if space.table else ""
-    message = f"{quoted(name)} was not loaded. {cause}{still}"
+    message = paragraph(
+        say("{file} was not loaded.", file=quoted(name)),
+        str(cause),
+        say("{file} is still loaded.", file=quoted(space.table.name)) if space.table else None,
+    )
     space.view["refused"] = Refusal(space.state, message, reading, readable)
 
 
 def _obstacle(table: Table) -> str:
     """Why the table gives no model as it stands, if it gives none."""
     if len(table.columns) == 1:
-        return "It has only one column, and a model needs an outcome and at least one predictor."
-    try:
-        select_cases(table, Settings(guess_outcome(table)))
-    except DataError as error:
-        return f"It gives no model as it stands. {error}"
-    return ""
+        return say(
+            "It has only one column, and a model needs an outcome and at least one predictor."
+        )
+    causes = []
+    for outcome in likely_outcomes(table)[:OFFERED] or table.columns[-1:]:
+        try:
+            select_cases(table, Settings(outcome))
+            return ""
+        except DataError as error:
+            causes.append(str(error))
+    return paragraph(say("It gives no model as it stands."), causes[0])
 
 
 def _open(reading: Reading, anyway: bool = False) -> None:
@@ -69,7 +80,8 @@ def _open_upload(content: bytes, name: str) -> None:
             project = load_project(content)
         except DataError as error:
             return _refuse(name, error, None)
-        return space.load(project.table, project.settings, f"opening {quoted(name)}", chosen=True)
+        step = say("opening {file}", file=quoted(name))
+        return space.load(project.table, project.settings, step, chosen=True)
 
 
 def _open_sample(sample: Sample) -> None:
@@ -86,37 +98,49 @@ def _open_pasted() -> None:
 
 def sources() -> None:
     uploader(
-        "Upload a table (CSV, Excel, OpenDocument, SPSS, Stata or Parquet) or a logreg project",
+        say(
+            "Upload a table (CSV, Excel, OpenDocument, SPSS, Stata or Parquet) or a logreg project"
+        ),
         "upload",
         _open_upload,
-        help="One row for each case and one column for each thing known about it. The file stays "
-        "in this app's memory, for this tab alone, and no copy is written to disk.",
+        help=markdown(
+            say(
+                "One row for each case and one column for each thing known about it. The file "
+                "stays in this app's memory, for this tab alone, and no copy is written to disk."
+            )
+        ),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Or try a sample:", width="content")
+        st.markdown(markdown(say("Or try a sample:")), width="content")
         for sample in SAMPLES:
-            st.button(sample.label, help=sample.about, on_click=_open_sample, args=(sample,))
+            button(sample.label, sample.file, _open_sample, sample, help=markdown(sample.about))
         with (
-            st.popover("Paste cells", icon=":material/content_paste:"),
+            st.popover(markdown(say("Paste cells")), icon=":material/content_paste:"),
             st.form("paste", border=False),
         ):
             st.text_area(
-                "Cells copied from a spreadsheet, with their header row", key="pasted", width=420
+                markdown(say("Cells copied from a spreadsheet, with their header row")),
+                key="pasted",
+                width=420,
             )
-            st.form_submit_button("Use these cells", on_click=_open_pasted)
+            st.form_submit_button(markdown(say("Use these cells")), on_click=_open_pasted)
         if not workspace().empty:
             st.space("stretch")
             _forgetting()
 
 
 def _forgetting() -> None:
-    with st.popover("Forget my table", icon=":material/delete:", type="tertiary"):
+    with st.popover(markdown(say("Forget my table")), icon=":material/delete:", type="tertiary"):
         st.markdown(
-            "This removes the table and every choice from the app's memory, and cannot be undone. "
-            "To carry on another day, first save the project on the Share page.",
+            markdown(
+                say(
+                    "This removes the table and every choice from the app's memory, and cannot be "
+                    "undone. To carry on another day, first save the project on the Share page."
+                )
+            ),
             width=320,
         )
-        st.button("Yes, forget it", type="primary", on_click=tab.forget)
+        st.button(markdown(say("Yes, forget it")), type="primary", on_click=tab.forget)
 
 
 def refusal() -> None:
@@ -130,8 +154,8 @@ def refusal() -> None:
     if (reading := refused.reading) is None:
         return
     if refused.readable:
-        st.button("Load it anyway", on_click=_open, args=(reading, True))
-    with st.expander(f"Try reading {markdown(reading.name)} another way"):
+        st.button(markdown(say("Load it anyway")), on_click=_open, args=(reading, True))
+    with st.expander(markdown(say("Try reading {file} another way", file=reading.name))):
         overrides(
             reading.options,
             ReadOptions(),

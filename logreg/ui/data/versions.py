@@ -6,11 +6,12 @@ import streamlit as st
 
 from logreg.design.carrying import carry
 from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables import ReadOptions, Table
 from logreg.ui.escaping import markdown
 from logreg.ui.history import Reading, State
 from logreg.ui.reading import reading_spinner
-from logreg.ui.widgets import attempt
+from logreg.ui.widgets import button
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted
 
@@ -45,7 +46,9 @@ def _read_as_before(old: State, table: Table) -> tuple[Table, tuple[str, ...]]:
             return again, tuple(str(x) for x in again.notes if x.kind == "unused_choice")
     except DataError:
         pass
-    return table, ("The way the old file was read does not suit this one, so it was not used.",)
+    return table, (
+        say("The way the old file was read does not suit this one, so it was not used."),
+    )
 
 
 def _take_choices() -> None:
@@ -53,10 +56,10 @@ def _take_choices() -> None:
     if old and old.settings:
         with reading_spinner():
             table, unread = _read_as_before(old, space.loaded()[0])
-            settings, dropped = carry(old.settings, table)
-            step = "taking the earlier choices"
+            settings, dropped = (None, ()) if old.asks_outcome else carry(old.settings, table)
+            step = say("taking the earlier choices")
             space.load(table, settings, step, chosen=True, dropped=(*unread, *dropped))
-            space.view["said"] = "The earlier choices now apply."
+            space.view["said"] = say("The earlier choices now apply.")
 
 
 def offer() -> None:
@@ -64,17 +67,20 @@ def offer() -> None:
     if not (old and old.reading and old.settings):
         return
     related = set(old.settings.columns()) & set(table.columns)
-    related_form = old.reading.options != ReadOptions()
+    before = old.reading.options  # These choices can change the columns' names.
+    related_form = (before.sheet, before.encoding, before.header_row) != (None, None, None)
     if related or related_form:
         with st.container(horizontal=True, vertical_alignment="center"):
-            question = f"Is this a new version of {quoted(old.reading.name)}?"
+            question = say("Is this a new version of {file}?", file=quoted(old.reading.name))
             st.markdown(markdown(question), width="content")
-            st.button("Use the same choices", on_click=attempt, args=(_take_choices,))
+            button(say("Use the same choices"), "same-choices", _take_choices)
     elif old is workspace().history.past[-1]:
-        st.caption(markdown(f"Undo brings back {quoted(old.reading.name)} and your choices."))
+        hint = say("Undo brings back {file} and your choices.", file=quoted(old.reading.name))
+        st.caption(markdown(hint))
 
 
 def dropped() -> None:
     if sentences := workspace().state.dropped:
         items = "".join(f"\n- {markdown(sentence)}" for sentence in sentences)
-        st.warning(f"Some of your choices no longer apply:\n{items}", icon=":material/warning:")
+        heading = markdown(say("Some of your choices no longer apply:"))
+        st.warning(f"{heading}\n{items}", icon=":material/warning:")

@@ -25,7 +25,7 @@ def _rows_or_reason(table: Table, settings: Settings) -> Rows | str:
 
 def _rows() -> tuple[Rows, str]:
     """The rows, and why they are not the visitor's own if those were asked for."""
-    if workspace().table is None:
+    if not workspace().has_outcome:
         return kept(example), ""
     source = remembered(
         st.segmented_control,

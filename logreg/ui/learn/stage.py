@@ -17,10 +17,8 @@ Result = TypeVar("Result")
 
 def kept(compute: Callable[..., Result], *arguments: Any) -> Result:
     """This visitor's last result of `compute`, until an argument changes or a table is loaded."""
-    results = workspace().view.setdefault("learn-results", {})
-    if compute not in results or results[compute][0] != arguments:
-        results[compute] = (arguments, compute(*arguments))
-    return results[compute][1]
+    name = f"{compute.__module__}.{compute.__qualname__}"
+    return workspace().kept(name, arguments, lambda: compute(*arguments))
 
 
 def choose(choices: dict[str, Any]) -> None:

@@ -6,8 +6,10 @@ from functools import partial
 import streamlit as st
 
 from logreg.analysis import Model, load_model
+from logreg.design.labels import quoted_level
 from logreg.design.settings import Settings
 from logreg.errors import DataError
+from logreg.messages import paragraph, say
 from logreg.report.topics import case, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
@@ -15,8 +17,8 @@ from logreg.ui.navigation import link
 from logreg.ui.progress import stop
 from logreg.ui.render import show
 from logreg.ui.uploads import uploader, uploads_taken
-from logreg.ui.widgets import attempt, bound, show_refusal
-from logreg.ui.workspace import workspace
+from logreg.ui.widgets import attempt, bound, options, show_refusal
+from logreg.ui.workspace import NO_OUTCOME, workspace
 from logreg.wording import quoted
 
 
@@ -25,17 +27,22 @@ def uses_saved() -> bool:
 
 
 def _choose(saved: bool) -> None:
-    workspace().record("the choice of model", uses_saved=saved)
+    workspace().record(say("the choice of model"), uses_saved=saved)
 
 
 def _settings_of(model: Model) -> Settings | None:
-    """For the loaded table, if they suit it. The rows that the visitor chose stay chosen."""
+    """For the loaded table, if they suit it. The visitor's choice of rows and labels stays."""
     table, settings = workspace().table, workspace().settings
     if table is None or settings is None:
         return None
-    if not {*model.settings.columns(), *model.variables} <= set(table.columns):
+    needed = model.settings.with_predictors(model.variables).columns()
+    if not {*model.settings.columns(), *needed} <= set(table.columns):
         return None
-    return model.settings.but(keep={**model.settings.keep, **settings.keep})
+    return model.settings.but(
+        keep={**model.settings.keep, **settings.keep},
+        labels={**model.settings.labels, **settings.labels},
+        row_words=settings.row_words or model.settings.row_words,
+    )
 
 
 def _open(content: bytes, name: str) -> None:
@@ -44,10 +51,12 @@ def _open(content: bytes, name: str) -> None:
     try:
         model = load_model(content)
     except DataError as error:
-        raise DataError(f"{quoted(name)} was not opened. {error}") from None
+        raise DataError(
+            paragraph(say("{file} was not opened.", file=quoted(name)), str(error))
+        ) from None
     settings = None if space.state.chosen else _settings_of(model)
     space.record(
-        f"opening {quoted(name)}",
+        say("opening {file}", file=quoted(name)),
         saved_model=model,
         model_name=name,
         uses_saved=True,
@@ -55,20 +64,24 @@ def _open(content: bytes, name: str) -> None:
     )
     if settings:
         table = quoted(space.loaded()[0].name)
-        space.view["restored"] = (
-            f"The model's settings now apply to {table} on the other pages too."
+        space.view["restored"] = say(
+            "The model's settings now apply to {table} on the other pages too.", table=table
         )
 
 
 def _uploader() -> None:
-    uploader("A model saved from the Share page", "model", partial(attempt, _open))
+    uploader(say("A model saved from the Share page"), "model", partial(attempt, _open))
 
 
 def _offer_settings(model: Model) -> None:
     space = workspace()
     if (settings := _settings_of(model)) and settings != space.settings:
         st.button(
-            markdown(f"Refit {quoted(space.loaded()[0].name)} with this model's settings"),
+            markdown(
+                say(
+                    "Refit {table} with this model's settings", table=quoted(space.loaded()[0].name)
+                )
+            ),
             on_click=space.use,
             args=(settings,),
             type="tertiary",
@@ -81,16 +94,19 @@ def _move_threshold(in_percent: float) -> None:
     if space.saved_model is not None and uses_saved():
         settings = space.saved_model.settings.but(threshold=in_percent / 100)
         model = replace(space.saved_model, settings=settings)
-        space.record("the change to the threshold", saved_model=model)
+        space.record(say("the change to the threshold"), saved_model=model)
     else:
         space.change(threshold=in_percent / 100)
 
 
 def _threshold(model: Model) -> None:
-    with st.popover("Threshold", icon=":material/tune:"), st.container(width=280):
+    with st.popover(markdown(say("Threshold")), icon=":material/tune:"), st.container(width=280):
         bound(
             st.number_input,
-            f"Predict {quoted(model.classes[1])} from this chance up, in %",
+            say(
+                "Predict {event} from this chance up, in %",
+                event=quoted_level(model.settings.outcome, model.classes[1]),
+            ),
             "threshold_percent",
             100 * model.settings.threshold,
             _move_threshold,
@@ -101,17 +117,31 @@ def _threshold(model: Model) -> None:
         )
 
 
-def _name(saved: bool) -> str:
-    if saved:
-        return markdown(f"saved as {quoted(workspace().state.model_name)}")
-    return markdown(f"fitted here on {quoted(workspace().loaded()[0].name)}")
+def _model_picker() -> None:
+    space = workspace()
+    names = {
+        False: say("fitted here on {table}", table=quoted(space.loaded()[0].name)),
+        True: say("saved as {file}", file=quoted(space.state.model_name)),
+    }
+    offered = options(names, escaped=True) | {"horizontal": True}
+    bound(st.radio, say("Use the model"), "which_model", uses_saved(), _choose, **offered)
+
+
+def _in_use() -> str:
+    space = workspace()
+    if uses_saved():
+        return say("In use: the model saved as {file}.", file=quoted(space.state.model_name))
+    return say("In use: the model fitted here on {table}.", table=quoted(space.loaded()[0].name))
 
 
 def _stop_without_model() -> None:
-    st.info("There is no model yet. Open a saved one here, or load a table on the Data page.")
+    no_table = say(
+        "There is no model yet. Open a saved one here, or load a table on the Data page."
+    )
+    st.info(markdown(no_table if workspace().settings is None else NO_OUTCOME))
     show_refusal()
     _uploader()
-    link("data", "Go to Data")
+    link("data", say("Go to Data"))
     stop()
 
 
@@ -119,32 +149,30 @@ def require_model(title: str) -> Model:
     """Head the page with the model in use, or stop it if there is none."""
     space, head = workspace(), st.container(horizontal=True, vertical_alignment="center")
     head.title(markdown(title), anchor=False)
-    if space.table is None and space.saved_model is None:
+    if not space.has_outcome and space.saved_model is None:
         _stop_without_model()
     closing = f"opener-{uploads_taken('model')}"  # A new key closes it after an upload.
-    opener = head.popover("Open a model", icon=":material/folder_open:", key=closing)
+    opener = head.popover(markdown(say("Open a model")), icon=":material/folder_open:", key=closing)
     with opener, st.container(width=320):
         _uploader()
     with st.container():
         if said := space.view.pop("restored", ""):
             st.info(markdown(said), icon=":material/info:")
-        if space.table is not None and space.saved_model is not None:
-            names = {saved: _name(saved) for saved in (False, True)}
-            options = {"options": names, "format_func": names.get, "horizontal": True}
-            bound(st.radio, "Use the model", "which_model", uses_saved(), _choose, **options)
-            if uses_saved():
-                _offer_settings(space.saved_model)
+        if space.has_outcome and space.saved_model is not None:
+            _model_picker()
+        if space.saved_model is not None and uses_saved():
+            _offer_settings(space.saved_model)
     if space.saved_model is not None and uses_saved():
         show_refusal()
         model, problems = space.saved_model, []
     else:
         analysis = require_analysis()
-        has_problem = any(own.severity == "problem" for own in analysis.findings)
+        has_problem = any(finding.severity == "problem" for finding in analysis.findings)
         model, problems = analysis.model, summary.verdict(analysis) if has_problem else []
     with st.container():
         show(problems, "verdict")
     if len(model.classes) == 2:
         with head:
             _threshold(model)
-    st.markdown(f"**In use: the model {_name(uses_saved())}.** {markdown(case.about(model))}")
+    st.markdown(f"**{markdown(_in_use())}** {markdown(case.about(model))}")
     return model

@@ -37,7 +37,7 @@ class Outline:
 
 
 def outlines(table: Table) -> dict[str, Outline]:
-    profiles(table)  # Once, before the threads all ask for it.
+    profiles(table)  # Computed here, so that the threads do not each compute it.
     found = each(lambda name: Outline.of(table, name), table.columns, len(table))
     return dict(zip(table.columns, found, strict=True))
 
