@@ -192,6 +192,100 @@ def test_a_predictor_can_be_declared_known_beforehand(capsys):
     assert load_project("a.logreg").settings.known_beforehand == ("sex", "age")
 
 
+def write_ages(extra):
+    """Ages from 20 to 69, and some more rows."""
+    rows = [f"{20 + at % 50},{'yes' if at % 3 else 'no'}" for at in range(100)]
+    Path("ages.csv").write_text("\n".join(["Age in=years,ill", *rows, *extra]))
+    return ["fit", "ages.csv", "--outcome", "ill"]
+
+
+def test_each_answer_is_printed_with_the_options_that_give_it(capsys):
+    command = write_ages(["99,yes", "99,no"])
+    assert main(command) == 0
+    told = capsys.readouterr().err
+    assert "Question: “Age in=years” has 99" in told
+    used = []
+    for answer in re.findall(r"^  .*?: (--.*)", told, re.M):
+        assert main([*command, *shlex.split(answer)]) == 0
+        told = capsys.readouterr().err
+        assert "Question" not in told
+        used += re.findall(r"and (\d+) of 102 rows", told)
+    assert used == ["100", "102"]
+
+
+@pytest.mark.parametrize(
+    ("words", "used"),
+    [
+        ("", "101 of 102"),
+        ("--missing-code 20", "99 of 102"),
+        ("--missing-code 'AGE in=years=20' --missing-code 21", "97 of 102"),
+        ("--real-value -99", "102 of 102"),
+        ("--cell-rule codes=off", "102 of 102"),
+        ("--cell-rule 'Age in=years=codes=off'", "102 of 102"),
+    ],
+)
+def test_choices_about_cells(words, used, capsys):
+    assert main([*write_ages(["-99,yes", "50,no"]), *shlex.split(words)]) == 0
+    assert f"and {used} rows" in capsys.readouterr().err
+
+
+def test_labels_and_new_columns_reach_the_messages_the_project_and_the_script(titanic, capsys):
+    words = (
+        "--label SURVIVED Survival --code-name survived yes saved --unit age years --no-weights "
+        "--row-words passenger passengers --compute years log age --predictors years sex "
+        "--missing-code age=30 --same-label sex female woman --rules-off totals "
+        "--script again.py --project work.logreg"
+    )
+    assert main([*FIT, *words.split()]) == 0
+    kept = titanic.dropna().query("age != 30")
+    told = capsys.readouterr().err
+    assert (
+        f"“Survival” is “saved”, using maximum likelihood and {len(kept):,} of 1,309 pass" in told
+    )
+    project = load_project("work.logreg")
+    assert project.settings.labels["age"].unit == "years"
+    code = compile(Path("again.py").read_text("utf-8"), "again.py", "exec")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "argv", ["again.py"])
+        exec(code, script := {})
+    assert script["analysis"].settings == project.settings
+    assert script["table"].options == project.table.options
+    expected = smf.logit("survived ~ np.log(age) + sex", kept).fit(disp=False).params["np.log(age)"]
+    estimates = script["analysis"].coefficients.set_index("column")["estimate"]
+    assert estimates["years"] == pytest.approx(expected)
+
+
+def test_duplicates_can_be_dropped(titanic, capsys):
+    assert main([*FIT, "--drop-duplicates"]) == 0
+    assert f"and {len(titanic.dropna().drop_duplicates())} of 1,309" in capsys.readouterr().err
+
+
+def test_a_script_holds_no_spelling_of_a_name(titanic):
+    names = [f"Ann Smith{chr(97 + at % 26)}{chr(97 + at // 26 % 26)}" for at in range(len(titanic))]
+    titanic.assign(name=names).to_csv("titanic.csv", index=False)
+    assert main([*FIT, "--same-label", "name", names[0], names[1], "--script", "again.py"]) == 0
+    script = Path("again.py").read_text("utf-8")
+    assert "Smith" not in script
+    assert "titanic.logreg" in script
+
+
+def test_predict_counts_rows_set_aside_and_guarded_cells(capsys):
+    assert main([*FIT, "--model", "model.json"]) == 0
+    rows = [
+        "sex,age,class,remark",
+        "male,30,1st,=1+1",
+        "male,,2nd,-",
+        "female,40,3rd,",
+        "Total,70,,",
+    ]
+    Path("new.csv").write_text("\n".join(rows))
+    capsys.readouterr()
+    assert main(["predict", "model.json", "new.csv", "-o", "out.csv"]) == 0
+    told = capsys.readouterr().err
+    assert "Scored 2 of 4 rows." in told
+    assert "apostrophe before 1 cell " in told
+
+
 def test_column_names_may_be_typed_in_any_case(capsys):
     assert main([*FIT, "--predictors", "sex", "--reference", "sex", "female"]) == 0
     expected = capsys.readouterr().out

@@ -8,6 +8,8 @@ from logreg.cli.commands import fit, predict, serve
 from logreg.cli.options import parser
 from logreg.cli.terminal import tell
 from logreg.errors import DataError
+from logreg.files import cannot_write
+from logreg.messages import say
 
 COMMANDS = {None: serve, "fit": fit, "predict": predict}
 
@@ -18,7 +20,7 @@ def main(words: Sequence[str] | None = None) -> int:
         COMMANDS[options.command](options)
         sys.stdout.flush()
     except DataError as error:
-        tell(f"logreg: {error}")
+        _fail(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -27,10 +29,13 @@ def main(words: Sequence[str] | None = None) -> int:
         return 141
     except OSError as error:  # Files give a DataError, so this is nearly always standard output.
         _abandon_output()
-        what = error.filename or "The output"
-        tell(f"logreg: {what} cannot be written: {error.strerror or error}.")
+        _fail(cannot_write(error.filename or say("The output"), error))
         return 2
     return 0
+
+
+def _fail(cause: str) -> None:
+    tell(say("logreg: {cause}", cause=cause))
 
 
 def _abandon_output() -> None:

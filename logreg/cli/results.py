@@ -3,31 +3,67 @@
 import pandas as pd
 
 from logreg.analysis import Analysis
-from logreg.cli.terminal import print_table
+from logreg.cli.reading_options import options_for
+from logreg.cli.terminal import print_table, tell
+from logreg.design.labels import quoted_level
 from logreg.design.variables import Number
-from logreg.wording import counted, quoted
+from logreg.messages import paragraph, say, say_count
+from logreg.wording import quoted_column
+
+
+def tell_about(analysis: Analysis) -> None:
+    table = analysis.cases.table  # Its receipt covers the outcome and the computed columns too.
+    for note in table.notes:
+        tell(paragraph(note.message, note.detail))
+    for question in table.questions:
+        tell(say("Question: {question}", question=question.text))
+        for answer in question.answers:
+            words = options_for(answer.options, table.options)
+            tell(say("  {answer}: {options}", answer=answer.label, options=words))
+    tell(what_was_fitted(analysis))
+    for finding in analysis.findings:
+        text = paragraph(finding.message, finding.private)
+        tell(
+            {
+                "problem": say("Problem: {finding}", finding=text),
+                "warning": say("Warning: {finding}", finding=text),
+                "note": say("Note: {finding}", finding=text),
+            }[finding.severity]
+        )
 
 
 def what_was_fitted(analysis: Analysis) -> str:
-    subject = quoted(analysis.settings.outcome)
+    name = analysis.settings.outcome
+    subject = outcome = quoted_column(name)
     if analysis.event is not None:
-        subject = f"the log-odds that {subject} is {quoted(analysis.event)}"
+        event = quoted_level(name, analysis.event)
+        subject = say("the log-odds that {outcome} is {event}", outcome=outcome, event=event)
     elif analysis.classes:
-        subject = f"the log-odds of each class of {subject} against {quoted(analysis.classes[0])}"
-    how = {
-        "mle": "maximum likelihood",
-        "firth": "Firth's method",
-        "ols": "least squares",
-        "penalized": f"an L2 penalty of {analysis.l2:g}",
+        subject = say(
+            "the log-odds of each class of {outcome} against {baseline}",
+            outcome=outcome,
+            baseline=quoted_level(name, analysis.classes[0]),
+        )
+    method = {
+        "mle": say("maximum likelihood"),
+        "firth": say("Firth's method"),
+        "ols": say("least squares"),
+        "penalized": say("an L2 penalty of {strength:g}", strength=analysis.l2),
     }[analysis.method]
-    rows = f"{analysis.rows_used:,} of {counted(len(analysis.table), 'row')}"
-    return f"Fitted {subject}, using {how} and {rows}."
+    return say_count(
+        "Fitted {subject}, using {method} and {used:,} of {count} {row}.",
+        "Fitted {subject}, using {method} and {used:,} of {count} {rows}.",
+        len(analysis.table),
+        subject=subject,
+        method=method,
+        used=analysis.rows_used,
+    )
 
 
 def print_estimates(analysis: Analysis) -> None:
     """The coefficients, and below them the odds ratios that are not those of one coefficient."""
     table, ratios = analysis.coefficients, analysis.odds_ratios
-    names = ["class"] * (analysis.task == "multiclass") + ["column", "level"]
+    names = ["class", "column", "level"] if len(analysis.classes) > 2 else ["column", "level"]
     if not analysis.classes:
         _print(table, names)
         return

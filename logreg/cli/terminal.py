@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TextIO
 
+from logreg.messages import spoken
+
 # Control characters other than a line feed, and the marks that reorder a line.
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -18,7 +20,7 @@ def visible(text: str, stream: TextIO) -> str:
 
 
 def _line(text: str, stream: TextIO) -> str:
-    return visible(text, stream).replace("\n", "\\n")
+    return visible(spoken(text), stream).replace("\n", "\\n")
 
 
 def tell(message: str) -> None:
@@ -39,4 +41,4 @@ def print_table(rows: Sequence[Sequence[str]], text_columns: int) -> None:
 
 
 def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

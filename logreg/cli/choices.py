@@ -1,0 +1,82 @@
+"""From the options that were typed to the settings of a model."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from logreg.design.computed import prepared
+from logreg.design.editing import with_computed, with_outcome
+from logreg.design.formulas import Computed
+from logreg.design.relabelling import with_label
+from logreg.design.roles import check_names
+from logreg.design.settings import Settings
+from logreg.errors import DataError
+from logreg.messages import say
+from logreg.tables import Table
+
+NAMING_COLUMNS = {
+    "outcome",
+    "predictors",
+    "categorical",
+    "numerical",
+    "weights",
+    "groups",
+    "splines",
+    "interactions",
+    "known_beforehand",
+}
+
+
+def chosen_settings(typed: Mapping[str, Any], table: Table, saved: Settings | None) -> Settings:
+    """What was typed, over a project's settings."""
+    if saved is None and "outcome" not in typed:
+        raise DataError(say("Say which column to predict, with --outcome COLUMN."))
+    choices = {x.name: typed[x.name] for x in fields(Settings) if x.name in typed}
+    settings = saved or Settings(choices["outcome"])
+    for words in choices.pop("computed", ()):
+        step = _step(words, prepared(table, settings))
+        if saved is None:  # The outcome may be among the columns still to come.
+            settings = settings.but(computed=[*settings.computed, step])
+        else:
+            settings = with_computed(table, settings, step)
+    names = prepared(table, settings).columns
+    for field in NAMING_COLUMNS & set(choices):
+        choices[field] = as_spelled(choices[field], names)
+    if saved is not None:
+        settings = with_outcome(table, settings, choices.get("outcome", saved.outcome))
+    if "predictors" in choices:
+        settings = settings.with_predictors(choices["predictors"])
+    reference = {as_spelled(name, names): level for name, level in choices.get("reference", ())}
+    settings = settings.but(**choices | {"reference": {**settings.reference, **reference}})
+    return _labelled(settings, typed, prepared(table, settings))
+
+
+def _step(words: list[str], table: Table) -> Computed:
+    if len(words) < 3:
+        raise DataError(
+            say(
+                "--compute takes a name, an operation and its columns, as in: "
+                "--compute stay days admitted discharged."
+            )
+        )
+    return Computed(words[0], words[1], as_spelled(words[2:], table.columns))
+
+
+def _labelled(settings: Settings, typed: Mapping[str, Any], table: Table) -> Settings:
+    changes = [
+        *((name, {"text": text}) for name, text in typed.get("label", ())),
+        *((name, {"unit": unit}) for name, unit in typed.get("unit", ())),
+        *((name, {"codes": {code: text}}) for name, code, text in typed.get("code_name", ())),
+    ]
+    for name, parts in changes:
+        check_names(table, [column := as_spelled(name, table.columns)])
+        settings = with_label(settings, column, **parts)
+    return settings
+
+
+def as_spelled(typed: Any, columns: tuple[str, ...]) -> Any:
+    """A column's name, or lists of them, typed in any case."""
+    if isinstance(typed, list):
+        return [as_spelled(name, columns) for name in typed]
+    alike = [name for name in columns if name.casefold() == str(typed).casefold()]
+    return alike[0] if typed is not None and len(alike) == 1 else typed
