@@ -5,9 +5,10 @@ import pytest
 
 import logreg
 from logreg.design.settings import Keep
+from logreg.design.typed_values import cut_points
 from logreg.report.blocks import Grid
 from logreg.report.topics import coefficients
-from logreg.ui.data.preparing import cut_points
+from logreg.ui import widgets
 from logreg.ui.navigation import PAGES
 
 TWO_BY_TWO = (
@@ -85,11 +86,11 @@ def test_a_leak_is_said_first_and_removed_in_one_click(app):
 
 
 def test_bands_merges_and_kept_rows_reach_the_model(app):
-    app.click("Titanic").view(data_tab="prepare", action="Cut a number into bands")
+    app.click("Titanic").view(data_tab="Prepare", action="bands")
     app.at.get_by_key("cuts-age").set_value("18, 50")
-    app.click("Cut into bands").view(action="Merge levels", prepared="class")
+    app.click("Cut into bands").view(action="merge", prepared="class")
     app.at.get_by_key("merged-class").set_value(["1st", "2nd"])
-    app.click("Merge").view(action="Keep some rows", prepared="sex")
+    app.click("Merge").view(action="keep", prepared="sex")
     app.at.get_by_key("levels-sex").set_value(["female"])
     analysis = app.click("Keep these rows").space.analysis()
     frame = app.space.table.frame.dropna()

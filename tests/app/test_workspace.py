@@ -122,7 +122,7 @@ def test_opening_a_model_overwrites_no_choice(app):
 def test_a_second_range_narrows_the_first(app):
     def keep(end, value):
         for label in ("From", "To"):
-            app.at.get_by_key(f"{label}-age").set_value(value if label == end else None)
+            app.at.get_by_key(f"{label}-age").set_value(str(value) if label == end else "")
         return app.click("Keep these rows")
 
     app.click("Titanic").view(data_tab="prepare", prepared="age")

@@ -1,186 +1,181 @@
-"""Keeping some rows, merging levels and cutting numbers into bands."""
+"""The Prepare tab: the steps in force, each with what it does to the rows, and a form for more."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
 import streamlit as st
 
-from logreg.design import editing
-from logreg.design.cases import MAX_LEVELS
-from logreg.design.roles import Column
-from logreg.design.settings import Keep, Settings
-from logreg.design.variables import band_names, read_labels
-from logreg.errors import DataError
+from logreg.design import editing, tallies
+from logreg.design.computed import described, losses, prepared
+from logreg.design.formulas import Computed
+from logreg.design.labels import named_levels, quoted_level
+from logreg.design.selection import column_roles
+from logreg.design.settings import Settings
+from logreg.design.variables import read_labels
+from logreg.messages import amount, paragraph, say, say_count
+from logreg.tables import Table
+from logreg.ui.data.prepare_forms import ACTIONS, apply_change, show_refusal_at
 from logreg.ui.escaping import markdown
-from logreg.ui.widgets import attempt, remembered
+from logreg.ui.widgets import options, remembered
 from logreg.ui.workspace import workspace
-from logreg.wording import listed, named, quoted, value
+from logreg.wording import listed, named_columns, number, quoted, quoted_column, value
+
+MOST_BANDS_SHOWN = 12
 
 
-def _submit(label: str, changed: Callable[[Settings], Settings]) -> None:
-    space = workspace()
-    st.form_submit_button(
-        label, on_click=attempt, args=(lambda: space.use(changed(space.loaded()[1])),)
-    )
+class PreparationStep(NamedTuple):
+    key: str  # By its place, a late click on Undo would hit the next step.
+    text: str
+    effect: str
+    undo: Callable[[Settings], Settings]
 
 
-def _keep(column: Column) -> None:
-    name, state, profile = column.name, st.session_state, column.profile
-    table, settings = workspace().loaded()
-    earlier = settings.keep.get(name)
-    by_range = profile.kind == "number" and (column.kind == "number" or not _has_levels(column))
-    if by_range:
-        with st.container(horizontal=True):
-            for label, end in (("From", profile.low), ("To", profile.high)):
-                st.number_input(
-                    label, value=None, format="%g", placeholder=value(end), key=f"{label}-{name}"
-                )
-    else:
-        levels = (earlier and earlier.levels) or table.labels(name).levels
-        st.multiselect("Levels to keep", levels, key=f"levels-{name}")
-
-    def changed(settings: Settings) -> Settings:
-        rule = (
-            Keep(None, state[f"From-{name}"], state[f"To-{name}"])
-            if by_range
-            else Keep(state[f"levels-{name}"] or None)
+def _computed_effect(table: Table, settings: Settings, step: Computed) -> str:
+    roles = column_roles(table, settings)
+    column, profile = roles[step.name], roles[step.name].profile
+    sentences = losses(prepared(table, settings), step) or [say("Every {row} gets a value.")]
+    if profile.present:
+        low, high = map(value if profile.whole else number, (profile.low, profile.high))
+        sentences.append(
+            say("It runs from {low} to {high}.", low=low, high=amount(step.name, high))
         )
-        if rule == Keep():
-            raise DataError("Say which rows to keep first.")
-        return editing.with_keep(settings, name, rule)
-
-    _submit("Keep these rows", changed)
-
-
-def _merge(column: Column) -> None:
-    name, state, (table, settings) = column.name, st.session_state, workspace().loaded()
-    levels = read_labels(
-        table, name, settings.bands.get(name, ()), settings.merge.get(name, {})
-    ).levels
-    st.multiselect("Levels to merge", levels, key=f"merged-{name}")
-    st.text_input(
-        "Name of the merged level", key=f"label-{name}", placeholder="Their names, joined"
-    )
-
-    def changed(settings: Settings) -> Settings:
-        chosen, label = state[f"merged-{name}"], state[f"label-{name}"].strip()
-        if len(chosen) < 2 - bool(label):
-            raise DataError("Choose at least two levels to merge.")
-        return editing.with_merge(settings, name, chosen, label or " or ".join(chosen))
-
-    _submit("Merge", changed)
-
-
-def cut_points(text: str) -> list[float]:
-    """ "18, 40", or "18.5; 25", or "18,5; 25". A bare "1,000" could be several things."""
-    cuts = [cut for cut in re.split(r"[;\s]+|,(?!\d)", text.replace("−", "-")) if cut]
-    for cut in cuts:
-        if "," in cut and (";" not in text or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cut)):
-            raise DataError(
-                f"{quoted(cut)} is unclear. Put a space between numbers, use a point for "
-                "decimals, and no thousands marks."
-            )
-    try:
-        return [float(cut.replace(",", ".")) for cut in cuts or [""]]
-    except ValueError:
-        raise DataError("Type the values to cut at as plain numbers, such as: 18 40 65") from None
-
-
-def _bands(column: Column) -> None:
-    name, profile = column.name, column.profile
-    hint = (
-        f"Values between {value(profile.low)} and {value(profile.high)}, with spaces between them"
-    )
-    st.text_input(
-        "Cut at", key=f"cuts-{name}", placeholder=hint, help="Each band includes its lower end."
-    )
-    _submit(
-        "Cut into bands",
-        lambda old: editing.with_bands(old, name, cut_points(st.session_state[f"cuts-{name}"])),
-    )
-
-
-def _has_levels(column: Column) -> bool:
-    return 1 < (column.profile.distinct or 0) <= 10 * MAX_LEVELS
-
-
-def _in_force(settings: Settings) -> list[tuple[str, Settings]]:
-    """Each step in words, and the settings without it."""
-    steps = [
-        (
-            f"Keeping rows where {quoted(name)} {rule}.",
-            settings.but(keep=editing.without(settings.keep, name)),
+    replaced = [x for x in step.columns if roles[x].role == "left_out" and not roles[x].doubt]
+    if column.role == "left_out":
+        sentences += [say("The model leaves it out."), column.reason]
+    elif column.role in ("number", "category") and replaced:
+        sentences.append(
+            say("It is a predictor in place of {columns}.", columns=named_columns(replaced))
         )
-        for name, rule in settings.keep.items()
-    ]
+    return paragraph(*sentences)
+
+
+def _computed_steps(table: Table, settings: Settings) -> Iterator[PreparationStep]:
+    for step in settings.computed:
+        yield PreparationStep(
+            f"computed-{step.name}",
+            described(step),
+            _computed_effect(table, settings, step),
+            partial(_without_computed, name=step.name),
+        )
+
+
+def _without_computed(settings: Settings, name: str) -> Settings:
+    return editing.without_computed(workspace().loaded()[0], settings, name)
+
+
+def _filter_steps(settings: Settings, masks: list[np.ndarray]) -> Iterator[PreparationStep]:
+    counts = pairwise(int(mask.sum()) for mask in masks)
+    for (name, rule), (before, after) in zip(settings.keep.items(), counts, strict=True):
+        yield PreparationStep(
+            f"keep-{name}",
+            say("Keeping {rows} where {condition}.", condition=rule.condition(name)),
+            say_count(
+                "{count} {row} of {before:,} remains.",
+                "{count} of {before:,} {rows} remain.",
+                after,
+                before=before,
+            ),
+            partial(editing.without_keep, name=name),
+        )
+
+
+def _rows(count: int) -> str:
+    return say_count("{count} {row}", "{count} {rows}", count)
+
+
+def _band_steps(table: Table, settings: Settings, kept: np.ndarray) -> Iterator[PreparationStep]:
     for name, cuts in settings.bands.items():
-        steps.append(
-            (
-                f"{quoted(name)} is cut into {listed(band_names(cuts), 8)}.",
-                editing.with_bands(settings, name, ()),
-            )
+        sizes = tallies.level_sizes(read_labels(table, name, cuts, {}), kept)
+        bands = [
+            say("{band} ({size})", band=quoted(band), size=_rows(size))
+            for band, size in sizes.items()
+        ]
+        lacking = int(kept.sum()) - sum(sizes.values())
+        yield PreparationStep(
+            f"bands-{name}",
+            say(
+                "{column} is cut into {count} bands.", column=quoted_column(name), count=len(sizes)
+            ),
+            paragraph(
+                say("{bands}.", bands=listed(bands, MOST_BANDS_SHOWN)),
+                say_count("{count} {row} has no value.", "{count} {rows} have no value.", lacking)
+                if lacking
+                else None,
+            ),
+            partial(editing.with_bands, name=name, cuts=()),
         )
+
+
+def _merge_steps(table: Table, settings: Settings, kept: np.ndarray) -> Iterator[PreparationStep]:
     for name, merge in settings.merge.items():
+        labels = read_labels(table, name, settings.bands.get(name, ()), merge)
+        sizes = tallies.level_sizes(labels, kept)
         for label in dict.fromkeys(merge.values()):
-            rest = {old: new for old, new in merge.items() if new != label}
-            undone = editing.without_merge(settings, name, label)
-            steps.append(
-                (
-                    f"In {quoted(name)}, {quoted(label)} stands for "
-                    f"{named(x for x in merge if x not in rest)}.",
-                    undone,
-                )
+            yield PreparationStep(
+                f"merge-{name!r}-{label}",
+                say(
+                    "In {column}, {label} stands for {levels}.",
+                    column=quoted_column(name),
+                    label=quoted_level(name, label),
+                    levels=named_levels(name, (old for old, new in merge.items() if new == label)),
+                ),
+                say_count("It has {count} {row}.", "It has {count} {rows}.", sizes.get(label, 0)),
+                partial(editing.without_merge, name=name, label=label),
             )
-    return steps
+
+
+def _steps(table: Table, settings: Settings) -> list[PreparationStep]:
+    """In the order in which they apply."""
+    masks, wider = tallies.remaining(table, settings), prepared(table, settings)
+    return [
+        *_computed_steps(table, settings),
+        *_filter_steps(settings, masks),
+        *_band_steps(wider, settings, masks[-1]),
+        *_merge_steps(wider, settings, masks[-1]),
+    ]
+
+
+def _undo(key: str) -> None:
+    """A second, hasty click finds its step gone."""
+    for step in _current_steps():
+        if step.key == key:
+            apply_change(step.undo, "steps")
+
+
+def _current_steps() -> list[PreparationStep]:
+    space = workspace()
+    return space.kept("preparation", space.settings, lambda: _steps(*space.loaded()))
 
 
 def prepare() -> None:
-    space = workspace()
-    settings = space.loaded()[1]
-    steps = st.container()
-    for text, undone in _in_force(settings):
-        with steps.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(markdown(text), width="content")
-            st.button(
-                "Undo",
-                key=f"undo-step-{text}",  # By its place, a late click would hit the next step.
-                type="tertiary",
-                icon=":material/undo:",
-                on_click=space.use,
-                args=(undone,),
-            )
-    columns = [own for own in space.columns().values() if not own.private]
-    actions = {
-        "Keep some rows": (
-            _keep,
-            [c for c in columns if c.profile.kind == "number" or _has_levels(c)],
-        ),
-        "Merge levels": (
-            _merge,
-            [
-                c
-                for c in columns
-                if c.kind == "category" and (_has_levels(c) or c.name in settings.bands)
-            ],
-        ),
-        "Cut a number into bands": (_bands, [c for c in columns if c.profile.kind == "number"]),
-    }
+    with st.container():
+        for step in _current_steps():
+            with st.container(
+                horizontal=True, vertical_alignment="center", border=True, wrap=False
+            ):
+                st.markdown(
+                    f"{markdown(step.text)}  \n:gray[{markdown(step.effect)}]", width="stretch"
+                )
+                st.button(
+                    markdown(say("Undo")),
+                    key=f"undo-step-{step.key}",
+                    type="tertiary",
+                    icon=":material/undo:",
+                    on_click=_undo,
+                    args=(step.key,),
+                )
+    show_refusal_at("steps")
     action = remembered(
         st.segmented_control,
-        "What to do",
+        say("What to do"),
         "action",
-        "Keep some rows",
-        options=list(actions),
+        "keep",
         required=True,
         label_visibility="collapsed",
+        **options({key: title for key, (title, _) in ACTIONS.items()}, escaped=True),
     )
-    form, suitable = actions[action]
-    if not suitable:
-        st.markdown("This table has no column for that.")
-        return
-    by_name = {own.name: own for own in suitable}
-    name = remembered(
-        st.selectbox, "Column", "prepared", suitable[0].name, options=list(by_name), width=320
-    )
-    with st.form(f"{action}-{name}", clear_on_submit=True, border=False, width=520):
-        form(by_name[name])
+    ACTIONS[action][1]()
+    show_refusal_at("form")
