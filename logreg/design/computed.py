@@ -12,6 +12,8 @@ from logreg.memo import latest
 from logreg.messages import paragraph, say, say_count, spoken
 from logreg.tables import Note, Table, fold_label
 from logreg.tables.cells import units
+from logreg.tables.cells.rules.codes import as_numbers
+from logreg.tables.cells.rules.labelled_codes import NO_ANSWER
 from logreg.wording import listed, named, named_columns, quoted, quoted_column
 
 MOST_NAMED = 30
@@ -75,7 +77,13 @@ def recipe_for(table: Table, name: str) -> Recipe:
     needed = ancestors(steps_of(table), name)
     steps = tuple(step for step in steps_of(table) if step.name in needed)
     needed -= {step.name for step in steps}
-    return Recipe(tuple(SourceColumn.learn(table, x) for x in table.columns if x in needed), steps)
+    sources = [SourceColumn.learn(table, x) for x in table.columns if x in needed]
+    if steps:
+        sources = [
+            replace(x, reading=x.reading.with_missing(_non_answer_codes(table, x.column)))
+            for x in sources
+        ]
+    return Recipe(tuple(sources), steps)
 
 
 def is_computed(table: Table, name: str) -> bool:
@@ -122,7 +130,14 @@ def numbers(table: Table, name: str) -> np.ndarray:
         raise DataError(
             say("{column} holds no numbers to compute with.", column=quoted_column(name))
         )
-    return table.numbers(name)
+    values, codes = table.numbers(name), _non_answer_codes(table, name)
+    return np.where(np.isin(values, as_numbers(codes)), np.nan, values) if codes else values
+
+
+def _non_answer_codes(table: Table, name: str) -> list[str]:
+    """A category keeps "9 = refused" as a level, but that is no amount to add up."""
+    names = table.code_names(name) if table.kinds[name] == "category" else {}
+    return [code for code, text in names.items() if NO_ANSWER.search(text)]
 
 
 def _unit(table: Table, step: Computed) -> str:

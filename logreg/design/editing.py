@@ -123,6 +123,11 @@ def relevelled(settings: Settings, name: str, **changes: Any) -> Settings:
 
 def with_computed(table: Table, settings: Settings, step: Computed) -> Settings:
     """Among chosen predictors, the new column takes the place that it would have by default."""
+    for earlier in settings.computed:
+        if (earlier.operation, earlier.columns) == (step.operation, step.columns):
+            raise DataError(
+                say("That is already computed, as {column}.", column=quoted_column(earlier.name))
+            )
     added = settings.but(computed=[*settings.computed, step])
     columns = assign_roles(table, added)
     check_sources(columns, added)

@@ -11,7 +11,7 @@ import numpy as np
 from logreg.design.formulas import Computed, as_days
 from logreg.design.recipes import Recipe, as_recipe
 from logreg.errors import DataError
-from logreg.messages import Label, amount, column, level, say
+from logreg.messages import Label, amount, level, say
 from logreg.models.descent import Descent
 from logreg.wording import listed, quoted, quoted_column, value
 
@@ -87,9 +87,6 @@ class Keep:
         if high:
             return say("{name} is at most {high}", name=subject, high=high)
         return say("{name} is a number", name=subject)
-
-    def __str__(self) -> str:
-        return self.condition("", column).strip()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from logreg.design.settings import Keep
 from logreg.design.typed_values import cut_points
 from logreg.report.blocks import Grid
 from logreg.report.topics import coefficients
-from logreg.ui import widgets
 from logreg.ui.navigation import PAGES
 
 TWO_BY_TWO = (
@@ -86,7 +85,7 @@ def test_a_leak_is_said_first_and_removed_in_one_click(app):
 
 
 def test_bands_merges_and_kept_rows_reach_the_model(app):
-    app.click("Titanic").view(data_tab="Prepare", action="bands")
+    app.click("Titanic").view(data_tab="prepare", action="bands")
     app.at.get_by_key("cuts-age").set_value("18, 50")
     app.click("Cut into bands").view(action="merge", prepared="class")
     app.at.get_by_key("merged-class").set_value(["1st", "2nd"])

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 import logreg
@@ -108,6 +109,20 @@ def test_an_impossible_step_is_refused_with_its_cause(table, step, cause):
         logreg.analyze(table, "died", computed=[Computed(*step)])
 
 
+def test_an_item_that_was_refused_is_no_amount(tmp_path):
+    rng, names = np.random.default_rng(0), {1: "low", 2: "middle", 3: "high", 9: "Refused"}
+    items = pd.DataFrame(rng.choice([1.0, 2, 3, 9], (200, 2)), columns=["q1", "q2"])
+    rows, path = items.assign(y=rng.integers(0, 2, 200)), tmp_path / "survey.sav"
+    pyreadstat.write_sav(rows, path, variable_value_labels={"q1": names, "q2": names})
+    table = logreg.read_table(path)
+    analysis = logreg.analyze(table, "y", ["score"], computed=[SCORE])
+    expected = items.replace(9, np.nan).sum(axis=1, skipna=False)
+    np.testing.assert_array_equal(analysis.cases.table.numbers("score"), expected)
+    for new_rows in (table, items, items.replace(names)):
+        unscored = analysis.model.predict(new_rows)["predicted"].isna()
+        assert unscored.tolist() == expected.isna().tolist()
+
+
 def test_different_units_are_not_added():
     with pytest.raises(DataError, match="same unit"):
         computed(pasted("a (kg),b (lb)", "1,2", "3,5"), "sum", "a (kg)", "b (lb)")
@@ -149,6 +164,8 @@ def test_a_month_is_a_category(table):
 def test_a_step_takes_the_place_of_its_source_and_gives_it_back(table):
     added = editing.with_computed(table, Settings("died", ["q1", "crp"]), LOG)
     assert added.predictors == ("q1", "log crp")
+    with pytest.raises(DataError, match="already computed, as “log crp”"):
+        editing.with_computed(table, added, Computed("again", "log", ["crp"]))
     banded = editing.with_bands(added, "log crp", [1])
     assert editing.without_computed(table, banded, "log crp") == Settings("died", ["q1", "crp"])
 
@@ -209,6 +226,12 @@ def test_saved_filters_read_new_rows_as_in_training(table):
     saved = Settings(**settings.changes())
     rows = pasted("admitted,q1,q2", "03/01/2024,5,5", "02/12/2024,5,5", "25/03/2024,5,4")
     assert excluded_rows(rows, saved).tolist() == [False, True, True]
+
+
+def test_a_saved_filter_knows_the_training_spellings(frame):
+    table = logreg.Table.from_frame(frame.assign(smoker=["yes", "yes", "Y", "no", "no"] * 60))
+    settings = with_filter_recipes(table, Settings("died", keep={"smoker": Keep(["yes"])}))
+    assert excluded_rows(pasted("smoker,x", "Y,1", "N,2"), settings).tolist() == [False, True]
 
 
 def test_a_project_and_a_script_repeat_the_steps(table, tmp_path, monkeypatch):
