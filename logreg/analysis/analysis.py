@@ -34,6 +34,7 @@ from logreg.analysis.validation import Validation
 from logreg.design.cases import Cases, Task, select_cases
 from logreg.design.encoding import Encoding
 from logreg.design.labels import labelled_settings
+from logreg.design.replay import with_filter_recipes
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.design.terms import Bend
@@ -342,8 +343,9 @@ class Analysis:
         variables = [self.cases.outcome, *encoding.variables.values()]
         # Only Wald's inference needs no rows.
         wald = Inference(inference.theta, inference.covariance, inference.df)
+        settings = with_filter_recipes(self.cases.table, self.settings)
         return Model(
-            labelled_settings(self.cases.table, self.settings, variables),
+            labelled_settings(self.cases.table, settings, variables),
             self.cases.outcome,
             Estimates(fitted.family, encoding, kept, wald),
             self.method,

@@ -14,10 +14,10 @@ from logreg.analysis import model_file
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.scores import Entries, Scores
 from logreg.design.encoding import Encoding
-from logreg.design.replay import TOO_FAR, NewRows, find_columns, replay
+from logreg.design.replay import TOO_FAR, NewRows, excluded_rows, replay
 from logreg.design.sampling import Sampling
 from logreg.design.settings import AUTO, Settings
-from logreg.design.variables import Category, Number, Variable, kept_rows
+from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.files import write_whole
 from logreg.messages import say
@@ -90,10 +90,7 @@ class Model:
 
     def excluded(self, rows: Table) -> np.ndarray:
         """The rows outside those that the model was built on."""
-        keep, outside = self.settings.keep, np.zeros(len(rows), bool)
-        for name, column in find_columns(keep, rows.columns).items():
-            outside |= ~kept_rows(rows, column, keep[name])
-        return outside
+        return excluded_rows(rows, self.settings)
 
     @numerics()
     def judge(self, rows: Table) -> Scores | None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from logreg.design.roles import Column, with_role
+from logreg.design.roles import ColumnRole, with_role
 from logreg.design.sampling import Sampling
 from logreg.design.selection import Account, Selection, select
 from logreg.design.settings import Settings
@@ -35,7 +35,7 @@ MAX_LEVELS = 500
 class Cases:
     """A category's values are codes into its levels. The outcome's first level is the baseline."""
 
-    columns: dict[str, Column]
+    columns: dict[str, ColumnRole]
     account: Account
     table: Table  # As prepared for these settings.
     rows: np.ndarray  # Positions in the table.
@@ -284,7 +284,7 @@ def cluster_codes(table: Table, name: str, rows: np.ndarray | slice) -> np.ndarr
     return groups
 
 
-def _no_predictor(columns: dict[str, Column], constant: tuple[str, ...]) -> str:
+def _no_predictor(columns: dict[str, ColumnRole], constant: tuple[str, ...]) -> str:
     reasons = [
         say("{column} has one value on the usable {rows}.", column=quoted_column(name))
         for name in constant

@@ -100,9 +100,6 @@ class ColumnRole:
         return replace(self, role="left_out", doubt=doubt, reason=reason)
 
 
-Column = ColumnRole
-
-
 def with_role(columns: dict[str, ColumnRole], *roles: Role) -> list[str]:
     return [name for name, column in columns.items() if column.role in roles]
 

@@ -73,7 +73,7 @@ def _predictors() -> None:
     ]
 
     def choose(names: list[str]) -> None:
-        space.use(space.loaded()[1].with_predictors(names))
+        space.use(editing.with_predictors(space.loaded()[1], space.columns(), names))
 
     bound(
         st.multiselect,

@@ -13,7 +13,7 @@ from logreg.design.computed import prepared
 from logreg.design.editing import with_outcome
 from logreg.design.labels import voice
 from logreg.design.outcome_guess import evident_outcome, guess_outcome
-from logreg.design.roles import Column
+from logreg.design.roles import ColumnRole
 from logreg.design.selection import column_roles
 from logreg.design.settings import Settings
 from logreg.errors import DataError
@@ -191,7 +191,7 @@ class Workspace:
         """The table with its computed columns."""
         return prepared(*self.loaded())
 
-    def columns(self) -> dict[str, Column]:
+    def columns(self) -> dict[str, ColumnRole]:
         """Each column, computed ones too, with the role that it has in the model."""
         settings = self.loaded()[1]
         return self.kept(

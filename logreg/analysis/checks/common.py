@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg.analysis.checks.answers import Remedy
 from logreg.analysis.fitted import Fitted
+from logreg.design import editing
 from logreg.messages import say
 from logreg.models.fitting import WEAK_L2
 from logreg.models.newton import Run, newton
@@ -35,9 +36,8 @@ def refit(fitted: Fitted, rows: np.ndarray, without: np.ndarray) -> tuple[Object
 
 def with_predictors(fitted: Fitted, names: Iterable[str]) -> dict[str, Any]:
     """The changes to the settings that choose these predictors, and keep the subject."""
-    chosen = fitted.settings.with_predictors(names)
-    changes = {name: getattr(chosen, name) for name in ("predictors", "splines", "interactions")}
-    return changes | {"groups": fitted.cases.group_column or chosen.groups}
+    chosen = editing.with_predictors(fitted.settings, fitted.cases.columns, names)
+    return {x: getattr(chosen, x) for x in ("predictors", "splines", "interactions", "groups")}
 
 
 def leaving_out(fitted: Fitted, names: Collection[str]) -> Remedy | None:

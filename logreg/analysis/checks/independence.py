@@ -10,7 +10,7 @@ from logreg.analysis.checks.common import leaving_out, with_predictors
 from logreg.analysis.fitted import Fitted
 from logreg.design import duplicates, screening
 from logreg.design.cases import cluster_codes
-from logreg.design.roles import FEW_VALUES, FEWEST_PEOPLE, Column
+from logreg.design.roles import FEW_VALUES, FEWEST_PEOPLE, ColumnRole
 from logreg.design.terms import natural_spline
 from logreg.design.variables import quantiles
 from logreg.messages import paragraph, say, say_count
@@ -24,7 +24,7 @@ MOST_ROWS = 50_000
 KNOTS = np.linspace(0.05, 0.95, 5)
 
 
-def _may_be_subject(column: Column) -> bool:
+def _may_be_subject(column: ColumnRole) -> bool:
     profile = column.profile
     fewest = FEWEST_PEOPLE if column.private else FEW_VALUES
     repeats = profile.repeated >= profile.rows / 2 and fewest <= (profile.distinct or 0)
@@ -88,7 +88,7 @@ def _as_subject(fitted: Fitted, name: str) -> Remedy | None:
     )
 
 
-def _with_subjects(check: Check, fitted: Fitted, subject: Column) -> Check:
+def _with_subjects(check: Check, fitted: Fitted, subject: ColumnRole) -> Check:
     count, name = fitted.cases.sampling.n_clusters, quoted_column(subject.name)
     message = say_count(
         "The rows belong to {count} subject in {column}. Intervals allow for that, and each "

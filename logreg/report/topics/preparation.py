@@ -10,7 +10,7 @@ from logreg.design.labels import (
     named_levels,
     quoted_level,
 )
-from logreg.design.roles import Column
+from logreg.design.roles import ColumnRole
 from logreg.design.variables import Category, Variable
 from logreg.messages import amount, column, paragraph, say, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Num, Text
@@ -87,7 +87,7 @@ def _rows(analysis: Analysis) -> list[list[Cell]]:
     return [[step, Num(rows, "count")] for step, rows in steps.items()]
 
 
-def _column(analysis: Analysis, found: Column) -> list[Cell]:
+def _column(analysis: Analysis, found: ColumnRole) -> list[Cell]:
     cases, name = analysis.cases, found.name
     role, use = ROLES[found.role], found.reason
     if name in cases.account.constant:

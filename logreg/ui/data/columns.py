@@ -9,7 +9,7 @@ import streamlit as st
 from logreg.analysis.first_look import outlines
 from logreg.design import editing
 from logreg.design.relabelling import with_label
-from logreg.design.roles import Column, Role
+from logreg.design.roles import ColumnRole, Role
 from logreg.design.settings import Settings
 from logreg.messages import Label, say, spoken
 from logreg.ui.data import labelling
@@ -55,7 +55,7 @@ def editor() -> None:
                 draw()
 
 
-def _kind(column: Column) -> str:
+def _kind(column: ColumnRole) -> str:
     unused = column.role in ("left_out", "groups")
     as_read = unused and column.profile.kind in ("text", "date", "empty")
     return column.profile.kind if as_read else column.kind

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from logreg.analysis import Model, load_model
+from logreg.design.carrying import carry
 from logreg.design.labels import quoted_level
 from logreg.design.settings import Settings
 from logreg.errors import DataError
@@ -37,6 +38,8 @@ def _settings_of(model: Model) -> Settings | None:
         return None
     needed = model.settings.with_predictors(model.variables).columns()
     if not {*model.settings.columns(), *needed} <= set(table.columns):
+        return None
+    if carry(model.settings, table).settings.computed != model.settings.computed:
         return None
     return model.settings.but(
         keep={**model.settings.keep, **settings.keep},

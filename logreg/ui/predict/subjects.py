@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg.analysis import Model
 from logreg.design.names import is_subject
-from logreg.design.replay import find_columns
+from logreg.design.replay import find_columns, source_columns
 from logreg.design.roles import assign_roles
 from logreg.design.settings import AUTO, Settings
 from logreg.tables import Table
@@ -39,7 +39,8 @@ def _subject_columns(model: Model, table: Table) -> list[str]:
     if groups != AUTO:
         return [] if groups is None else list(find_columns([groups], table.columns).values())
     # New rows need not have the outcome, so a predictor takes its role.
-    predictors = list(find_columns(model.variables, table.columns).values())
+    names = [*model.variables, *source_columns(model.variables.values())]
+    predictors = list(find_columns(names, table.columns).values())
     columns = assign_roles(table, Settings(predictors[0], predictors=tuple(predictors[1:])))
     return [name for name, column in columns.items() if column.role == "groups"] + [
         name for name, column in columns.items() if column.private and is_subject(name)
