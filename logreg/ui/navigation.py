@@ -28,6 +28,7 @@ STYLE = """
 [data-testid="stCaptionContainer"] { opacity: 0.78; }
 div:has(> .st-key-tab), div:has(> .st-key-expired:empty) { display: none; }
 div:has(> .st-key-toolbar) { margin: -0.75rem 0 -1.5rem; z-index: 1; }
+[data-testid="stBottom"]:not(:has([data-testid="stAlert"])) { display: none; }
 .st-key-prose :is(pre, code) { font: inherit; }
 """
 

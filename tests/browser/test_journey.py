@@ -96,7 +96,8 @@ def test_names_appear_as_typed(visit, tmp_path):
     frame = pd.DataFrame(draw.normal(size=(300, len(NAMES))).round(2), columns=NAMES)
     frame["<i>y</i>"] = np.where(frame.sum(axis=1) > draw.logistic(size=300), "_a_", "`b`")
     frame.to_csv(path := tmp_path / "odd.csv", index=False)
-    visitor = visit().upload(path).sees("300 rows").go("Train").sees("What goes with “<i>y</i>”?")
+    visitor = visit().upload(path).sees("300 rows").click("<i>y</i>")
+    visitor.go("Train").sees("What goes with “<i>y</i>”?")
     for name in NAMES:
         assert f"{name}: The chance of “<i>y</i> = " in visitor.text
     ticks = "".join(charts(visitor).locator(".ytick").all_text_contents()).replace(" ", "")

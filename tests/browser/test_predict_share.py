@@ -142,7 +142,7 @@ def test_opening_a_model_restores_its_settings_and_shows_names_as_typed(visit, a
     analysis = logreg.analyze(awkward, "two", [BOLD, MATH, STARS], event=BOLD, threshold=0.3)
     analysis.model.save(tmp_path / "odd.json")
 
-    visitor = visit().upload(tmp_path / "odd.csv").go("Predict").click("Open a model")
+    visitor = visit().upload(tmp_path / "odd.csv").go("Predict")
     visitor.upload(tmp_path / "odd.json").sees("In use: the model saved as “odd.json”")
     visitor.page.keyboard.press("Escape")
     pick(visitor, "fitted here on")
