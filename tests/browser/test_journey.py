@@ -85,6 +85,41 @@ def test_a_role_is_edited_in_place(visit):
     visitor.settle().go("Train").sees("on 1,309 rows")
 
 
+def test_an_untidy_table_is_asked_about_and_labelled(visit, tmp_path):
+    draw = np.random.default_rng(0)
+    frame = pd.DataFrame({f"q{at}": draw.integers(1, 6, 400) for at in range(2)})
+    frame.iloc[:3] = 9
+    frame["V3"] = draw.integers(1, 3, 400)
+    frame["ill"] = np.where(draw.random(400) < 0.3 * frame["V3"], "yes", "no")
+    frame.to_csv(path := tmp_path / "survey.csv", index=False)
+    visitor = visit(height=1800).upload(path).sees("Which column do you want")
+    visitor.go("Train").sees("No outcome is chosen yet").click("Go to Data", "link")
+    visitor.click(re.compile("^ill$")).page.get_by_role(
+        "button", name="it is missing"
+    ).first.hover()
+    for count in (1, 2):  # The next question has taken the first one's place in between.
+        visitor.page.mouse.down(click_count=count)
+        visitor.page.mouse.up(click_count=count)
+        visitor.settle()
+    assert "“q0” has 9" not in visitor.sees("“q1” has 9").text
+
+    grid = visitor.click("Columns", "tab").page.get_by_test_id("data-grid-canvas")
+    box = grid.bounding_box()
+    visitor.page.mouse.click(box["x"] + 20, box["y"] + 123)  # The third row.
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "Enter"):
+        visitor.settle().page.keyboard.press(key)
+    visitor.settle().page.keyboard.type("Sex", delay=50)
+    visitor.settle().page.keyboard.press("Enter")
+    visitor.settle().open("Name a column's codes").choose(re.compile("^Column$"), "Sex")
+    for code, name in (("1", "male"), ("2", "female")):
+        visitor.page.get_by_role("textbox", name=code, exact=True).fill(name)
+    visitor.click("Save the names").open("Say what a row is")
+    visitor.page.get_by_role("textbox", name="One row").fill("patient")
+    visitor.page.get_by_role("textbox", name="Several").fill("patients")
+    visitor.click("Save the words").click("Fit the model").sees("397 of 400 patients")
+    visitor.sees("Sex").sees("“female”")
+
+
 def test_a_link_to_a_page_with_no_table_says_what_to_do(visit):
     visit("diagnostics").sees("No table is loaded yet").click("Go to Data", "link").sees(
         "Or try a sample"
