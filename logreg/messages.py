@@ -113,7 +113,9 @@ def column(name: str) -> str:
 
 def level(name: str, code: str) -> str:
     """A value of the column `name`, by the name of that code if it has one."""
-    return Message(lambda voice: voice.labels.get(name, Label()).codes.get(code, code))
+    return Message(
+        lambda voice: spoken(voice.labels.get(name, Label()).codes.get(code, code), voice)
+    )
 
 
 def amount(name: str, figure: str) -> str:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from logreg.analysis.comparison import Strength
 from logreg.design.editing import with_bands
+from logreg.design.variables import Number
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
 from logreg.report.topics import comparison, summary
@@ -11,6 +12,7 @@ from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.model_settings import usual_cut
 from logreg.ui.navigation import link
+from logreg.ui.number_field import number_field
 from logreg.ui.render import show
 from logreg.ui.widgets import class_picker, column_options, explain, options, remembered, tab
 from logreg.ui.workspace import workspace
@@ -38,13 +40,10 @@ if analysis.task == "numeric":
         )
         if question == "split":
             usual = space.kept("cut", settings, lambda: usual_cut(analysis))
-            cut = remembered(
-                st.number_input,
-                say("Cut-off"),
-                f"cut-off {settings.outcome}",
-                usual,
-                format="%g",
-                width=160,
+            outcome = analysis.cases.outcome
+            assert isinstance(outcome, Number)
+            cut = number_field(
+                say("Cut-off"), f"cut-off {outcome.column}", usual, outcome, width=160
             )
     if question == "split":
         try:
@@ -61,7 +60,7 @@ headline = st.container()  # It follows the switch and the slider below it.
 strength: Strength | None = None
 with st.container(horizontal=True, vertical_alignment="center", gap="large"):
     if not analysis.classes or remembered(
-        st.toggle, say("Add linear regression with L2"), "ridge", False, help=explain("L2 penalty")
+        st.toggle, say("Add linear regression with L2"), "ridge", False, help=explain("l2_penalty")
     ):
         strengths: dict[Strength, str] = {
             "cv": say("Cross-validated ({l2})", l2=number(analysis.comparison.best)),

@@ -1,7 +1,10 @@
+import ast
 import pickle
 from gettext import NullTranslations
+from pathlib import Path
 
 import pytest
+from babel.messages.pofile import read_po
 
 from logreg import DataError
 from logreg.messages import Label, Voice, amount, level, paragraph, say, say_count, speaking, spoken
@@ -46,3 +49,22 @@ def test_a_message_is_plain_text_to_code():
 
 def test_braces_in_a_parameter_stay_text():
     assert say("In {name}.", name="{rows} {0.__class__}") == "In {rows} {0.__class__}."
+
+
+ROOT = Path(__file__).parents[1]
+
+
+def templates():
+    """What each call of `say` or `say_count` gives as its template, or its two."""
+    for path in [*ROOT.glob("logreg/**/*.py"), *ROOT.glob("pages/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "say_count"):
+                yield [ast.literal_eval(x) for x in node.args[: 1 if node.func.id == "say" else 2]]
+
+
+def test_the_catalogue_holds_every_template():
+    with (ROOT / "logreg/locale/messages.pot").open("rb") as file:
+        listed = {
+            message.id[0] if message.pluralizable else message.id for message in read_po(file)
+        }
+    assert {forms[0] for forms in templates()} == listed - {""}

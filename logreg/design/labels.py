@@ -11,7 +11,7 @@ from typing import Literal
 from logreg.design import names, people
 from logreg.design.computed import prepared
 from logreg.design.settings import Settings
-from logreg.design.variables import MISSING, Category, Variable
+from logreg.design.variables import MISSING, Category, Variable, band_names
 from logreg.errors import DataError
 from logreg.messages import (
     Label,
@@ -49,6 +49,10 @@ def voice(table: Table | None, settings: Settings | None) -> Voice:
             labels[name] = Label(user.text or text, user.unit or table.unit(name), codes)
     for name in {*settings.bands, *settings.categorical} & labels.keys() if settings else ():
         labels[name] = _with_unit_in_text(name, labels[name])
+    cuts = settings.bands if settings else {}
+    for name in cuts.keys() & labels.keys():
+        bands = {band: band for band in band_names(cuts[name])}
+        labels[name] = replace(labels[name], codes={**labels[name].codes, **bands})
     texts = _distinct({name: label.text or name for name, label in labels.items()})
     labels = {
         name: Label(texts[name], label.unit, _also_as_shown(label.codes))
@@ -79,7 +83,7 @@ def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variab
 
 
 def _shareable(name: str, label: Label, held: Collection[str]) -> Label:
-    codes = {code: text for code, text in label.codes.items() if code in held}
+    codes = {code: text for code, text in label.codes.items() if code in held and text != code}
     private = names.is_identifier(name) or people.naming(name, tuple(codes.values()))
     return replace(label, codes={} if private else codes)
 

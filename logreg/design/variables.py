@@ -135,12 +135,12 @@ def median(values: np.ndarray, weights: np.ndarray | None) -> float:
 
 
 def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
-    """Each band includes its lower end. These are levels, which a saved model holds as text."""
+    """Each band includes its lower end. As text, these are fixed levels, whatever the voice."""
     ends = [value(cut) for cut in cuts]
     if len(set(ends)) < len(ends):
         ends = [number(cut, 17) for cut in cuts]
-    inner = [f"{low} to under {high}" for low, high in pairwise(ends)]
-    return (f"under {ends[0]}", *inner, f"{ends[-1]} or more")
+    inner = [say("{low} to under {high}", low=low, high=high) for low, high in pairwise(ends)]
+    return (say("under {high}", high=ends[0]), *inner, say("{low} or more", low=ends[-1]))
 
 
 def recoded(codes: np.ndarray, lookup: Sequence[int] | np.ndarray, missing: int = -1) -> np.ndarray:

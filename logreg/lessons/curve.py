@@ -67,10 +67,10 @@ def scene(study: Study, intercept: float, slope: float) -> Scene:
             say(
                 "Lower is better. The best fit’s is {cost}.", cost=fixed(study.cost(study.best), 3)
             ),
-            term="Cost",
+            term="cost",
         ),
         Figure(
-            say("Rows classed right"), Num(right, "percent"), baseline(study.y), term="Accuracy"
+            say("Rows classed right"), Num(right, "percent"), baseline(study.y), term="accuracy"
         ),
     ]
     return Scene(Chart(figure, caption), [_failure(study), Figures(figures), _rule(study, theta)])

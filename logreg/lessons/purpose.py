@@ -115,7 +115,7 @@ def scene(study: Study, at: float) -> Scene:
                 step=study.amount(value(step)),
                 predictor=study.name,
             ),
-            term="Odds ratio",
+            term="odds_ratio",
         ),
     ]
     caption = say(

@@ -16,28 +16,28 @@ def _term(name: str, meaning: str) -> Term:
 
 
 TERMS = {
-    "Outcome": _term(say("Outcome"), say("The column that the model predicts or explains.")),
-    "Predictor": _term(
+    "outcome": _term(say("Outcome"), say("The column that the model predicts or explains.")),
+    "predictor": _term(
         say("Predictor"), say("A column that the model uses to predict the outcome.")
     ),
-    "Event": _term(
+    "event": _term(
         say("Event"), say("Of an outcome's two values, the one whose chance is modelled.")
     ),
-    "Level": _term(
+    "level": _term(
         say("Level"), say("One of the values of a category, such as “female” or “2nd class”.")
     ),
-    "Reference": _term(
+    "reference": _term(
         say("Reference"),
         say("The level that the others are compared with. It changes no prediction."),
     ),
-    "Logistic regression": _term(
+    "logistic_regression": _term(
         say("Logistic regression"),
         say("A model that turns the predictors into a probability between 0 and 1."),
     ),
-    "Linear regression": _term(
+    "linear_regression": _term(
         say("Linear regression"), say("A model that adds the predictors up along a straight line.")
     ),
-    "Held out": _term(
+    "held_out": _term(
         say("Held out"),
         say(
             "Judged on {rows} that the model did not learn from. The {rows} are split into five "
@@ -45,32 +45,32 @@ TERMS = {
             "(cross-validation)."
         ),
     ),
-    "In sample": _term(
+    "in_sample": _term(
         say("In sample"),
         say("Judged on the same {rows} that the model learned from, which flatters it."),
     ),
-    "Percentage points": _term(
+    "percentage_points": _term(
         say("Percentage points"),
         say("The plain difference of two chances: from 20% to 30% is 10 points."),
     ),
-    "95% interval": _term(
+    "interval": _term(
         say("95% interval"),
         say(
             "The range of values that the data are compatible with. Ranges made this way hold the "
             "true value 95 times in 100."
         ),
     ),
-    "Odds": _term(
+    "odds": _term(
         say("Odds"),
         say("The chance that something happens divided by the chance that it does not."),
     ),
-    "Log-odds": _term(
+    "log_odds": _term(
         say("Log-odds"),
         say(
             "The logarithm of the odds: the scale on which logistic regression is a straight line."
         ),
     ),
-    "Odds ratio": _term(
+    "odds_ratio": _term(
         say("Odds ratio"),
         say(
             "How many times larger the odds are (the chance of it happening divided by the chance "
@@ -78,112 +78,112 @@ TERMS = {
             "less. It is not a ratio of chances."
         ),
     ),
-    "Unadjusted": _term(
+    "unadjusted": _term(
         say("Unadjusted"), say("The same figure with this predictor alone in the model.")
     ),
-    "Coefficient": _term(
+    "coefficient": _term(
         say("Coefficient"),
         say(
             "The change in the log-odds, or in a numeric outcome, for one unit more or against the "
             "reference level, with the other predictors held equal."
         ),
     ),
-    "Standard error": _term(
+    "standard_error": _term(
         say("Standard error"),
         say("How much an estimate would vary from one sample of {rows} to the next."),
     ),
-    "p-value": _term(
+    "p_value": _term(
         say("p-value"),
         say(
             "How often chance alone would give a result this strong if there were no link. Under "
             "0.05 is usually called significant. A large one does not show that there is no link."
         ),
     ),
-    "AUC": _term(
+    "auc": _term(
         say("AUC"),
         say(
             "How often the model ranks one {row} with the event above one without it: 0.5 is "
             "guessing and 1 is perfect. With several classes, the mean of each against the rest."
         ),
     ),
-    "Accuracy": _term(
+    "accuracy": _term(
         say("Accuracy"),
         say(
             "The share of {rows} whose class is predicted right. Compare it with always naming the "
             "commonest class."
         ),
     ),
-    "Log loss": _term(
+    "log_loss": _term(
         say("Log loss"),
         say(
             "A penalty for each prediction that grows the more confidently wrong it is. Lower is "
             "better."
         ),
     ),
-    "Brier score": _term(
+    "brier": _term(
         say("Brier score"),
         say(
             "The mean squared gap between the predicted chance and what happened (0 or 1). Lower is"
             " better."
         ),
     ),
-    "MSE": _term(say("MSE"), say("The mean of the squared prediction errors. Lower is better.")),
-    "RMSE": _term(
+    "mse": _term(say("MSE"), say("The mean of the squared prediction errors. Lower is better.")),
+    "rmse": _term(
         say("RMSE"),
         say(
             "The typical size of a prediction error, with large errors counting extra. Lower is "
             "better."
         ),
     ),
-    "MAE": _term(say("MAE"), say("The average size of a prediction error. Lower is better.")),
-    "R²": _term(
+    "mae": _term(say("MAE"), say("The average size of a prediction error. Lower is better.")),
+    "r2": _term(
         say("R²"),
         say(
             "The share of the outcome's variation that the model accounts for: 0 is no better than "
             "the average, and 1 is perfect."
         ),
     ),
-    "Threshold": _term(
+    "threshold": _term(
         say("Threshold"), say("The predicted chance from which each {row} is flagged as the event.")
     ),
-    "Precision": _term(
+    "precision": _term(
         say("Precision"), say("Of the {rows} flagged, the share that really have the event.")
     ),
-    "Recall": _term(
+    "recall": _term(
         say("Recall"),
         say("Of the {rows} with the event, the share that are flagged. Also called sensitivity."),
     ),
-    "Specificity": _term(
+    "specificity": _term(
         say("Specificity"),
         say("Of the {rows} without the event, the share that are left unflagged."),
     ),
-    "F1": _term(say("F1"), say("One figure that is high only if both precision and recall are.")),
-    "Likeliest tenth": _term(
+    "f1": _term(say("F1"), say("One figure that is high only if both precision and recall are.")),
+    "likeliest_tenth": _term(
         say("Likeliest tenth"),
         say(
             "Of the tenth of unseen {rows} that the model ranks highest, the share that really have"
             " the event."
         ),
     ),
-    "Lift": _term(
+    "lift": _term(
         say("Lift"),
         say(
             "How many times more common the event is among the flagged {rows} than among all "
             "{rows}."
         ),
     ),
-    "Calibration": _term(
+    "calibration": _term(
         say("Calibration"), say("Whether predicted chances come true as often as they say.")
     ),
-    "Calibration slope": _term(
+    "calibration_slope": _term(
         say("Calibration slope"),
         say("1 is ideal. Below 1 the predictions are too extreme; above 1, too timid."),
     ),
-    "Calibration intercept": _term(
+    "calibration_intercept": _term(
         say("Calibration intercept"),
         say("0 is ideal. Below 0 the predictions are too high on the whole."),
     ),
-    "L2 penalty": _term(
+    "l2_penalty": _term(
         say("L2 penalty"),
         say(
             "Pulls the coefficients towards zero (ridge), which steadies a model with many "
@@ -191,106 +191,106 @@ TERMS = {
             "do not matter."
         ),
     ),
-    "Separation": _term(
+    "separation": _term(
         say("Separation"),
         say(
             "Some predictors settle the outcome outright for some {rows}, so that the usual "
             "estimate would be infinite."
         ),
     ),
-    "Firth's method": _term(
+    "firth": _term(
         say("Firth's method"),
         say("A small correction to the fit that keeps estimates finite under separation."),
     ),
-    "Maximum likelihood": _term(
+    "maximum_likelihood": _term(
         say("Maximum likelihood"),
         say("The usual fit: the coefficients under which the observed outcomes are likeliest."),
     ),
-    "Leakage": _term(
+    "leakage": _term(
         say("Leakage"),
         say("A predictor holds information that would not be known when the prediction is needed."),
     ),
-    "VIF": _term(
+    "vif": _term(
         say("VIF"),
         say(
             "How many times less certain a coefficient is (in variance) because its predictor "
             "overlaps with the others. 1 is no overlap."
         ),
     ),
-    "Bend": _term(
+    "bend": _term(
         say("Bend"),
         say(
             "Lets a number's link with the outcome curve instead of running straight (a natural "
             "spline)."
         ),
     ),
-    "Interaction": _term(
+    "interaction": _term(
         say("Interaction"),
         say("Lets the effect of one predictor differ with the value of another."),
     ),
-    "Likelihood-ratio test": _term(
+    "likelihood_ratio_test": _term(
         say("Likelihood-ratio test"),
         say("Whether the model fits clearly worse without a predictor."),
     ),
-    "χ²": _term(
+    "chi2": _term(
         say("χ²"), say("The test's statistic: the larger it is, the stronger the evidence.")
     ),
     "df": _term(
         say("df"), say("Degrees of freedom: the number of coefficients that are tested together.")
     ),
-    "Log-likelihood": _term(
+    "log_likelihood": _term(
         say("Log-likelihood"),
         say(
             "How probable the model makes the observed outcomes, on a log scale. Higher is better."
         ),
     ),
-    "Deviance": _term(
+    "deviance": _term(
         say("Deviance"),
         say("Minus twice the log-likelihood, which SPSS calls −2LL. Lower is better."),
     ),
-    "AIC": _term(
+    "aic": _term(
         say("AIC"),
         say(
             "Fit with a charge for each coefficient, to compare models of the same {rows}. Lower is"
             " better."
         ),
     ),
-    "BIC": _term(
+    "bic": _term(
         say("BIC"), say("Like AIC, with a heavier charge for each coefficient. Lower is better.")
     ),
-    "McFadden's R²": _term(
+    "mcfadden_r2": _term(
         say("McFadden's R²"),
         say(
             "The share of the no-predictor deviance that the model removes. From 0.2 it counts as a"
             " good fit."
         ),
     ),
-    "Nagelkerke's R²": _term(
+    "nagelkerke_r2": _term(
         say("Nagelkerke's R²"),
         say("A measure of fit from 0 to 1, made to resemble R². SPSS reports it."),
     ),
-    "Residual": _term(say("Residual"), say("What happened minus what was predicted.")),
-    "Solver": _term(
+    "residual": _term(say("Residual"), say("What happened minus what was predicted.")),
+    "solver": _term(
         say("Solver"),
         say(
             "The method that searches for the best coefficients. All reach the same answer; "
             "Newton's method is the fastest."
         ),
     ),
-    "Cost": _term(
+    "cost": _term(
         say("Cost"),
         say(
             "The average penalty for the model's errors, which the solver makes as small as it can."
         ),
     ),
-    "Step size": _term(
+    "step_size": _term(
         say("Step size"),
         say("How far gradient descent moves at each step. Too small crawls; too large overshoots."),
     ),
-    "Row count": _term(
+    "row_count": _term(
         say("Row count"), say("A column that says how many identical cases each row stands for.")
     ),
-    "Subject": _term(
+    "subject": _term(
         say("Subject"), say("A column that says which rows belong to the same person or unit.")
     ),
 }

@@ -10,6 +10,7 @@ from logreg.analysis import Analysis
 from logreg.analysis.contrasts import has_levels
 from logreg.design import editing
 from logreg.design.labels import crossed, level_name, quoted_level
+from logreg.design.typed_values import as_typed, cut_points
 from logreg.design.variables import Category, Number, median
 from logreg.errors import DataError
 from logreg.messages import say
@@ -82,7 +83,7 @@ def _predictors() -> None:
         editing.predictors(table, settings),
         choose,
         **column_options(usable),
-        help=explain("Predictor"),
+        help=explain("predictor"),
         wrap=True,
     )
     setting(st.radio, say("Missing values"), "missing", **options(MISSING, escaped=True))
@@ -103,7 +104,7 @@ def _shape() -> None:
         say("Numbers that may bend"),
         "splines",
         **column_options(numbers),
-        help=explain("Bend"),
+        help=explain("bend"),
     )
     straight = [name for name in chosen if name not in settings.splines]
     if len(straight) > 60:  # Too many pairs to list: start from one column.
@@ -122,7 +123,7 @@ def _shape() -> None:
         say("Interactions"),
         "interactions",
         **options({pair: crossed(*pair) for pair in pairs}),
-        help=explain("Interaction"),
+        help=explain("interaction"),
         select_all=False,
     )
 
@@ -172,7 +173,7 @@ def _references() -> None:
         variable.reference if isinstance(variable, Category) else levels[0],
         choose,
         **options({code: level_name(name, code) for code in levels}),
-        help=explain("Reference"),
+        help=explain("reference"),
     )
 
 
@@ -188,7 +189,7 @@ def _fitting() -> None:
         lambda new: space.change(l2=STRENGTHS[new]),
         **options(PENALTIES, escaped=True),
         horizontal=True,
-        help=explain("L2 penalty"),
+        help=explain("l2_penalty"),
     )
     if kind == "by_hand":
         setting(st.number_input, say("Strength, λ"), "l2", min_value=0.0, step=1.0, format="%g")
@@ -197,7 +198,7 @@ def _fitting() -> None:
         say("Solver"),
         "solver",
         **options(SOLVERS),
-        help=explain("Solver"),
+        help=explain("solver"),
     )
     if settings.solver != "newton":
         _descent(settings.descent)
@@ -222,7 +223,7 @@ def _descent(how: Descent) -> None:
             "learning_rate",
             min_value=0.0,
             format="%g",
-            help=explain("Step size"),
+            help=explain("step_size"),
             **unset,
         )
         field(
@@ -269,7 +270,7 @@ def outcome_switch(analysis: Analysis) -> None:
             type="tertiary",
             on_click=space.use,
             args=(swapped,),
-            help=explain("Event"),
+            help=explain("event"),
         )
     if outcome in settings.bands:
         st.button(
@@ -289,14 +290,14 @@ def outcome_switch(analysis: Analysis) -> None:
             st.form("split", border=False),
         ):
             key, cut = f"cut-{outcome}", space.kept("cut", settings, lambda: usual_cut(analysis))
-            st.number_input(
-                markdown(say("Model the chance of this value or more")),
-                value=cut,
-                format="%g",
-                key=f"{key}-{cut}",
+            label, mark = (
+                say("Model the chance of this value or more"),
+                analysis.cases.outcome.decimal,
             )
+            st.text_input(markdown(label), as_typed(cut, mark), key=f"{key}-{cut}")
 
             def split() -> None:
-                space.use(editing.with_bands(settings, outcome, [st.session_state[f"{key}-{cut}"]]))
+                cuts = cut_points(st.session_state[f"{key}-{cut}"], mark)
+                space.use(editing.with_bands(settings, outcome, cuts))
 
             st.form_submit_button(markdown(say("Split")), on_click=attempt, args=(split,))

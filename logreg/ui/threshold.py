@@ -69,7 +69,7 @@ def threshold_controls(analysis: Analysis) -> None:
         max_value=1.0,
         step=0.01 if 0.05 < rate < 0.95 else 0.001,
         format="percent",
-        help=explain("Threshold"),
+        help=explain("threshold"),
     )
     with st.container(horizontal=True):
         st.button(

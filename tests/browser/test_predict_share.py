@@ -65,7 +65,7 @@ def calculated(page):
 
 
 def enter(visitor, label, text):
-    field = visitor.page.get_by_role("spinbutton", name=label)
+    field = visitor.page.get_by_role("textbox", name=label)
     field.fill(text)
     field.press("Enter")
     visitor.settle()

@@ -186,7 +186,7 @@ def _estimates(model: Model, found: Explanation) -> list[Block]:
         rows: list[list[Cell]] = [
             [names[at], estimate[at], phrases.span(low[at], high[at])] for at in shown
         ]
-        header = [column(model.outcome.column), say("Chance"), term("95% interval")]
+        header = [column(model.outcome.column), say("Chance"), term("interval")]
         return [Grid(say("Each class"), header, rows)]
     note = interval(str(low[first]), str(high[first]))
     return [Figures([Figure(predicted(model, first), estimate[first], note)])]

@@ -39,14 +39,14 @@ from logreg.wording import (
 )
 
 STATISTICS: dict[str, tuple[str, Style]] = {
-    "log_likelihood": (term("Log-likelihood"), "fixed2"),
-    "deviance": (term("Deviance"), "fixed2"),
+    "log_likelihood": (term("log_likelihood"), "fixed2"),
+    "deviance": (term("deviance"), "fixed2"),
     "null_deviance": (say("Deviance with no predictor"), "fixed2"),
-    "aic": (term("AIC"), "fixed1"),
-    "bic": (term("BIC"), "fixed1"),
-    "mcfadden_r2": (term("McFadden's R²"), "fixed3"),
-    "nagelkerke_r2": (term("Nagelkerke's R²"), "fixed3"),
-    "r2": (term("R²"), "fixed3"),
+    "aic": (term("aic"), "fixed1"),
+    "bic": (term("bic"), "fixed1"),
+    "mcfadden_r2": (term("mcfadden_r2"), "fixed3"),
+    "nagelkerke_r2": (term("nagelkerke_r2"), "fixed3"),
+    "r2": (term("r2"), "fixed3"),
     "adjusted_r2": (say("Adjusted R²"), "fixed3"),
 }
 
@@ -128,13 +128,13 @@ def _terms_are_effects(analysis: Analysis) -> bool:
 def _coefficient_grid(analysis: Analysis) -> Grid:
     outcome, names = analysis.settings.outcome, coefficient_names(analysis.encoding)
     figures: dict[str, tuple[str, Style]] = {
-        "estimate": (term("Coefficient"), "number4"),
-        "std_error": (term("Standard error"), "number4"),
+        "estimate": (term("coefficient"), "number4"),
+        "std_error": (term("standard_error"), "number4"),
         "ci_low": (phrases.LOW, "number4"),
         "ci_high": (phrases.HIGH, "number4"),
     }
     if analysis.inference.has_p_values:
-        figures["p_value"] = (term("p-value"), "p")
+        figures["p_value"] = (term("p_value"), "p")
     rows: list[list[Cell]] = []
     for code in analysis.classes[1:] or (None,):
         fitted = _by_key(analysis.coefficients, code)
@@ -151,7 +151,7 @@ def _coefficient_grid(analysis: Analysis) -> Grid:
                     *cells,
                 ]
             )
-    header = [say("Class"), term("Predictor"), term("Level"), *(x for x, _ in figures.values())]
+    header = [say("Class"), term("predictor"), term("level"), *(x for x, _ in figures.values())]
     if analysis.task != "multiclass":
         header, rows = header[1:], [row[1:] for row in rows]
     scale = say("In log-odds against {baseline}.", baseline=phrases.event(analysis, 0))
@@ -227,7 +227,7 @@ def _tests(analysis: Analysis) -> list[Block]:
     caption = paragraph(
         guide, say("A dash means that the fit without it did not settle.") if unsettled else None
     )
-    header = [term("Predictor"), say("F") if is_f else term("χ²"), term("df"), term("p-value")]
+    header = [term("predictor"), say("F") if is_f else term("chi2"), term("df"), term("p_value")]
     return [Grid(say("Tests of each predictor"), header, rows, caption)]
 
 

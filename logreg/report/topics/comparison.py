@@ -300,7 +300,7 @@ def slopes(analysis: Analysis, output: int) -> list[Block]:
     return [
         Grid(
             say("Slopes and average effects"),
-            [term("Predictor"), say("Change"), say("Logistic average effect"), say("Linear slope")],
+            [term("predictor"), say("Change"), say("Logistic average effect"), say("Linear slope")],
             rows,
             caption,
         )
@@ -373,7 +373,7 @@ def family() -> list[Block]:
     return [
         Grid(
             say("How the two differ"),
-            ["", term("Logistic regression"), term("Linear regression")],
+            ["", term("logistic_regression"), term("linear_regression")],
             rows,
             caption,
         )

@@ -315,7 +315,7 @@ def forest(analysis: Analysis, output: int) -> list[Block]:
         return [
             Chart(charts.forest(names, values, axis, ratios=False), caption, say("Coefficients"))
         ]
-    figure = charts.forest(names, values, term("Odds ratio"), ratios=True)
+    figure = charts.forest(names, values, term("odds_ratio"), ratios=True)
     lead = say(
         "An odds ratio says how many times larger the odds are than at the reference level, or "
         "after that much more: right of 1 is more likely, left of it less."

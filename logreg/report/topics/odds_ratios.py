@@ -24,16 +24,16 @@ MOST_UNADJUSTED = 60
 ADJUSTED = ("estimate", "low", "high")
 UNADJUSTED = ("unadjusted", "unadjusted_low", "unadjusted_high")
 HEADINGS = {
-    "predictor": term("Predictor"),
-    "level": term("Level"),
+    "predictor": term("predictor"),
+    "level": term("level"),
     "given": say("Where"),
-    "estimate": term("Odds ratio"),
+    "estimate": term("odds_ratio"),
     "low": phrases.LOW,
     "high": phrases.HIGH,
-    "p_value": term("p-value"),
+    "p_value": term("p_value"),
     "events": say("Events"),
     "rows": ROWS,
-    "unadjusted": term("Unadjusted"),
+    "unadjusted": term("unadjusted"),
     "unadjusted_low": say("Unadjusted low"),
     "unadjusted_high": say("Unadjusted high"),
 }

@@ -100,7 +100,7 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
         ]
         grid = Grid(
             say("Each class against the rest"),
-            [say("Class"), ROWS, term("Precision"), term("Recall"), term("F1"), term("AUC")],
+            [say("Class"), ROWS, term("precision"), term("recall"), term("f1"), term("auc")],
             rows,
         )
         return [
@@ -117,23 +117,23 @@ def decisions(scores: Scores, classes: Sequence[str], threshold: float) -> list[
         ]
     rows = [
         [
-            term("Precision"),
+            term("precision"),
             Num(precision[1], "percent") if counts[:, 1].any() else "–",
             say("of the flagged are right"),
         ],
         [
-            term("Recall"),
+            term("recall"),
             Num(recall[1], "percent"),
             say("of {level} are caught", level=quoted(classes[1])),
         ],
         [
-            term("Specificity"),
+            term("specificity"),
             Num(recall[0], "percent"),
             say("of {level} are left alone", level=quoted(classes[0])),
         ],
-        [term("F1"), Num(f1[1], "fixed2"), say("blends precision and recall")],
+        [term("f1"), Num(f1[1], "fixed2"), say("blends precision and recall")],
         [
-            term("Accuracy"),
+            term("accuracy"),
             Num(accuracy, "percent"),
             say("always guessing {level} gets {share}", **commonest),
         ],
@@ -270,7 +270,7 @@ def calibration(analysis: Analysis) -> list[Block]:
     )
     grid = Grid(
         say("Calibration"),
-        [say("Chance of"), term("Calibration slope"), term("Calibration intercept")],
+        [say("Chance of"), term("calibration_slope"), term("calibration_intercept")],
         rows,
         caption,
     )
@@ -346,7 +346,7 @@ def measures(analysis: Analysis) -> list[Block]:
     return [
         Grid(
             say("Performance"),
-            [say("Measure"), term("Held out"), say("No predictors"), term("In sample")],
+            [say("Measure"), term("held_out"), say("No predictors"), term("in_sample")],
             rows,
             caption,
         )
@@ -374,7 +374,7 @@ def on_new_rows(scores: Scores, classes: Sequence[str], threshold: float) -> lis
                 label,
                 Num(scores.value(name), style),
                 notes.get(name, say("lower is better")),
-                label,
+                name,
             )
             for name in names
             for label, style in [phrases.MEASURES[name]]

@@ -36,14 +36,14 @@ from logreg.report.glossary import term
 from logreg.wording import listed, number, p_value, quoted, value
 
 MEASURES: dict[str, tuple[str, Style]] = {
-    "accuracy": (term("Accuracy"), "percent1"),
-    "auc": (term("AUC"), "fixed3"),
-    "brier": (term("Brier score"), "fixed3"),
-    "mse": (term("MSE"), "number"),
-    "rmse": (term("RMSE"), "number"),
-    "mae": (term("MAE"), "number"),
-    "r2": (term("R²"), "fixed3"),
-    "log_loss": (term("Log loss"), "fixed3"),
+    "accuracy": (term("accuracy"), "percent1"),
+    "auc": (term("auc"), "fixed3"),
+    "brier": (term("brier"), "fixed3"),
+    "mse": (term("mse"), "number"),
+    "rmse": (term("rmse"), "number"),
+    "mae": (term("mae"), "number"),
+    "r2": (term("r2"), "fixed3"),
+    "log_loss": (term("log_loss"), "fixed3"),
 }
 DIAMONDS = say("Diamonds are what was observed, with nothing held equal, so they can differ.")
 LOW, HIGH = say("95% low"), say("95% high")

@@ -56,16 +56,16 @@ def _modelled(analysis: Analysis) -> str:
 def _numeric_figures(analysis: Analysis) -> list[Figure]:
     r2, span = phrases.score(analysis.validation.model.estimate("r2"))
 
-    def error(label: str, measure: str, key: str) -> Figure:
+    def error(label: str, measure: str) -> Figure:
         guess = difference(analysis.settings.outcome, number(analysis.baseline[measure]))
         note = say("guessing the average: {error}", error=guess)
-        return Figure(label, Num(analysis.held_out[measure]), note, key)
+        return Figure(label, Num(analysis.held_out[measure]), note, measure)
 
     note = say("{interval}; guessing gets 0", interval=span)
     return [
-        Figure(say("Explained in unseen {rows} (R²)"), r2, note, "R²"),
-        error(say("Typical error (RMSE)"), "rmse", "RMSE"),
-        error(say("Average error (MAE)"), "mae", "MAE"),
+        Figure(say("Explained in unseen {rows} (R²)"), r2, note, "r2"),
+        error(say("Typical error (RMSE)"), "rmse"),
+        error(say("Average error (MAE)"), "mae"),
     ]
 
 
@@ -90,14 +90,14 @@ def headline_figures(analysis: Analysis) -> Figures:
     auc_note = say("{interval}; guessing gets 0.5", interval=span)
     accuracy = Num(analysis.held_out["accuracy"], "percent")
     figures = [
-        Figure(say("Ranking unseen {rows} (AUC)"), auc, auc_note, "AUC"),
-        Figure(say("Unseen {rows} predicted right"), accuracy, guess_note, "Accuracy"),
+        Figure(say("Ranking unseen {rows} (AUC)"), auc, auc_note, "auc"),
+        Figure(say("Unseen {rows} predicted right"), accuracy, guess_note, "accuracy"),
     ]
     if analysis.event and shares[1] < RARE:  # Here accuracy can hardly beat always guessing no.
         top = analysis.curves(1).hit_rate(0.1)
         label = say("{event} in the likeliest tenth", event=quoted(phrases.class_name(analysis, 1)))
         note = say("among all {rows}: {share}", share=percent(shares[1]))
-        figures.insert(1, Figure(label, Num(top, "percent"), note, "Likeliest tenth"))
+        figures.insert(1, Figure(label, Num(top, "percent"), note, "likeliest_tenth"))
     return Figures(figures)
 
 

@@ -29,7 +29,7 @@ def choose() -> None:
             _choose,
             **column_options([*table.columns, *(step.name for step in settings.computed)]),
             placeholder=say("Or choose another column"),
-            help=explain("Outcome"),
+            help=explain("outcome"),
             width=340,
         )
         if st.button(

@@ -89,7 +89,7 @@ def _descent_choices() -> descent.Choices:
     size = partial(remembered, st.select_slider, options=descent.STEP_SIZES, format_func=number)
     return descent.Choices(
         size(
-            say("Batch step size"), "learn-batch_size", usual.batch_size, help=explain("Step size")
+            say("Batch step size"), "learn-batch_size", usual.batch_size, help=explain("step_size")
         ),
         size(say("Step size per row"), "learn-row_size", usual.row_size),
         size(say("Steps allowed"), "learn-steps", usual.steps, options=descent.STEPS),
@@ -145,7 +145,7 @@ def _map(count: int, rows: Rows, across: str) -> None:
         )
         threshold = 50.0
         if count == 2:
-            more = {"format": "%d%%", "help": explain("Threshold")}
+            more = {"format": "%d%%", "help": explain("threshold")}
             threshold = _slider(say("Threshold"), "learn-threshold", 50, 1, 99, **more)
     stage.play(
         boundary.scene(
@@ -177,7 +177,7 @@ def _separation(study: Study) -> None:
             0,
             options=hard_cases.STRENGTHS,
             format_func=number,
-            help=explain("L2 penalty"),
+            help=explain("l2_penalty"),
         )
     apart = kept(hard_cases.separated, study)
     stage.play(hard_cases.separation_scene(apart, kept(hard_cases.runaway, apart), l2))

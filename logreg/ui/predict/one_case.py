@@ -1,7 +1,5 @@
 """A form for one case, with the model's answer above it."""
 
-import math
-
 import streamlit as st
 
 from logreg.analysis import Model
@@ -10,6 +8,7 @@ from logreg.design.variables import Category, Variable
 from logreg.messages import say
 from logreg.report.topics import case
 from logreg.ui.escaping import markdown
+from logreg.ui.number_field import number_field
 from logreg.ui.render import show
 from logreg.ui.widgets import column_options, options, remembered
 from logreg.ui.workspace import workspace
@@ -26,18 +25,14 @@ def _field(variable: Variable) -> str | float:
     if variable.two_valued:  # By its text, because NaN equals no option.
         choices = options({repr(end): text for end, text in case.choices(variable)})
         return float(remembered(st.selectbox, label, key, repr(variable.typical), **choices))
-    entered = remembered(
-        st.number_input,
+    return number_field(
         label,
         f"case number {name}",
         variable.typical,
-        value=None,  # Only a field whose default is None can be emptied.
-        step=1.0 if variable.whole else variable.step / 10,
-        format="%.12g",
+        variable,
         placeholder=say("Enter a number") if variable.fill is None else say("Unknown"),
         help=say("{hint}.", hint=case.allowed(variable)),
     )
-    return math.nan if entered is None else entered
 
 
 def _reset() -> None:
