@@ -13,6 +13,7 @@ from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.model_settings import usual_cut
 from logreg.ui.navigation import link
 from logreg.ui.number_field import number_field
+from logreg.ui.progress import stop
 from logreg.ui.render import show
 from logreg.ui.widgets import class_picker, column_options, explain, options, remembered, tab
 from logreg.ui.workspace import workspace
@@ -53,7 +54,7 @@ if analysis.task == "numeric":
                 markdown(paragraph(say("That cut-off gives no model."), str(error))),
                 icon=":material/error:",
             )
-            st.stop()
+            stop()
 
 headline = st.container()  # It follows the switch and the slider below it.
 

@@ -86,9 +86,10 @@ class Analysis:
     def __repr__(self) -> str:
         return f"<Analysis of {self.settings.outcome!r}: {self.method}, {self.rows_used:,} rows>"
 
-    def at_threshold(self, threshold: float) -> "Analysis":
-        """The same analysis, sharing every computed part: none depends on the threshold."""
-        moved = replace(self, settings=self.settings.but(threshold=threshold))
+    def shown_with(self, settings: Settings) -> "Analysis":
+        """With the threshold and labels of `settings`, on which no computed part depends."""
+        shown = {name: getattr(settings, name) for name in ("threshold", "labels", "row_words")}
+        moved = replace(self, settings=self.settings.but(**shown))
         vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
         return moved
 

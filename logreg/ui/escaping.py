@@ -21,3 +21,7 @@ def markdown(text: str) -> str:
     """Markdown that shows `text` as it was typed, on one line."""
     unbroken = _REWRITTEN.sub(_WORD_JOINER, " ".join(spoken(text).split()))
     return _LIST_NUMBER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", unbroken))
+
+
+def bold(text: str) -> str:
+    return f"**{markdown(text)}**"

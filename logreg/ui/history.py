@@ -11,7 +11,7 @@ MOST_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Source:
     """All that is needed to make a table again, in a fraction of the table's memory."""
 
     source: bytes | str | Table  # A file, pasted text, or a table that has neither.
@@ -33,7 +33,7 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    reading: Reading | None = None
+    reading: Source | None = None
     settings: Settings | None = None
     asks_outcome: bool = False  # The settings' outcome is only a guess, so nothing is fitted.
     chosen: bool = False  # The visitor has made a choice about this table.

@@ -11,7 +11,7 @@ from logreg.messages import say
 from logreg.tables import ENCODINGS, ReadOptions, Table
 from logreg.ui import widgets
 from logreg.ui.escaping import markdown
-from logreg.ui.history import Reading
+from logreg.ui.history import Source
 from logreg.ui.widgets import bound
 
 AUTOMATIC = "auto"
@@ -27,7 +27,7 @@ def reading_spinner() -> AbstractContextManager[object]:
 
 def read(source: bytes | str, name: str, options: ReadOptions) -> Table:
     with reading_spinner():
-        return Reading(source, name, options).read()
+        return Source(source, name, options).read()
 
 
 def overrides(

@@ -10,7 +10,7 @@ from logreg.charts.theme import CONFIG
 from logreg.messages import paragraph, say, spoken
 from logreg.report import blocks
 from logreg.report.markup import grid_html
-from logreg.ui.escaping import markdown
+from logreg.ui.escaping import bold, markdown
 from logreg.ui.widgets import attempt, explain
 from logreg.ui.workspace import workspace
 
@@ -36,7 +36,7 @@ def _draw(block: blocks.Block, key: str) -> None:
         case blocks.Heading():
             st.header(markdown(block.text), anchor=False)
         case blocks.Text():
-            label = f"**{markdown(say('{label}:', label=block.label))}** " if block.label else ""
+            label = bold(say("{label}:", label=block.label)) + " " if block.label else ""
             (st.caption if block.aside else st.markdown)(label + markdown(block.text))
             _remedies(block.remedies, key, "tertiary")
         case blocks.Figures():

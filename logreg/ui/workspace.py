@@ -20,7 +20,7 @@ from logreg.errors import DataError
 from logreg.messages import Voice, say, speaking
 from logreg.project import Project
 from logreg.tables import Table
-from logreg.ui.history import History, Reading, State
+from logreg.ui.history import History, Source, State
 from logreg.ui.store import Store, new_token
 from logreg.wording import listed, quoted
 
@@ -40,7 +40,7 @@ class Workspace:
     def forget(self) -> None:
         self.history = History()
         self.view: dict[str, Any] = {}  # Choices that change no analysis.
-        self._read: tuple[Reading, Table] | None = None
+        self._read: tuple[Source, Table] | None = None
 
     def rest(self) -> None:
         """Free whatever can be computed again. A kept dict is one that a page notes choices in."""
@@ -127,7 +127,7 @@ class Workspace:
         self, table: Table, settings: Settings | None = None, step: str = "", **changes: Any
     ) -> None:
         """Without `settings`, the outcome is the evident one, or else is left to be asked."""
-        reading = changes.setdefault("reading", Reading.of(table))
+        reading = changes.setdefault("reading", Source.of(table))
         if settings is None:
             evident = evident_outcome(table)
             settings = Settings(evident or guess_outcome(table))
@@ -204,9 +204,7 @@ class Workspace:
         if not self.has_outcome:
             raise DataError(NO_OUTCOME)
         fitted = self.kept(f"analysis {slot}", _fitting(settings), lambda: analyze(table, settings))
-        shown = fitted.at_threshold(settings.threshold)
-        vars(shown)["settings"] = settings  # With the labels, on which no computed part depends.
-        return shown
+        return fitted.shown_with(settings)
 
     def export(self, build: Callable[[Analysis], Result]) -> Result:
         """For a download. Streamlit keeps what a button calls, so that should hold no table."""

@@ -11,7 +11,7 @@ from logreg.errors import DataError
 from logreg.messages import column, say, spoken
 from logreg.tables import ReadOptions, Table
 from logreg.ui.data.rereading import other_reading, read_again, use_reading
-from logreg.ui.escaping import markdown
+from logreg.ui.escaping import bold, markdown
 from logreg.ui.reading import reading_spinner
 from logreg.ui.widgets import attempt, button, options
 from logreg.ui.workspace import workspace
@@ -80,7 +80,7 @@ def _filled_cells(table: Table) -> int:
 def made() -> None:
     choices = list(_choices(workspace().loaded()[0].options))
     if choices:
-        st.markdown(f"**{markdown(say('Your choices'))}**")
+        st.markdown(bold(say("Your choices")))
     for field, entry, sentence in choices:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"- {markdown(sentence)}", width="stretch")

@@ -13,7 +13,7 @@ from logreg.design.roles import ColumnRole, Role
 from logreg.design.settings import Settings
 from logreg.messages import Label, say, spoken
 from logreg.ui.data import labelling
-from logreg.ui.escaping import markdown
+from logreg.ui.escaping import bold, markdown
 from logreg.ui.widgets import attempt
 from logreg.ui.workspace import workspace
 from logreg.wording import named
@@ -130,7 +130,7 @@ def _reasons() -> None:
     ]
     if lines:
         items = "".join(f"\n- {markdown(line)}" for line in lines)
-        st.markdown(f"**{markdown(say('Why'))}**\n{items}")
+        st.markdown(bold(say("Why")) + f"\n{items}")
 
 
 def _edit(key: str, names: list[str]) -> None:

@@ -15,7 +15,7 @@ from logreg.tables import ReadOptions, Table
 from logreg.ui import tab
 from logreg.ui.data.outcome import OFFERED
 from logreg.ui.escaping import markdown
-from logreg.ui.history import Reading, State
+from logreg.ui.history import Source, State
 from logreg.ui.reading import overrides, reading_spinner
 from logreg.ui.samples import SAMPLES, Sample
 from logreg.ui.uploads import uploader
@@ -29,11 +29,11 @@ class Refusal(NamedTuple):
 
     state: State
     message: str
-    reading: Reading | None  # To try another way.
+    reading: Source | None  # To try another way.
     readable: bool = False
 
 
-def _refuse(name: str, cause: object, reading: Reading | None, readable: bool = False) -> None:
+def _refuse(name: str, cause: object, reading: Source | None, readable: bool = False) -> None:
     space = workspace()
     message = paragraph(
         say("{file} was not loaded.", file=quoted(name)),
@@ -59,7 +59,7 @@ def _obstacle(table: Table) -> str:
     return paragraph(say("It gives no model as it stands."), causes[0])
 
 
-def _open(reading: Reading, anyway: bool = False) -> None:
+def _open(reading: Source, anyway: bool = False) -> None:
     space = workspace()
     with reading_spinner():
         try:
@@ -73,7 +73,7 @@ def _open(reading: Reading, anyway: bool = False) -> None:
 
 def _open_upload(content: bytes, name: str) -> None:
     if not (is_project(content) or name.lower().endswith(SUFFIX)):
-        return _open(Reading(content, name))
+        return _open(Source(content, name))
     space = workspace()
     with reading_spinner():
         try:
@@ -85,13 +85,13 @@ def _open_upload(content: bytes, name: str) -> None:
 
 
 def _open_sample(sample: Sample) -> None:
-    workspace().load(Reading(sample.content(), sample.file).read(), Settings(sample.outcome))
+    workspace().load(Source(sample.content(), sample.file).read(), Settings(sample.outcome))
 
 
 def _open_pasted() -> None:
     space = workspace()
     before = space.state
-    _open(Reading(st.session_state["pasted"], "Pasted cells"))
+    _open(Source(st.session_state["pasted"], "Pasted cells"))
     if space.state is not before:
         st.session_state["pasted"] = ""
 

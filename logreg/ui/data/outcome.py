@@ -5,7 +5,7 @@ import streamlit as st
 from logreg.design.outcome_guess import likely_outcomes
 from logreg.messages import column, say
 from logreg.ui.data import receipt
-from logreg.ui.escaping import markdown
+from logreg.ui.escaping import bold, markdown
 from logreg.ui.navigation import page
 from logreg.ui.widgets import bound, button, column_options, explain
 from logreg.ui.workspace import workspace
@@ -47,7 +47,7 @@ def choose() -> None:
 def _ask() -> None:
     space = workspace()
     likely = space.kept("likely outcomes", (), lambda: likely_outcomes(space.loaded()[0]))
-    st.markdown(f"**{markdown(say('Which column do you want to explain or predict?'))}**")
+    st.markdown(bold(say("Which column do you want to explain or predict?")))
     with st.container(horizontal=True):
         for name in likely[:OFFERED]:
             button(column(name), f"answer-outcome-{name}", _choose, name)

@@ -7,7 +7,7 @@ import streamlit as st
 from logreg.messages import say, say_count
 from logreg.tables import Question
 from logreg.ui.data.rereading import read_again
-from logreg.ui.escaping import markdown
+from logreg.ui.escaping import bold, markdown
 from logreg.ui.widgets import button
 from logreg.ui.workspace import workspace
 
@@ -19,7 +19,7 @@ def ask() -> None:
     if not questions:
         return
     with st.container(border=True):
-        st.markdown(f"**{markdown(say('Questions about your table'))}**")
+        st.markdown(bold(say("Questions about your table")))
         _draw(questions[:FIRST])
         if rest := questions[FIRST:]:
             title = say_count("{count} more question", "{count} more questions", len(rest))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from logreg.design.carrying import carry, new_names, renamed, respelled
 from logreg.messages import say
 from logreg.tables import ReadOptions, Table
-from logreg.ui.history import Reading
+from logreg.ui.history import Source
 from logreg.ui.reading import reading_spinner
 from logreg.ui.workspace import workspace
 
@@ -17,7 +17,7 @@ def read_again(options: ReadOptions, step: str = CHANGE) -> None:
         use_reading(*other_reading(options), step)
 
 
-def other_reading(options: ReadOptions) -> tuple[Reading, Table]:
+def other_reading(options: ReadOptions) -> tuple[Source, Table]:
     space = workspace()
     old = space.loaded()[0]
     assert space.state.reading
@@ -31,7 +31,7 @@ def other_reading(options: ReadOptions) -> tuple[Reading, Table]:
     return reading, table
 
 
-def use_reading(reading: Reading, table: Table, step: str = CHANGE) -> None:
+def use_reading(reading: Source, table: Table, step: str = CHANGE) -> None:
     """The choices stay, as far as they still apply."""
     space = workspace()
     old, settings = space.loaded()

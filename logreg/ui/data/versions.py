@@ -9,7 +9,7 @@ from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables import ReadOptions, Table
 from logreg.ui.escaping import markdown
-from logreg.ui.history import Reading, State
+from logreg.ui.history import Source, State
 from logreg.ui.reading import reading_spinner
 from logreg.ui.widgets import button
 from logreg.ui.workspace import workspace
@@ -41,7 +41,7 @@ def _read_as_before(old: State, table: Table) -> tuple[Table, tuple[str, ...]]:
     if options == table.options:
         return table, ()
     try:
-        again = replace(Reading.of(table), options=options).read()
+        again = replace(Source.of(table), options=options).read()
         if len(wanted & set(again.columns)) >= len(wanted & set(table.columns)):
             return again, tuple(str(x) for x in again.notes if x.kind == "unused_choice")
     except DataError:

@@ -78,7 +78,8 @@ def _uploader() -> None:
 
 def _offer_settings(model: Model) -> None:
     space = workspace()
-    if (settings := _settings_of(model)) and settings != space.settings:
+    settings = _settings_of(model)  # A model also holds the file's own labels.
+    if settings and settings.but(labels={}) != space.loaded()[1].but(labels={}):
         st.button(
             markdown(
                 say(
