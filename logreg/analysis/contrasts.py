@@ -75,6 +75,16 @@ def partners(fitted: Fitted, name: str) -> list[str]:
     return [other for other in others if other in fitted.predictors]
 
 
+def _typical_values(cases: Cases, name: str) -> np.ndarray:
+    """The quartiles. If one value holds all three, as 0 often does, the others' median too."""
+    values = cases.values[name]
+    stops = np.unique(quantiles(values, QUARTILES, cases.weights))
+    if len(stops) > 1:
+        return stops
+    others = np.where(values == stops[0], np.nan, values)
+    return np.union1d(stops, quantiles(others, (0.5,), cases.weights))
+
+
 def conditions(cases: Cases, names: list[str]) -> list[Given]:
     """Where to hold these columns: at levels that rows have together, and at quartiles."""
     if not names:
@@ -83,8 +93,7 @@ def conditions(cases: Cases, names: list[str]) -> list[Given]:
     cells = pd.DataFrame({name: cases.values[name] for name in levelled}).dropna().drop_duplicates()
     choices = [cells.sort_values(levelled).to_dict("records") or [{}]]
     for name in (name for name in names if name not in levelled):
-        stops = np.unique(quantiles(cases.values[name], QUARTILES, cases.weights))
-        choices.append([{name: float(x)} for x in stops])
+        choices.append([{name: float(x)} for x in _typical_values(cases, name)])
     return [{k: x for part in parts for k, x in part.items()} for parts in product(*choices)]
 
 

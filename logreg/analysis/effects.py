@@ -67,6 +67,18 @@ class Curve:
     high: np.ndarray
 
 
+def _widest(ends: np.ndarray, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The range of `ends` (n_ends, n_outputs), widened to the delta method's but never past zero.
+
+    The odds ratio's limits alone would leave out the doubt about the other coefficients.
+    """
+    least, most = ends.min(axis=0), ends.max(axis=0)
+    return (
+        np.where((least > 0) & (low <= 0), least, np.minimum(least, low)),
+        np.where((most < 0) & (high >= 0), most, np.maximum(most, high)),
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Effects:
     fitted: Fitted
@@ -112,7 +124,7 @@ class Effects:
     def _limits(
         self, name: str, move: Move, given: Given, is_clear: bool
     ) -> tuple[np.ndarray, ...]:
-        """θ at the ends of the odds ratio's interval, where that should replace the delta method.
+        """θ at the ends of the odds ratio's interval, where the delta method needs their help.
 
         That method fails at separation, and near the border it can contradict the p-value.
         """
@@ -146,7 +158,7 @@ class Effects:
                 (estimates.predict(after, x) - estimates.predict(before, x)) @ shares
                 for x in limits
             ]
-            low, high = np.min([estimate, *ends], axis=0), np.max([estimate, *ends], axis=0)
+            low, high = _widest(np.array([estimate, *ends]), low, high)
         low, high = low.clip(-span), high.clip(None, span)
         held = next(((other, self._shown(other, x)) for other, x in given.items()), None)
         if move.step is not None:

@@ -7,6 +7,7 @@ from public import public
 from reference_values import DATA
 from scipy.special import logit
 from scipy.stats import chi2
+from statsmodels.stats.proportion import confint_proportions_2indep
 from synthetic import drawn, faulty, table
 
 from logreg import DataError, analyze
@@ -148,3 +149,40 @@ def test_nearly_dependent_columns_do_not_stop_firth():
     one, other = (analyze(x, "y") for x in (frame, summed))
     assert other.method == "firth"
     assert_allclose(other.fitted.predictions, one.fitted.predictions, atol=1e-4)
+
+
+@pytest.mark.parametrize("counts", [(0, 20, 15, 50), (0, 100, 30, 100), (30, 30, 20, 60)])
+def test_a_separated_difference_has_about_newcombes_interval(counts):
+    events, rows, reference_events, reference_rows = counts
+    y = np.r_[np.arange(rows) < events, np.arange(reference_rows) < reference_events]
+    frame = pd.DataFrame({"g": ["new"] * rows + ["old"] * reference_rows, "y": y})
+    (effect,) = analyze(frame, "y", reference={"g": "old"}).effects.of("g")
+    expected = confint_proportions_2indep(*counts, method="newcomb")
+    assert_allclose([effect.low[1], effect.high[1]], expected, atol=0.03)
+
+
+def test_an_interaction_with_a_number_that_is_mostly_zero_is_shown_at_two_values():
+    frame = table().assign(debt=np.resize([0] * 17 + [10, 20, 70], 300))
+    ratios = analyze(frame, "y", interactions=[("a", "debt")]).odds_ratios
+    assert ratios.query("column == 'a'")["given"].tolist() == ["debt = 0", "debt = 20"]
+
+
+def test_an_average_says_when_it_leaves_out_a_level_of_the_other_column():
+    frame = table().assign(ward=np.resize([*"ABC"], 300), sex=np.resize([*"fm"], 300))
+    frame.loc[frame.ward == "C", "sex"] = "f"
+    analysis = analyze(frame, "y", interactions=[("sex", "ward")])
+    assert sentence(analysis, "sex").endswith("over “ward”, where it can be estimated.")
+
+
+@pytest.mark.parametrize("l2", [0, 1000])
+def test_the_sentences_say_when_a_penalty_has_narrowed_them(l2):
+    guide = effects.sentences(analyze(table(), "y", l2=l2), ["a"])[-1].text
+    assert ("The penalty pulls" in guide) == bool(l2)
+
+
+@pytest.mark.parametrize(("exceptions", "beyond"), [(1, True), (50, False)])
+def test_the_forest_says_when_a_ratio_lies_beyond_its_axis(exceptions, beyond):
+    g = np.arange(600) % 2  # With one exception in each level, the odds ratio is 299².
+    frame = pd.DataFrame({"g": g, "y": np.where(np.arange(600) < 2 * exceptions, 1 - g, g)})
+    (chart,) = effects.forest(analyze(frame, "y"), 1)
+    assert ("beyond the axis" in chart.caption) == beyond

@@ -112,7 +112,7 @@ def verdict(analysis: Analysis, strength: Strength | None = None) -> list[Block]
             )
             text = say(
                 "Their squared errors on unseen {rows} are {one} and {other}, but with other "
-                "{rows} the gap could well go the other way.",
+                "{rows} the gap could go the other way.",
                 one=one,
                 other=other,
             )

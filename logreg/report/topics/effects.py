@@ -210,9 +210,13 @@ def _sentence(analysis: Analysis, name: str) -> str:
             ),
         )
     if others := analysis.partners(name):
-        text = paragraph(
-            text, say("That is its average over {columns}.", columns=named_columns(others))
-        )
+        columns = named_columns(others)
+        average = say("That is its average over {columns}.", columns=columns)
+        if analysis.contrasts(name)["estimate"].isna().any():
+            average = say(
+                "That is its average over {columns}, where it can be estimated.", columns=columns
+            )
+        text = paragraph(text, average)
     return text
 
 
@@ -271,6 +275,9 @@ def _guide(analysis: Analysis, codes: list[str]) -> str:
         say("Points are percentage points, and brackets hold {intervals}.", intervals=intervals)
         if analysis.classes
         else say("Brackets hold {intervals}.", intervals=intervals),
+        say("The penalty pulls these figures and their intervals toward zero.")
+        if analysis.method == "penalized"
+        else None,
         say("These things go together; that does not show that one causes the other."),
         say("Each sentence names the class that moves most.")
         if analysis.task == "multiclass"
@@ -291,7 +298,7 @@ def _forest_label(analysis: Analysis, row: Mapping[str, Any]) -> str:
 
 
 def forest(analysis: Analysis, output: int) -> list[Block]:
-    """With several classes, of the class at `line` against the baseline."""
+    """With several classes, of the class at `output` against the baseline."""
     rows: list[Mapping[str, Any]] = []
     predictors = iter(analysis.ranked)
     while len(rows) < MOST_IN_FOREST and (name := next(predictors, None)) is not None:
@@ -320,6 +327,9 @@ def forest(analysis: Analysis, output: int) -> list[Block]:
         "An odds ratio says how many times larger the odds are than at the reference level, or "
         "after that much more: right of 1 is more likely, left of it less."
     )
+    if (np.abs(np.log(values)) > np.log(charts.WIDEST_RATIO)).any():
+        beyond = say("What lies beyond the axis is drawn at its end; the table has the figures.")
+        caption = paragraph(caption, beyond)
     title = say(
         "Odds of {event} rather than {baseline}",
         event=phrases.event(analysis, output),

@@ -133,7 +133,8 @@ def verdict(analysis: Analysis) -> list[Block]:
     if problems:
         return [_notice(problems[0], say("Do not rely on this model yet."))]
     if cautions:
-        text = say("{cautions}.", cautions=phrases.joined(say("; "), cautions))
+        listing = phrases.joined(say("; "), cautions)
+        text = say("{cautions}.", cautions=listing)
         return [Notice("warning", text, say("Usable, with care:"))]
     passed = sum(check.applies for check in analysis.checks)
     text = say("None of {count} checks found a reason to worry.", count=passed)
