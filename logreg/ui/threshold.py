@@ -16,6 +16,7 @@ from logreg.wording import percent
 def _use_costs() -> None:
     space, typed = workspace(), st.session_state
     space.view.update(miss=typed["miss"], alarm=typed["alarm"])
+    typed["costs_panel"] = False  # Left open, it would cover the result.
     space.change(threshold=threshold_for_costs(typed["miss"], typed["alarm"]))
 
 
@@ -38,6 +39,7 @@ def _costs() -> None:
 def _use_capacity() -> None:
     space = workspace()
     limit = space.view["capacity"] = st.session_state["capacity"]
+    st.session_state["capacity_panel"] = False
     space.change(threshold=_capacity(space.analysis(), limit).threshold)
 
 
@@ -77,9 +79,11 @@ def threshold_controls(analysis: Analysis) -> None:
             on_click=lambda: workspace().change(threshold=rate),
             help=markdown(say("Flags every {row} that is likelier than average.")),
         )
-        with st.popover(markdown(say("Set it from costs"))):
+        with st.popover(markdown(say("Set it from costs")), key="costs_panel", on_change="rerun"):
             _costs()
-        with st.popover(markdown(say("I can act on N cases"))):
+        with st.popover(
+            markdown(say("I can act on N cases")), key="capacity_panel", on_change="rerun"
+        ):
             _ask_capacity(count)
     with st.container():
         if limit := space.view.get("capacity"):

@@ -156,3 +156,13 @@ def test_three_visitors_each_see_only_their_own_table(visit, tmp_path):
     for name, visitor in visitors.items():
         visitor.sees(f"is {2 * tables[name] - 20} points higher")
         assert [other for other in tables if other in visitor.text] == [name]
+
+
+def test_costs_and_capacity_need_no_enter_and_uncover_their_result(visit, tmp_path):
+    visitor = visit().upload(two_by_two(tmp_path / "smoker.csv", 30)).choose("Outcome", "ill")
+    visitor.go("Diagnostics").click("Threshold", "tab").click("Set it from costs")
+    visitor.page.get_by_label("Cost of a missed case").fill("19")
+    visitor.click("Use the cheapest threshold").sees("At a threshold of 5.0%")
+    visitor.click("I can act on").page.get_by_label("How many of").fill("5")
+    visitor.click("Flag that many").sees("Ties allow no threshold that flags exactly 5")
+    expect(visitor.page.get_by_role("button", name="Flag that many")).to_be_hidden()
