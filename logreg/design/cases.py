@@ -178,7 +178,7 @@ def _one_outcome(table: Table, settings: Settings, selection: Selection) -> str:
             )
     gaps = [column for column in account.gaps if column != name and settings.missing == "drop"]
     step = say("Choose another outcome.")
-    if costly := [*gaps, *account.lone_levels]:
+    if costly := list(dict.fromkeys([*gaps, *account.lone_levels, *account.lone_subjects])):
         step = say(
             "Choose another outcome, or leave out {columns}, where {rows} are lost.",
             columns=named_columns(costly, 3),

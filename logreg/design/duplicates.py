@@ -10,6 +10,7 @@ from logreg.tables import Table
 FEWEST, LEAST_SHARE = 3, 0.01
 BEYOND_CHANCE = 10  # Times as many as chance would give.
 KEY_COLUMNS = 3
+BLOCK = 10  # This many different rows do not come twice in the same order by chance.
 
 
 def _hashes(table: Table) -> np.ndarray:
@@ -52,11 +53,21 @@ def _could_repeat(table: Table, fewest: float) -> bool:
     return _repeats(keys) >= fewest
 
 
+def _has_pasted_block(keys: np.ndarray) -> bool:
+    """Whether a run of different rows comes again in the same order."""
+    first_seen, codes = np.unique(keys, return_index=True, return_inverse=True)[1:]
+    source = first_seen[codes]
+    continues = (np.diff(source) == 1) & (source != np.arange(len(keys)))[1:]
+    breaks = np.flatnonzero(np.r_[True, ~continues, True])
+    return bool(np.diff(breaks).max() >= BLOCK)
+
+
 def surplus(table: Table) -> int:
     """How many rows repeat an earlier one, or 0 if chance could explain that many.
 
     Chance is judged twice: as if the columns were independent, and by the rows that match in all
-    columns but one, which abound wherever whole matches arise naturally.
+    columns but one, which abound wherever whole matches arise naturally. They abound in any
+    narrow table too, so a block that was plainly pasted needs only the first test.
     """
     fewest = max(FEWEST, LEAST_SHARE * len(table))
     if not _could_repeat(table, fewest):
@@ -66,8 +77,10 @@ def surplus(table: Table) -> int:
     if (count := _repeats(keys)) < fewest:
         return 0
     distinct = hashes[:, np.unique(keys, return_index=True)[1]]
-    keys, rows = distinct.sum(axis=0), distinct.shape[1]
+    distinct_keys, rows = distinct.sum(axis=0), distinct.shape[1]
     shares = (np.unique(cells, return_counts=True)[1] / rows for cells in distinct)
     by_independence = len(table) ** 2 / 2 * np.prod([share @ share for share in shares])
-    near_matches = sum(_repeats(keys - cells) for cells in distinct)
-    return count if count > max(BEYOND_CHANCE * by_independence, 2 * near_matches) else 0
+    if count <= BEYOND_CHANCE * by_independence:
+        return 0
+    near_matches = sum(_repeats(distinct_keys - cells) for cells in distinct)
+    return count if count > 2 * near_matches or _has_pasted_block(keys) else 0

@@ -28,10 +28,26 @@ _PEOPLE = word_set(
     "subject patient participant respondent person customer cust client user member employee "
     "student pupil child passenger donor volunteer applicant candidate contact owner author doctor "
     "physician surgeon nurse interviewer teacher agent manager rep driver player mother father "
-    "parent guest buyer borrower staff kunde teilnehmer paciente cliente"
+    "parent guest buyer borrower staff kunde teilnehmer paciente cliente pt pat emp resident "
+    "athlete clinician therapist consultant gp dentist midwife pharmacist caregiver carer guardian "
+    "spouse supervisor instructor tutor coach trainer assessor examiner rater reviewer technician "
+    "inspector officer advisor adviser counsellor counselor salesperson salesman assignee tenant "
+    "attendee recipient arzt mitarbeiter schüler médecin médico"
 )
-_NAME = word_set("name names nom nombre nome naam имя фио 姓名 名字 氏名")
-_FULL_NAME = word_set("fullname username patientname customername 客户姓名 患者姓名 学生姓名")
+# Words that say nothing of whose name it is, as in "What is your full name? (optional)".
+_AROUND_NAME = word_set(
+    "full your s of the what is please enter optional required legal preferred and sales "
+    "du de del des der do complet completo"
+)
+# As headers, these as often hold kinds: a father's trade, a customer's segment.
+_OFTEN_KINDS = word_set(
+    "mother father parent spouse guardian caregiver carer owner contact customer client user "
+    "member guest buyer staff tenant recipient driver"
+)
+_DONE_BY = word_set("seen treated created entered recorded reviewed approved signed handled sold")
+_ADDRESS = word_set("address addr street adresse anschrift dirección direccion endereço 地址 住址")
+_NAME = word_set("name names nom nombre nome naam nm имя фио 姓名 名字 氏名")
+_FULL_NAME = word_set("fullname 客户姓名 患者姓名 学生姓名")
 _NAME_PARTS = word_set("first last given family middle maiden sur fore nick")
 _PART_NAMES = word_set(
     "firstname lastname surname forename nickname fname lname vorname nachname prénom apellido "
@@ -85,22 +101,49 @@ def is_identifier(name: str) -> bool:
 
 
 def is_person(name: str) -> bool:
-    """Named like "doctor" or "customer"."""
+    """Named like "doctor", "customer" or "seen by"."""
     words = words_in(name)
-    return bool(words) and words[-1] in _PEOPLE
+    if words == ["assigned", "to"] or (words[1:] == ["by"] and words[0] in _DONE_BY):
+        return True
+    return bool(words) and _is_role(words[-1])
+
+
+def is_individual(name: str) -> bool:
+    """Named like "surgeon", whose values are seldom anything but people."""
+    return is_person(name) and words_in(name)[-1] not in _OFTEN_KINDS
+
+
+def _is_role(word: str) -> bool:
+    """A word for a person, also as German inflects it: "Patienten", "Kunden"."""
+    return not _PEOPLE.isdisjoint((word, word.removesuffix("n"), word.removesuffix("en")))
+
+
+def is_kind(word: str) -> bool:
+    """A word for a kind of person or a step on a scale, such as "nurse" or "cardiologist"."""
+    return word in _PEOPLE or word in _SCALES or word.endswith(("ist", "ician"))
+
+
+def is_address(name: str) -> bool:
+    return bool(_ADDRESS.intersection(words_in(name)))
 
 
 def is_contact(name: str) -> bool:
-    return bool(_CONTACT.intersection(words_in(name)))
+    return bool((_CONTACT | {"contact", "whatsapp"}).intersection(words_in(name)))
 
 
 def naming(name: str) -> Literal["person", "shared"] | None:
     """Named like "Name" or "patient name", or like "surname"; but not like "clinic name"."""
-    words = set(words_in(name))
+    words = {part for word in words_in(name) for part in _split_name(word)}
     if words & _PART_NAMES or (words & _NAME and words & _NAME_PARTS):
         return "shared"
-    rest = words - _NAME - {"full", "your", "s", "of"}
-    return "person" if words & _FULL_NAME or (words & _NAME and rest <= _PEOPLE) else None
+    of_person = all(map(_is_role, words - _NAME - _AROUND_NAME))
+    return "person" if words & _FULL_NAME or (words & _NAME and of_person) else None
+
+
+def _split_name(word: str) -> list[str]:
+    """As "ptname" into "pt" and "name"."""
+    owner = word.removesuffix("name")
+    return [owner, "name"] if owner != word and _is_role(owner) else [word]
 
 
 def is_serial(name: str) -> bool:

@@ -43,6 +43,24 @@ _GIVEN_NAMES = names.word_set(
     steven susan tim timothy thomas tina tom ursula victor wei william wolfgang yuki yusuf zoe
     """
 )
+# Common ones that are no everyday word.
+_SURNAMES = names.word_set(
+    """
+    adams allen anderson bailey baker becker bennett campbell carter clark collins costa cruz davies
+    davis diaz dubois edwards evans fernandez ferrari fischer flores garcia gomez gonzalez gupta
+    harris hernandez hoffmann huang hughes ivanov johnson jones kaur kelly khan kowalski kumar lee
+    lewis liu lopez martinez meyer miller mitchell moore morales morgan morris muller murphy müller
+    nelson nguyen novak okafor ortiz parker patel perez phillips ramirez reyes rivera roberts
+    robinson rodriguez rossi sanchez santos sato schmidt schneider shah sharma silva singh smith
+    stewart suzuki tanaka taylor thompson torres tran turner wagner walker wang weber williams
+    wilson wong wright yang zhang
+    """
+)
+_NAMES = _GIVEN_NAMES | _SURNAMES
+_PLACES = names.word_set(
+    "county city school high elementary academy college university hospital clinic center centre "
+    "library building inc ltd llc"
+)
 
 
 def _is_phone(label: str) -> bool:
@@ -55,9 +73,28 @@ def _is_amount(label: str) -> bool:
 
 
 def _starts_like_a_name(label: str) -> bool:
-    """As in "Anna Meyer", "Dr Meyer" and "Meyer, Anna"."""
-    starts = re.findall(r"(?:^|,)\s*([^\W\d_]+)", fold_label(label))
-    return any(word in _GIVEN_NAMES or word in _TITLES for word in starts)
+    """As in "Anna Meyer", "Dr Meyer", "A. Meyer" and "Meyer, Anna"."""
+    if _PLACES.intersection(_words(label)):  # Only named after someone.
+        return False
+    starts = re.findall(r"(?:^(?:\w[. ]\s*)*|,\s*)([^\W\d_]+)", fold_label(label))
+    return any(word in _NAMES or word in _TITLES for word in starts)
+
+
+def _words(label: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", fold_label(label))
+
+
+def _is_clearly_person(header: str, label: str) -> bool:
+    """What one label shows alone: a title, or a known name under a header for people."""
+    words = _words(label)
+    if len(words) > 1 and words[0] in _TITLES - {"ms", "miss"}:
+        return True
+    return bool(names.naming(header) or names.is_person(header)) and _starts_like_a_name(label)
+
+
+def _could_be_surname(label: str) -> bool:
+    is_word = len(label) > 2 and label.isalpha() and label.istitle()
+    return is_word and not names.is_kind(label.lower())
 
 
 def naming(header: str, labels: Sequence[str]) -> Naming | None:
@@ -65,22 +102,25 @@ def naming(header: str, labels: Sequence[str]) -> Naming | None:
     if any("@" in label and _EMAIL.search(label) for label in labels):
         return "person"
     sample = labels[:: len(labels) // SAMPLE + 1]
-    if len(sample) < 3:  # A yes or no, whatever its header.
-        return None
+    if len(sample) < 3:  # Mostly a yes or no, whatever its header.
+        return "person" if sample and all(_is_clearly_person(header, x) for x in sample) else None
     if by_header := names.naming(header):
         return by_header
 
     def share(holds: Sequence[object]) -> float:
         return sum(map(bool, holds)) / len(sample)
 
-    words = [re.findall(r"[^\W\d_]+", fold_label(label)) for label in sample]
+    words = [_words(label) for label in sample]
     several = [2 <= len(parts) <= 5 for parts in words]
     known = [_starts_like_a_name(label) for label in sample]
     if (
         share([_is_phone(label) for label in sample]) >= 0.5
         or (share(several) >= 0.5 and (share(known) >= 0.3 or names.is_person(header)))
+        or (names.is_address(header) and share([re.search(r"\d", x) for x in sample]) >= 0.5)
         or (len(sample) >= 5 and share([_CHINESE_NAME.fullmatch(x) for x in sample]) >= 0.7)
     ):
         return "person"
-    first_names = [parts for parts in words if len(parts) == 1 and parts[0] in _GIVEN_NAMES]
-    return "shared" if share(first_names) >= 0.5 else None
+    if share([len(parts) == 1 and parts[0] in _NAMES for parts in words]) >= 0.5:
+        return "shared"
+    surnames = len(sample) >= 5 and share([_could_be_surname(x) for x in sample]) >= 0.8
+    return "shared" if surnames and names.is_individual(header) else None

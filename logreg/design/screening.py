@@ -42,6 +42,17 @@ def lone_rows(codes: np.ndarray, used: np.ndarray, counts: np.ndarray | None) ->
     return used & lone[shifted] if lone.any() else np.zeros(len(used), bool)
 
 
+def lone_subjects(codes: np.ndarray, used: np.ndarray, subjects: np.ndarray) -> np.ndarray:
+    """The used rows whose level no other subject has. A row with no subject is its own."""
+    rows = used & (codes >= 0)
+    levels, owners = codes[rows], subjects[rows]
+    owner = np.zeros(int(codes.max()) + 2, owners.dtype)  # The last place serves the gaps.
+    owner[levels] = owners
+    is_shared = np.zeros(len(owner), bool)
+    is_shared[levels[(owner[levels] != owners) | (owners < 0)]] = True
+    return rows & ~is_shared[codes]
+
+
 def determines(finer: np.ndarray, coarser: np.ndarray) -> bool:
     """Whether all rows with one code in `finer` have the same value in `coarser`."""
     parent = np.empty(int(finer.max()) + 2, coarser.dtype)  # The last place serves the gaps.

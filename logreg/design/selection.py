@@ -22,6 +22,7 @@ from logreg.wording import named_columns, percent, quoted_column
 MAX_COUNT = 1e12
 ACTIVE = ("outcome", "number", "category", "weights")  # The roles whose gaps matter.
 FEW_ARMS = 3  # A coarser column with this few levels is the question, as a trial's arms are.
+MANY_SUBJECTS = 20  # Among fewer, such as clinics, one is too large a part of the rows to lose.
 
 Values = np.ndarray | Labels
 Columns = dict[str, ColumnRole]
@@ -38,6 +39,7 @@ class Account:
     gaps: dict[str, int]  # Missing values in each column, most first.
     rare_classes: tuple[str, ...]
     lone_levels: dict[str, int]  # In each predictor, the rows that alone had their level.
+    lone_subjects: dict[str, int]  # And the rows of the subjects that alone had theirs.
     constant: tuple[str, ...] = ()
 
     @property
@@ -80,6 +82,8 @@ def select(table: Table, settings: Settings) -> Selection:
     if counter is not None and counts is not None:
         gaps[counter] = np.isnan(counts) & wanted
 
+    subjects = _subjects(table, columns)
+
     def selection(columns: Columns) -> Selection:
         active = {name: gap for name, gap in gaps.items() if columns[name].role in ACTIVE}
         used = wanted.copy()
@@ -89,13 +93,13 @@ def select(table: Table, settings: Settings) -> Selection:
         sizes = {name: int(np.count_nonzero(gap)) for name, gap in active.items() if gap.any()}
         sizes = dict(sorted(sizes.items(), key=lambda item: -item[1]))
         complete, read = int(used.sum()), {name: values[name] for name in active if name in values}
-        rare, lone = _drop_lone_rows(read, used, counts, settings.outcome)
+        lone = _drop_lone_rows(read, used, counts, subjects, settings.outcome)
         repeats, eligible = int((~unique).sum()), int(wanted.sum())
         filtered, incomplete = len(table) - repeats - eligible, eligible - complete
-        account = Account(len(table), repeats, filtered, incomplete, sizes, rare, lone)
+        account = Account(len(table), repeats, filtered, incomplete, sizes, *lone)
         return Selection(table, columns, read, counts, np.flatnonzero(used), account)
 
-    columns |= _too_costly(columns, values, gaps, wanted, counts, settings)
+    columns |= _too_costly(columns, values, gaps, wanted, counts, subjects, settings)
     chosen = selection(columns)
     if not len(chosen.rows):
         raise DataError(_no_row(chosen.account))
@@ -189,12 +193,21 @@ def _wanted(table: Table, settings: Settings, columns: Columns, rows: np.ndarray
     return rows
 
 
+def _subjects(table: Table, columns: Columns) -> np.ndarray | None:
+    """Each row's subject, if there are many."""
+    for name in with_role(columns, "groups"):
+        if len((labels := table.labels(name)).levels) >= MANY_SUBJECTS:
+            return labels.codes
+    return None
+
+
 def _too_costly(
     columns: Columns,
     values: dict[str, Values],
     gaps: dict[str, np.ndarray],
     wanted: np.ndarray,
     counts: np.ndarray | None,
+    subjects: np.ndarray | None,
     settings: Settings,
 ) -> Columns:
     """The predictors, among those that nobody chose, whose rows would do more harm than good."""
@@ -221,30 +234,42 @@ def _too_costly(
             )
             left_out[name] = columns[name].left_out("costly_gaps", reason)
 
-    losses = {
-        name: screening.lone_rows(labels.codes, known, counts)
+    codes = {
+        name: labels.codes
         for name in predictors
         if isinstance(labels := values[name], Labels) and name not in left_out
     }
+    losses = {name: screening.lone_rows(x, known, counts) for name, x in codes.items()}
+    reason = say("Too many of its levels have one {row} only.")
+    if subjects is not None:
+        for name, x in codes.items():
+            losses[name] |= screening.lone_subjects(x, known, subjects)
+        reason = say("Too many of its levels belong to one subject only.")
     for name in screening.costliest(losses, known.sum()):
-        reason = say("Too many of its levels have one {row} only.")
         left_out[name] = columns[name].left_out("many_levels", reason)
     return left_out
 
 
 def _drop_lone_rows(
-    values: dict[str, Values], used: np.ndarray, counts: np.ndarray | None, outcome: str
-) -> tuple[tuple[str, ...], dict[str, int]]:
+    values: dict[str, Values],
+    used: np.ndarray,
+    counts: np.ndarray | None,
+    subjects: np.ndarray | None,
+    outcome: str,
+) -> tuple[tuple[str, ...], dict[str, int], dict[str, int]]:
     """Take out of `used` each case that alone has its class or level, until there is none.
 
     Such a case is fitted exactly, so it teaches nothing, and its label could name someone.
-    Returns the classes that went, and the rows that each predictor cost.
+    So too a subject that alone has a level, whose clustered interval would be far too narrow,
+    unless most do: then the user has chosen a level for each subject.
+    Returns the classes that went, and the rows that each predictor cost in these two ways.
     """
     labels = {name: column for name, column in values.items() if isinstance(column, Labels)}
     if outcome in labels and used.any():
         _check_classes(labels[outcome].codes, used, counts, outcome)
     classes: list[str] = []
     lost: dict[str, int] = {}
+    lost_subjects: dict[str, int] = {}
     settled = False
     while not settled:
         settled = True
@@ -256,7 +281,13 @@ def _drop_lone_rows(
                     classes += [column.levels[code] for code in column.codes[lone]]
                 else:
                     lost[name] = lost.get(name, 0) + int(lone.sum())
-    return tuple(classes), lost
+            if subjects is not None and name != outcome:
+                lone = screening.lone_subjects(column.codes, used, subjects)
+                if 0 < lone.sum() <= used.sum() / 2:
+                    used &= ~lone
+                    settled = False
+                    lost_subjects[name] = lost_subjects.get(name, 0) + int(lone.sum())
+    return tuple(classes), lost, lost_subjects
 
 
 def _check_classes(
@@ -286,8 +317,8 @@ def _check_classes(
 def _no_row(account: Account) -> str:
     if account.lone_levels:
         return say(
-            "No two {rows} share a level of {columns}, so there is nothing "
-            "to learn from. Leave that out of the predictors, or merge its levels.",
+            "A {row} that alone has its level of {columns} teaches nothing, and without those "
+            "none is left. Leave that out of the predictors, or merge its levels.",
             columns=named_columns(account.lone_levels, 3),
         )
     if account.rare_classes:

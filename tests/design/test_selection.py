@@ -96,6 +96,14 @@ def test_rows_pasted_twice_stay_until_they_are_dropped():
     pd.testing.assert_frame_equal(dropped.coefficients, analyze(frame, "y").coefficients)
 
 
+def test_a_block_pasted_twice_is_found_in_a_narrow_table():
+    random = np.random.default_rng(0)
+    sizes = {"age": 60, "weight": 100, "ward": 3, "y": 2}
+    frame = pd.DataFrame({name: random.integers(size, size=600) for name, size in sizes.items()})
+    assert finding(analyze(frame, "y"), "duplicate_rows") is None
+    assert finding(analyze(pd.concat([frame, frame[100:180]]), "y"), "duplicate_rows")
+
+
 @pytest.mark.parametrize(
     ("package", "name", "outcome"),
     [("carData", "Arrests", "released"), ("AER", "SmokeBan", "smoker"), ("boot", "nodal", "r")],
@@ -124,23 +132,60 @@ MARKED = {
     "phone": [7700900100 + at for at in range(20)],
     "patient id": [f"qzx{at}" for at in range(6)],
     "客户": [surname + "马克" for surname in "王李张刘陈杨黄赵"],
+    "Pt name": [f"Zq{x} Qzx" for x in LETTERS[:8]],
+    "Patientenname": [f"Qzx{x}" for x in LETTERS[:8]],
+    "What is your name? (optional)": [f"Zq{x} Qzx" for x in LETTERS[:8]],
+    "Nombre completo": [f"Zq{x} Qzx" for x in LETTERS[:8]],
+    "Surgeon": [f"Qzx{x}" for x in LETTERS[:5]],
+    "Assigned to": [f"Zq{x} Qzx" for x in LETTERS[:4]],
+    "with": ["Dr Qzxa", "Dr Qzxe"],
+    "GP": ["Anna Qzxa", "Peter Qzxe"],
+    "lead": ["J. Smith", "Patel R", "A. B. Qzxa", "Garcia M"],
+    "Home address": [f"{at} Qzx Road" for at in range(1, 20)],
+    "contact": [7700900100 + at for at in range(20)],
     "remark": ["none"] * 150 + ["late"] * 147 + [f"Qzx{x} has a rash" for x in "abc"],
 }
 
 
+def reports(analysis):
+    book = zipfile.ZipFile(io.BytesIO(logreg.excel_report(analysis)))
+    parts = [book.read(part).decode() for part in book.namelist()]
+    return logreg.html_report(analysis).replace(get_plotlyjs(), "") + "".join(parts)
+
+
+def assert_names_nobody(analysis):
+    text = reports(analysis) + analysis.model.to_json() + logreg.python_script(analysis)
+    assert not any(x in text.casefold() for x in ("qzx", "7700 9", "77009001", "马克"))
+
+
 @pytest.mark.parametrize("header", MARKED)
 def test_no_shared_file_names_anybody(header):
-    frame = table().assign(**{header: np.resize(MARKED[header], 300)})
+    assert_names_nobody(analyze(table().assign(**{header: np.resize(MARKED[header], 300)}), "y"))
+
+
+def test_a_level_of_one_subject_goes_with_that_subjects_rows():
+    frame = table().assign(patient=np.arange(300) // 5)
+    frame.loc[frame.patient == 7, "g"] = "Qzx has a rash"
     analysis = analyze(frame, "y")
-    book = zipfile.ZipFile(io.BytesIO(logreg.excel_report(analysis)))
-    files = [
-        logreg.html_report(analysis).replace(get_plotlyjs(), ""),
-        analysis.model.to_json(),
-        logreg.python_script(analysis),
-        *(book.read(part).decode() for part in book.namelist()),
-    ]
-    for text in files:
-        assert not any(x in text.casefold() for x in ("qzx", "7700 9", "77009001", "马克"))
+    without = analyze(frame[frame.patient != 7], "y")
+    pd.testing.assert_frame_equal(analysis.coefficients, without.coefficients)
+    assert "only one subject has" in finding(analysis, "lone_level").message
+    assert_names_nobody(analysis)
+
+
+def test_a_label_for_each_subject_is_a_predictor_only_if_chosen():
+    patient = np.arange(300) // 10
+    frame = table("numeric").assign(patient=patient, known_as=np.char.add("qzx", LETTERS)[patient])
+    assert_names_nobody(analyze(frame, "y"))
+    assert analyze(frame, "y", ["a", "known_as"]).rows_used == 300
+
+
+def test_reports_do_not_quote_a_merged_level_of_one_row():
+    frame = table()
+    frame.loc[[3, 4, 5], "g"] = ["Qzx has a rash", "late", "late"]
+    text = reports(analyze(frame, "y", merge={"g": {"Qzx has a rash": "other", "late": "other"}}))
+    assert "“late” became “other”. 1 level of one row at most became “other”." in text
+    assert "Qzx" not in text
 
 
 @pytest.mark.parametrize(
@@ -149,6 +194,11 @@ def test_no_shared_file_names_anybody(header):
         ("clinic name", ["North Side", "Old Town", "St Mary"]),
         ("state", ["New York", "Virginia", "North Dakota", "Georgia", "Ohio"]),
         ("email", ["yes", "no"]),
+        ("contact", ["Cellular", "Telephone", "Unknown"]),
+        ("address", ["urban", "rural", "suburban"]),
+        ("school", ["Wilson High", "Adams Elementary", "John Muir College"]),
+        ("father", ["Managerial", "Professional", "Skilled", "Supervisory", "Unskilled"]),
+        ("seen by", ["Nurse", "Doctor", "Cardiologist", "Midwife", "Dietician"]),
         ("income", ["10000-19999", "20000-29999", "30000-39999"]),
         ("season", ["2019-2020", "2020-2021", "2021-2022"]),
         ("城市", ["北京", "上海", "广州", "深圳", "金华", "成都"]),

@@ -109,6 +109,16 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
             columns=named_columns(lone),
         )
         yield Finding("lone_level", "note", message, tuple(lone))
+    if lone := cases.account.lone_subjects:
+        message = say_count(
+            "Left out with a level that only one subject has, and that gives no sound interval: "
+            "{count} {row}, in {columns}. Merge rare levels to keep them.",
+            "Left out with a level that only one subject has, and that gives no sound interval: "
+            "{count} {rows}, in {columns}. Merge rare levels to keep them.",
+            sum(lone.values()),
+            columns=named_columns(lone),
+        )
+        yield Finding("lone_level", "note", message, tuple(lone))
     for note in cases.table.notes:
         if note.kind == "outcome_non_answers":
             yield Finding(note.kind, "note", note.message, (settings.outcome,), private=note.detail)

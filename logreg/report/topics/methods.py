@@ -205,6 +205,12 @@ def _rows(analysis: Analysis) -> Iterator[str]:
             lost=phrases.row_count(sum(lone.values())),
             columns=named_columns(lone, MOST_NAMED, "or"),
         )
+    if lone := account.lone_subjects:
+        yield say(
+            "We excluded {lost} whose level of {columns} no other subject had.",
+            lost=phrases.row_count(sum(lone.values())),
+            columns=named_columns(lone, MOST_NAMED, "or"),
+        )
     yield _included(analysis)
 
 

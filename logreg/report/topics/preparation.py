@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from logreg.analysis import Analysis
+from logreg.design.cases import Cases
 from logreg.design.labels import (
     LONGEST,
     ROWS,
@@ -12,7 +15,7 @@ from logreg.design.labels import (
 )
 from logreg.design.roles import ColumnRole
 from logreg.design.variables import Category, Variable
-from logreg.messages import amount, column, paragraph, say, spoken
+from logreg.messages import amount, column, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Num, Text
 from logreg.report.topics import phrases
 from logreg.report.topics.columns import receipt_line
@@ -78,6 +81,7 @@ def _rows(analysis: Analysis) -> list[list[Cell]]:
         say("Left out for a missing value"): account.incomplete,
         say("Left out as the only {row} of their class"): len(account.rare_classes),
         say("Left out as the only {row} of their level"): sum(account.lone_levels.values()),
+        say("Left out as the only subject of their level"): sum(account.lone_subjects.values()),
     }
     steps = {
         say("In the table"): account.total,
@@ -102,7 +106,7 @@ def _column(analysis: Analysis, found: ColumnRole) -> list[Cell]:
             classes=named_levels(name, cases.classes[1:]),
             baseline=quoted_level(name, cases.classes[0]),
         )
-        use = paragraph(against, *_recoding(cases.outcome))
+        use = paragraph(against, *_recoding(cases, cases.outcome))
     return [name, role, Num(found.profile.rows - found.profile.present, "count"), use]
 
 
@@ -116,7 +120,7 @@ def _predictor(analysis: Analysis, variable: Variable) -> str:
                 count=len(variable.levels),
                 reference=quoted_level(name, variable.reference),
             ),
-            *_recoding(variable),
+            *_recoding(analysis.cases, variable),
             say("Missing is a level of its own.") if filled else None,
         )
     shape = say("As a curve.") if name in analysis.settings.splines else say("As a straight line.")
@@ -128,14 +132,28 @@ def _predictor(analysis: Analysis, variable: Variable) -> str:
     )
 
 
-def _recoding(variable: Category) -> Iterator[str]:
+def _lone_labels(cases: Cases, name: str) -> set[str]:
+    """The file's labels that one row at most of the model has, and that could name someone."""
+    codes, labels = cases.table.labels(name)
+    sizes = np.bincount(codes[cases.rows].astype(np.intp) + 1, cases.weights, len(labels) + 1)
+    return {label for label, size in zip(labels, sizes[1:], strict=True) if size <= 1}
+
+
+def _recoding(cases: Cases, variable: Category) -> Iterator[str]:
     name = variable.column
     if variable.cuts:
         yield say("Cut into bands at {cuts}.", cuts=phrases.amounts(name, variable.cuts))
+    lone = _lone_labels(cases, name) if variable.merge else set()
     for target in dict.fromkeys(variable.merge.values()):
-        if sources := [old for old, new in variable.merge.items() if new == target != old]:
-            yield say(
-                "{levels} became {merged}.",
-                levels=named_levels(name, sources, 8),
-                merged=quoted_level(name, target),
+        sources = [old for old, new in variable.merge.items() if new == target != old]
+        merged = quoted_level(name, target)
+        if common := [old for old in sources if old not in lone]:
+            levels = named_levels(name, common, 8)
+            yield say("{levels} became {merged}.", levels=levels, merged=merged)
+        if rare := len(sources) - len(common):
+            yield say_count(
+                "{count} level of one {row} at most became {merged}.",
+                "{count} levels of one {row} at most became {merged}.",
+                rare,
+                merged=merged,
             )
