@@ -310,11 +310,13 @@ def _batch_verdict(bowl: Bowl, run: Run, how: Descent) -> Notice:
         return Notice("warning", paragraph(text, overshoot), say("Batch descent overshoots."))
     # Beyond half the limit, a step already crosses the bottom, and a larger one can be slower.
     has_room = _next_size(how) <= bowl.largest_step / 2
-    remedy = (
-        say("Allow more steps, or a larger step size (under {limit}).", limit=limit)
-        if has_room
-        else say("Allow more steps.")
-    )
+    has_steps_left = how.max_steps != STEPS[-1]
+    if has_room and has_steps_left:
+        remedy = say("Allow more steps, or a larger step size (under {limit}).", limit=limit)
+    elif has_room:
+        remedy = say("Try a larger step size (under {limit}).", limit=limit)
+    else:
+        remedy = say("Allow more steps.") if has_steps_left else ""
     advice = _short(run, how, remedy)
     return Notice("warning", paragraph(text, advice), say("Batch descent stalled."))
 

@@ -134,3 +134,12 @@ def test_the_lessons_use_the_tables_labels():
     reading = curve.scene(study, 0, 1).reading
     assert re.search(r"“Age at sailing” is about [\d.]+ years or", spoken(reading[2].text, voice))
     assert "people" in spoken(reading[0].text, voice)
+
+
+def test_more_steps_are_not_advised_once_the_slider_is_at_its_end():
+    bowl = descent.Bowl.of(STUDIES[0], scaled=True)
+    choices = descent.Choices(descent.STEP_SIZES[0], steps=descent.STEPS[-1])
+    runs = descent.batch(bowl, choices.batch), descent.per_row(bowl, choices.per_row)
+    verdict = descent.scene(bowl, descent.surface(bowl, 1), choices, *runs).reading[0]
+    assert "Try a larger step size" in verdict.text
+    assert "more steps" not in verdict.text
