@@ -5,6 +5,7 @@ import pandas as pd
 
 from logreg.design.roles import profiles
 from logreg.design.settings import Settings
+from logreg.memo import once
 from logreg.tables import Table
 
 FEWEST, LEAST_SHARE = 3, 0.01
@@ -62,6 +63,7 @@ def _has_pasted_block(keys: np.ndarray) -> bool:
     return bool(np.diff(breaks).max() >= BLOCK)
 
 
+@once
 def surplus(table: Table) -> int:
     """How many rows repeat an earlier one, or 0 if chance could explain that many.
 

@@ -134,3 +134,14 @@ def test_separation_names_the_level_and_merges_it():
     assert f"In the {rows} rows where “g” is “s”, “y” is never “1”." in finding.message
     merged = remedied(analysis, finding)
     assert (merged.method, merged.rows_used, "g" in merged.predictors) == ("mle", 1000, True)
+
+
+@pytest.mark.parametrize("stray", [7, 12345, -50])
+def test_far_values_in_a_yes_or_no_are_named_and_can_be_left_out(stray):
+    frame = table(rows=1000)
+    frame = frame.assign(smoker=(frame.a > frame.a.median()).astype(int)).drop(columns="a")
+    frame.loc[:29, "smoker"] = stray
+    analysis = analyze(frame, "y")
+    (found,) = (x for x in analysis.findings if x.kind == "influential")
+    assert found.message.startswith("30 rows have values of “smoker” far beyond the rest")
+    assert analyze(frame, analysis.settings.but(**found.remedies[0].changes)).rows_used == 970

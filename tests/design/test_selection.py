@@ -93,6 +93,11 @@ def test_rows_pasted_twice_stay_until_they_are_dropped():
     assert analysis.rows_used == 400
     assert finding(analysis, "duplicate_rows").message.startswith("100 of 400 rows")
     dropped = remedied(analysis, "duplicate_rows")
+    said_independent = [
+        next(check.applies for check in x.checks if check.kind == "repeated_rows")
+        for x in (analysis, dropped)
+    ]
+    assert said_independent == [False, True]
     pd.testing.assert_frame_equal(dropped.coefficients, analyze(frame, "y").coefficients)
 
 

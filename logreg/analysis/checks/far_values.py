@@ -41,14 +41,22 @@ def _last_before_gap(values: np.ndarray, near: float, far_end: float) -> tuple[f
     return (stops[wide[0]], gaps[wide[0] :].max()) if len(wide) else (stops[-1], 0.0)
 
 
+def _middle(values: np.ndarray) -> tuple[float, float] | None:
+    """The quartiles of the distinct values, or the two codes of a yes or no."""
+    sample = values[:: len(values) // SAMPLE + 1]
+    distinct, counts = np.unique(sample[~np.isnan(sample)], return_counts=True)
+    if len(distinct) >= FEWEST_VALUES:
+        # A code is one value however often it occurs, so these quartiles pass over it.
+        quarter = (len(distinct) + 1) // 4
+        return distinct[quarter], distinct[-1 - quarter]
+    commonest = np.sort(distinct[np.argsort(-counts)[:2]]).tolist()
+    return (commonest[0], commonest[1]) if commonest in ([0, 1], [1, 2]) else None
+
+
 def _far_values(variable: Number, values: np.ndarray) -> FarValues | None:
-    distinct = np.unique(values[:: len(values) // SAMPLE + 1])
-    distinct = distinct[~np.isnan(distinct)]
-    if len(distinct) < FEWEST_VALUES:
+    if (middle := _middle(values)) is None:
         return None
-    # A code is one value however often it occurs, so these quartiles pass over it.
-    quarter = (len(distinct) + 1) // 4
-    first, third = distinct[quarter], distinct[-1 - quarter]
+    first, third = middle
     floor, ceiling = first - TAIL * (third - first), third + TAIL * (third - first)
     if floor <= variable.low and variable.high <= ceiling:
         return None

@@ -154,7 +154,15 @@ def check_independence(fitted: Fitted, table: Table) -> Check:
                     "rows with the same {column} are not independent", column=quoted_column(name)
                 ),
             )
+    if _surplus(fitted, table):
+        return check.skipped(say("Not known: some rows repeat whole, and may be copies."))
     return check
+
+
+def _surplus(fitted: Fitted, table: Table) -> int:
+    """The rows in use that repeat beyond chance. A table of row counts may repeat freely."""
+    is_open = fitted.cases.weights is None and not fitted.settings.drop_duplicates
+    return duplicates.surplus(table) if is_open else 0
 
 
 def duplicate_findings(fitted: Fitted, table: Table) -> Iterator[Finding]:
@@ -166,7 +174,7 @@ def duplicate_findings(fitted: Fitted, table: Table) -> Iterator[Finding]:
         )
         undo = Remedy(say("Keep the repeats"), {"drop_duplicates": False})
         yield Finding("duplicate_rows", "note", message, remedies=(undo,))
-    elif fitted.cases.weights is None and (count := duplicates.surplus(table)):
+    elif count := _surplus(fitted, table):
         yield Finding(
             "duplicate_rows",
             "warning",
