@@ -49,6 +49,7 @@ def test_number_formats(cells, expected):
         ["00123", "10001"],
         ["01", "02", "11"],
         ["12345678901234567890", "12345678901234567891"],
+        ["+447700900123", "+4915123456789"],
         ["18-24", "25-34"],
         ["$5", "€6", "£7"],
         ["10²", "10³"],
@@ -177,3 +178,7 @@ def test_yes_and_no_words():
 def test_a_closing_full_stop_makes_no_new_level():
     table = read_table(b"x,plan\n1,pro\n2,pro.\n3,Pro\n4,pro\n5,v1\n6,v1.\n")
     assert table.frame["plan"].tolist() == ["pro", "pro", "pro", "pro", "v1", "v1."]
+
+
+def test_large_gains_beside_losses_are_no_phone_numbers():
+    assert values(column(["+2500000000", "+1200000000", "-5"]), "x") == [2.5e9, 1.2e9, -5]

@@ -102,9 +102,11 @@ def best_reading(text: pa.Array, counts: np.ndarray | None) -> tuple[Numbers, Ma
 
 
 def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
-    """Whether digits are labels: they have leading zeros, or are too many for a float."""
+    """Whether digits are labels: phone numbers, with leading zeros, or too many for a float."""
     if any((part > np.floor(part)).any() for part in (numbers[:_SAMPLE], numbers)):
         return False
+    if _are_phone_numbers(text[:_SAMPLE], numbers[:_SAMPLE]):
+        return True
     suspects = mask(pc.starts_with(text, "0")) | mask(pc.starts_with(text, " "))
     cells = text.filter(suspects | (np.abs(numbers) >= 1e15))
     if not pc.any(pc.greater(pc.binary_length(cells), 1)).as_py():
@@ -112,6 +114,13 @@ def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
     # One "05" among ages is a slip; "01" to "12" are codes.
     padded = matches(cells, r"^\s*0\d\s*$").sum() * 10 >= len(text)
     return bool(padded or matches(cells, r"^\s*(0\d{2,}|\d{16,})\s*$").any())
+
+
+def _are_phone_numbers(text: pa.Array, numbers: np.ndarray) -> bool:
+    """As +447700900123. Amounts that carry a plus have negative ones among them."""
+    if (numbers < 0).any() or not (numbers >= 1e8).any():
+        return False
+    return bool(2 * matches(text, r"^\s*\+\d{9,15}\s*$").sum() > np.isfinite(numbers).sum())
 
 
 def _reads_more(text: pa.Array, reading: Numbers) -> bool:

@@ -11,7 +11,7 @@ from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.quoting import counted_cells
 from logreg.tables.records import Answer
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 _NINES = {10.0**digits - 1 for digits in range(2, 16)} | {
     99.9,
@@ -68,9 +68,9 @@ def decide(
         ask(
             context,
             say(
-                "“{name}” has {codes} in {cells}, and otherwise runs from {low:g} to {high:g}. "
+                "{name} has {codes} in {cells}, and otherwise runs from {low:g} to {high:g}. "
                 "Does that stand for a missing value?",
-                name=context.name,
+                name=quoted_column(context.name),
                 codes=listed(spelled(possible)),
                 cells=cells,
                 low=others[0],
@@ -97,8 +97,8 @@ def note_missing(context: Context, kind: str, rows: np.ndarray, codes: list[str]
     context.note(
         kind,
         say(
-            "In “{name}”, a code for no answer was read as missing in {cells}.",
-            name=context.name,
+            "In {name}, a code for no answer was read as missing in {cells}.",
+            name=quoted_column(context.name),
             cells=context.cells(rows),
         ),
         say("Found {cells}.", cells=listed(codes)),
@@ -152,12 +152,20 @@ def _high_codes(values: np.ndarray, count: dict[float, int]) -> tuple[list[float
         end -= 1
     far = next((at for at in range(end, len(values)) if _is_far(values, at)), len(values))
     sure = values[far:].tolist()
+    if sure and _end_in_nine(values[:far]):
+        return [], sure
     if len(sure) == 1 and sure[0] not in _NINES and count[sure[0]] == 1:
         return [], sure  # One 88 may well be a real extreme.
     near = next((at for at in range(end, far) if _stands_apart(values, at, count)), far)
     if near < far and values[near] == 9 and values[near - 1] == 8:
         near -= 1
     return sure, values[near:far].tolist()
+
+
+def _end_in_nine(values: np.ndarray) -> bool:
+    """As prices do: beside 19, 29 and 49, a 999 may be the next of them."""
+    cents = (100 * values[values > 0]).round()
+    return len(cents) > 2 and bool(((cents % 1000 == 900) | (cents % 100 == 99)).all())
 
 
 def _is_far(values: np.ndarray, at: int) -> bool:
