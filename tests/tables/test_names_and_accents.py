@@ -101,7 +101,7 @@ class Bracketed(NullTranslations):
         return self.gettext(one if count == 1 else several)
 
 
-def test_notes_can_be_translated_and_keep_the_files_names():
+def test_notes_can_be_translated_and_use_labels():
     table = logreg.read_table(
         b"Title\n\nprice,sex,when\n$5,Male,01/02/2024\n\n$6,male,03/04/2024\nn/a,Female,\n"
         b"$8,Female,05/06/2024\n"
@@ -111,4 +111,4 @@ def test_notes_can_be_translated_and_keep_the_files_names():
     texts += [x for question in table.questions for x in (question.text, question.answers[0].label)]
     said = [spoken(text, voice) for text in texts]
     assert len(said) > 12 and all(text.startswith("«") for text in said)
-    assert "«In “price”, 1 cell marked «“n/a”» counts as missing («row 7»).»" in said
+    assert "«In «“Cost”», 1 cell marked «“n/a”» counts as missing («row 7»).»" in said

@@ -20,7 +20,7 @@ from logreg.tables.quoting import (
 )
 from logreg.tables.records import Answer, Note
 from logreg.tables.words import composed
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 
 def number_format(name: str, found: Inspection, ambiguous: bool) -> list[Note]:
@@ -31,31 +31,31 @@ def number_format(name: str, found: Inspection, ambiguous: bool) -> list[Note]:
         formats = (say("a decimal comma"), *formats)
     if formats:
         message = say(
-            "“{name}” was read as numbers with {formats}.",
-            name=name,
+            "{name} was read as numbers with {formats}.",
+            name=quoted_column(name),
             formats=listed(formats, len(formats)),
         )
         notes.append(Note("number_format", message, name))
     if found.stored is not None and (as_text := int((~np.isnan(numbers)).sum())):
         message = say_count(
-            "“{name}” had {count} number stored as text, read as numbers.",
-            "“{name}” had {count} numbers stored as text, read as numbers.",
+            "{name} had {count} number stored as text, read as numbers.",
+            "{name} had {count} numbers stored as text, read as numbers.",
             as_text,
-            name=name,
+            name=quoted_column(name),
         )
         notes.append(Note("number_format", message, name))
     if ambiguous:
         if mark == ",":
             message = say(
-                "The numbers in “{name}” can be read in two ways, and the comma was "
+                "The numbers in {name} can be read in two ways, and the comma was "
                 "taken as the decimal mark; if that is wrong, choose the other decimal mark.",
-                name=name,
+                name=quoted_column(name),
             )
         else:
             message = say(
-                "The numbers in “{name}” can be read in two ways, and the point was "
+                "The numbers in {name} can be read in two ways, and the point was "
                 "taken as the decimal mark; if that is wrong, choose the other decimal mark.",
-                name=name,
+                name=quoted_column(name),
             )
         cells = zip(found.spellings.text[:1000].to_pylist(), numbers.tolist(), strict=False)
         examples = (
@@ -88,19 +88,17 @@ def gaps(name: str, kind: str, spellings: Spellings, found: Gaps, rows: np.ndarr
 def _unreadable(name: str, kind: str, rows: np.ndarray) -> str:
     if kind == "date":
         return say_count(
-            "In “{name}”, {count} cell could not be read as a date and "
-            "counts as missing ({where}).",
-            "In “{name}”, {count} cells could not be read as a date and "
-            "count as missing ({where}).",
+            "In {name}, {count} cell could not be read as a date and counts as missing ({where}).",
+            "In {name}, {count} cells could not be read as a date and count as missing ({where}).",
             len(rows),
-            name=name,
+            name=quoted_column(name),
             where=named_rows(rows),
         )
     return say_count(
-        "In “{name}”, {count} cell could not be read as a number and counts as missing ({where}).",
-        "In “{name}”, {count} cells could not be read as a number and count as missing ({where}).",
+        "In {name}, {count} cell could not be read as a number and counts as missing ({where}).",
+        "In {name}, {count} cells could not be read as a number and count as missing ({where}).",
         len(rows),
-        name=name,
+        name=quoted_column(name),
         where=named_rows(rows),
     )
 
@@ -111,10 +109,10 @@ def markers(name: str, spellings: Spellings, chosen: np.ndarray, rows: np.ndarra
     at = rows[spellings.by_row(chosen)]
     used = {cell.strip(SPACES) for cell in spellings.text.filter(chosen).unique().to_pylist()}
     message = say_count(
-        "In “{name}”, {count} cell marked {markers} counts as missing ({where}).",
-        "In “{name}”, {count} cells marked {markers} count as missing ({where}).",
+        "In {name}, {count} cell marked {markers} counts as missing ({where}).",
+        "In {name}, {count} cells marked {markers} count as missing ({where}).",
         len(at),
-        name=name,
+        name=quoted_column(name),
         markers=listed(sorted(map(quoted_cell, used)), LISTED),
         where=named_rows(at),
     )
@@ -123,10 +121,10 @@ def markers(name: str, spellings: Spellings, chosen: np.ndarray, rows: np.ndarra
 
 def infinite(name: str, rows: np.ndarray) -> Note:
     message = say_count(
-        "In “{name}”, {count} infinite value counts as missing ({where}).",
-        "In “{name}”, {count} infinite values count as missing ({where}).",
+        "In {name}, {count} infinite value counts as missing ({where}).",
+        "In {name}, {count} infinite values count as missing ({where}).",
         len(rows),
-        name=name,
+        name=quoted_column(name),
         where=named_rows(rows),
     )
     return Note("unreadable", message, name)
@@ -138,9 +136,9 @@ def merges(context: Context, levels: dict[str, str], counts: dict[str, int]) -> 
     if not changed:
         return
     message = say(
-        "In “{name}”, labels that differ only in case, spaces or a full stop were made the same "
+        "In {name}, labels that differ only in case, spaces or a full stop were made the same "
         "({cells}).",
-        name=name,
+        name=quoted_column(name),
         cells=counted_cells(sum(counts[old] for _, old in changed)),
     )
     detail = renamings({old: level for level, old in changed}, counts)
@@ -150,5 +148,7 @@ def merges(context: Context, levels: dict[str, str], counts: dict[str, int]) -> 
 
 def trimmed_text(name: str) -> Note:
     return Note(
-        "trimmed", say("In “{name}”, spaces around the text were removed.", name=name), name
+        "trimmed",
+        say("In {name}, spaces around the text were removed.", name=quoted_column(name)),
+        name,
     )

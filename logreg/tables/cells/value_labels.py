@@ -17,7 +17,7 @@ from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.quoting import LISTED, quoted_cell
 from logreg.tables.records import Cells, Note, ValueLabels
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 
 def labelled_category(
@@ -42,7 +42,9 @@ def labelled_category(
         say("{code} is {label}", code=spell(value), label=quoted_cell(labels[value]))
         for value in labelled
     ]
-    message = say("The codes in “{name}” were replaced by their value labels.", name=context.name)
+    message = say(
+        "The codes in {name} were replaced by their value labels.", name=quoted_column(context.name)
+    )
     detail = say("{meanings}.", meanings=listed(each, LISTED))
     context.notes.append(Note("value_labels", message, context.name, detail))
     return TypedColumn(

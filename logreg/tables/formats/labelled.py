@@ -18,7 +18,7 @@ from logreg.tables.formats.isolation import ReaderError, ReaderMemoryError, run_
 from logreg.tables.quoting import LISTED, counted_cells, named_rows
 from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import CellGrid, Note, ValueLabels
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 _FIRST_DAY, _END_OF_DAYS = np.datetime64("0001-01-01", "us"), np.datetime64("10000-01-01", "us")
 
@@ -87,8 +87,8 @@ def set_dates(grid: CellGrid, position: int, epoch: str, seconds: np.ndarray) ->
     if (far := ~valid & ~np.isnan(seconds)).any():
         name, rows = grid.header[position], grid.row_numbers[far]
         message = say(
-            "In “{name}”, dates outside the years 1 to 9999 leave {cells} missing ({where}).",
-            name=name,
+            "In {name}, dates outside the years 1 to 9999 leave {cells} missing ({where}).",
+            name=quoted_column(name),
             cells=counted_cells(len(rows)),
             where=named_rows(rows),
         )
@@ -133,9 +133,8 @@ def _add_column(
     if missing.any():
         rows = grid.row_numbers[missing]
         message = say(
-            "In “{name}”, the file's own codes for a missing value leave {cells} "
-            "missing ({where}).",
-            name=name,
+            "In {name}, the file's own codes for a missing value leave {cells} missing ({where}).",
+            name=quoted_column(name),
             cells=counted_cells(len(rows)),
             where=named_rows(rows),
         )

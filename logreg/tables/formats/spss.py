@@ -10,6 +10,7 @@ from logreg.tables.formats import durations
 from logreg.tables.formats.labelled import numbers_of, read_variables, set_dates
 from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import CellGrid, Note
+from logreg.wording import quoted_column
 
 _DATE = re.compile(r"[AEJS]?DATE|QYR|MOYR|WKYR|YMDHMS")
 _DURATION = re.compile(r"[DM]?TIME")
@@ -31,8 +32,8 @@ def read_spss(data: bytes, options: ReadOptions) -> CellGrid:
         grid.weight = numeric[weight]
         name = grid.header[grid.weight]
         message = say(
-            "The file weights its rows by “{name}” (WEIGHT BY), so each counts that often.",
-            name=name,
+            "The file weights its rows by {name} (WEIGHT BY), so each counts that often.",
+            name=quoted_column(name),
         )
         undo = options.without("file_weight")
         grid.notes.append(Note("file_weight", message, name, "", undo, say("Count each row once")))

@@ -9,6 +9,7 @@ from logreg.tables.formats import durations
 from logreg.tables.formats.labelled import numbers_of, read_variables, set_dates
 from logreg.tables.read_options import ReadOptions
 from logreg.tables.records import CellGrid, Note
+from logreg.wording import quoted_column
 
 # The letter is the unit that is counted from 1960. The rest only says how to display it.
 _DATE = re.compile(r"%-?(?:t([cCdwmqh])|d)")
@@ -31,7 +32,10 @@ def read_stata(data: bytes, options: ReadOptions) -> CellGrid:
             continue
         set_dates(grid, position, "1960-01-01", seconds)
         name = grid.header[position]
-        message = say("“{name}” has one of Stata's date formats, and was read as dates.", name=name)
+        message = say(
+            "{name} has one of Stata's date formats, and was read as dates.",
+            name=quoted_column(name),
+        )
         undo = options.without("stata_dates")
         grid.notes.append(Note("dates", message, name, "", undo, say("Read as numbers")))
     return grid

@@ -11,6 +11,7 @@ from logreg.tables.cells.rules import stray_marks
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import Spellings
 from logreg.tables.records import Answer
+from logreg.wording import quoted_column
 
 _LIST = r"^\s*[1-9]\d?(?:\s*[,;]\s*[1-9]\d?)*\s*$"
 _MOST_BOXES, _SAMPLE = 20, 50
@@ -61,8 +62,8 @@ def note(context: Context) -> None:
     context.note(
         "boxes",
         say(
-            "“{name}” was read as ticked boxes, with a level for each combination.",
-            name=context.name,
+            "{name} was read as ticked boxes, with a level for each combination.",
+            name=quoted_column(context.name),
         ),
         "",
         Answer(say("Read it as numbers"), context.choosing("boxes", "off")),

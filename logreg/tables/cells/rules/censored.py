@@ -11,7 +11,7 @@ from logreg.tables.arrays import matches, trimmed
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer, Note
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 _BELOW = (
     r"(?i)^(?:[<≤≦⩽＜]=?|=<|(?:under|below|less than) ) *| (?:or|and) (?:less|under|younger)$|以下$"
@@ -58,13 +58,13 @@ def decide(context: Context, numbers: np.ndarray, side: np.ndarray, reading: Rea
     undo = Answer(say("Read them as missing"), context.choosing("limits", "off"))
     kept = (side != 0) & ~halved
     as_half = say(
-        "In “{name}”, a limit in {cells} was read as half the limit.",
-        name=name,
+        "In {name}, a limit in {cells} was read as half the limit.",
+        name=quoted_column(name),
         cells=context.cells(halved),
     )
     as_limit = say(
-        "In “{name}”, a limit in {cells} was read as the limit itself.",
-        name=name,
+        "In {name}, a limit in {cells} was read as the limit itself.",
+        name=quoted_column(name),
         cells=context.cells(kept),
     )
     for rows, message in ((halved, as_half), (kept, as_limit)):
@@ -73,17 +73,17 @@ def decide(context: Context, numbers: np.ndarray, side: np.ndarray, reading: Rea
             context.note("limits", message, detail, undo)
     if np.count_nonzero(side) > _MOST_SHARE * np.count_nonzero(~np.isnan(numbers)):
         message = say(
-            "Over a quarter of “{name}” is only known to lie beyond a limit, so its effect is "
+            "Over a quarter of {name} is only known to lie beyond a limit, so its effect is "
             "rough. Consider cutting it into bands.",
-            name=name,
+            name=quoted_column(name),
         )
         context.notes.append(Note("many_limits", message, name))
     if large.any() and choice is None:
         context.ask(
             "lower_limit",
             say(
-                "“{name}” has {limits} among its numbers. What should stand in for that?",
-                name=name,
+                "{name} has {limits} among its numbers. What should stand in for that?",
+                name=quoted_column(name),
                 limits=_spelled(numbers, side, large),
             ),
             Answer(say("The limit itself"), context.choosing("limits", "limit")),

@@ -10,6 +10,7 @@ from logreg.tables.arrays import spell, spell_number
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Answer
+from logreg.wording import quoted_column
 
 _DAY_ZERO = np.datetime64("1899-12-30", "us")
 _FIRST, _LAST = 3654, 58441  # 1910 and 2060.
@@ -38,8 +39,8 @@ def decide(context: Context, column: TypedColumn) -> TypedColumn:
         context.ask(
             "possible_dates",
             say(
-                "Does “{name}” hold dates? In Excel, {number} stands for {date}.",
-                name=name,
+                "Does {name} hold dates? In Excel, {number} stands for {date}.",
+                name=quoted_column(name),
                 **example,
             ),
             Answer(say("Yes, they are dates"), context.choosing("day_numbers", "on")),
@@ -48,7 +49,10 @@ def decide(context: Context, column: TypedColumn) -> TypedColumn:
         return column
     context.note(
         "day_numbers",
-        say("“{name}” holds Excel's numbers for days, and was read as dates.", name=name),
+        say(
+            "{name} holds Excel's numbers for days, and was read as dates.",
+            name=quoted_column(name),
+        ),
         say("{number} was read as {date}.", **example),
         Answer(say("Read as numbers"), as_numbers),
     )

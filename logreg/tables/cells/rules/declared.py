@@ -15,7 +15,7 @@ from logreg.tables.cells.rules import codes
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import is_among
 from logreg.tables.records import Answer, Cells
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 
 def find(context: Context, cells: Cells, labels: Mapping[Any, str]) -> np.ndarray | None:
@@ -30,8 +30,8 @@ def find(context: Context, cells: Cells, labels: Mapping[Any, str]) -> np.ndarra
     context.note(
         "declared_codes",
         say(
-            "In “{name}”, a code that was declared missing is in {cells}.",
-            name=context.name,
+            "In {name}, a code that was declared missing is in {cells}.",
+            name=quoted_column(context.name),
             cells=context.cells(rows),
         ),
         say("Declared: {codes}.", codes=listed(declared)),

@@ -10,7 +10,7 @@ from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules import codes
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.quoting import quoted_cell
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 NO_ANSWER = re.compile(
     r"(?i)^(system.)?missing( values?| data)?$|refus|(don.?t|not) know|unknown|"
@@ -47,9 +47,9 @@ def decide(
         codes.ask(
             context,
             say(
-                "In “{name}”, {meanings}, apart from the other values. Does that stand for a "
+                "In {name}, {meanings}, apart from the other values. Does that stand for a "
                 "missing value?",
-                name=context.name,
+                name=quoted_column(context.name),
                 meanings=each,
             ),
             codes.spelled(possible),

@@ -8,6 +8,7 @@ from logreg.messages import say
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer
+from logreg.wording import quoted_column
 
 _SAMPLE = 200
 _LARGEST_FRACTION = 1.5  # Numbers that are typically larger are percentage points.
@@ -34,8 +35,8 @@ def decide(context: Context, numbers: np.ndarray, signed: np.ndarray, reading: R
         least = _least_percentage(np.abs(numbers[signed]))
         if (rows := _forgotten(numbers, signed, least)).any():
             message = say(
-                "In “{name}”, the percent sign was taken to be forgotten in {cells}.",
-                name=context.name,
+                "In {name}, the percent sign was taken to be forgotten in {cells}.",
+                name=quoted_column(context.name),
                 cells=context.cells(rows),
             )
             _note(context, message)
@@ -46,8 +47,8 @@ def decide(context: Context, numbers: np.ndarray, signed: np.ndarray, reading: R
         return reading
     if signed.any():
         message = say(
-            "In “{name}”, most cells have no percent sign, so it was dropped from {cells}.",
-            name=context.name,
+            "In {name}, most cells have no percent sign, so it was dropped from {cells}.",
+            name=quoted_column(context.name),
             cells=context.cells(signed),
         )
         _note(context, message)

@@ -10,7 +10,7 @@ from logreg.tables.cells.rules.context import Context
 from logreg.tables.quoting import counted_cells, quoted_cell, renamings
 from logreg.tables.records import Answer
 from logreg.tables.words import MALE_WORDS, NO_WORDS, YES_WORDS, fold_label
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 _MOST_LABELS = 60
 _RARER, _SHORTEST = 5, 5
@@ -25,8 +25,8 @@ def decide(context: Context, counts: Mapping[str, int]) -> dict[str, str]:
         context.note(
             "same_labels",
             say(
-                "In “{name}”, labels that were said to be the same were merged ({cells}).",
-                name=context.name,
+                "In {name}, labels that were said to be the same were merged ({cells}).",
+                name=quoted_column(context.name),
                 cells=counted_cells(sum(counts[label] for label in levels)),
             ),
             renamings(levels, counts),
@@ -37,8 +37,8 @@ def decide(context: Context, counts: Mapping[str, int]) -> dict[str, str]:
             context.ask(
                 "similar_labels",
                 say(
-                    "“{name}” has {rare} beside {common}. Are they the same?",
-                    name=context.name,
+                    "{name} has {rare} beside {common}. Are they the same?",
+                    name=quoted_column(context.name),
                     rare=listed(_with_count(label, counts[label]) for label in slips),
                     common=_with_count(level, counts[level]),
                 ),

@@ -6,6 +6,7 @@ from logreg.messages import say
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.records import Answer
+from logreg.wording import quoted_column
 
 FEW = 2  # So few cells may be slips, and prove nothing about many others.
 MANY_TIMES = 5
@@ -23,8 +24,8 @@ def decide(context: Context, stray: np.ndarray, reading: Reading) -> Reading:
         context.note(
             "stray_marks",
             say(
-                "In “{name}”, the other decimal mark was accepted in {cells}.",
-                name=context.name,
+                "In {name}, the other decimal mark was accepted in {cells}.",
+                name=quoted_column(context.name),
                 cells=context.cells(stray),
             ),
             "",

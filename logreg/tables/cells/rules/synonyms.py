@@ -9,6 +9,7 @@ from logreg.tables.cells.rules.context import Context
 from logreg.tables.quoting import counted_cells, renamings
 from logreg.tables.records import Answer
 from logreg.tables.words import FEMALE_WORDS, MALE_WORDS, NO_WORDS, YES_WORDS
+from logreg.wording import quoted_column
 
 _VOCABULARIES = ({"yes": YES_WORDS, "no": NO_WORDS}, {"male": MALE_WORDS, "female": FEMALE_WORDS})
 _DIGITS = {"1": "yes", "0": "no"}
@@ -61,8 +62,8 @@ def decide(context: Context, counts: Mapping[str, int]) -> dict[str, str]:
         context.note(
             "synonyms",
             say(
-                "In “{name}”, different ways to write one answer were made the same ({cells}).",
-                name=context.name,
+                "In {name}, different ways to write one answer were made the same ({cells}).",
+                name=quoted_column(context.name),
                 cells=counted_cells(sum(counts[label] for label in levels)),
             ),
             renamings(levels, counts),

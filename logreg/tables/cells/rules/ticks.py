@@ -8,7 +8,7 @@ from logreg.tables.cells.rules.context import Context
 from logreg.tables.quoting import quoted_cell
 from logreg.tables.records import Answer
 from logreg.tables.words import NO_WORDS, TICKS, YES_WORDS
-from logreg.wording import listed
+from logreg.wording import listed, quoted_column
 
 YES, NO = "yes", "no"
 _LEAST_BLANK = 0.1  # With fewer blanks, a single value is a constant with gaps.
@@ -30,12 +30,10 @@ def decide(
         context.note(
             "ticks",
             say_count(
-                "“{name}” has only ticks and blanks, which were read as yes and no "
-                "({count} blank).",
-                "“{name}” has only ticks and blanks, which were read as yes and no "
-                "({count} blanks).",
+                "{name} has only ticks and blanks, which were read as yes and no ({count} blank).",
+                "{name} has only ticks and blanks, which were read as yes and no ({count} blanks).",
                 blanks,
-                name=name,
+                name=quoted_column(name),
             ),
             say("A tick is {ticks}.", ticks=listed(map(quoted_cell, counts), last="or")),
             Answer(say("Read blanks as missing"), context.choosing("ticks", "off")),
@@ -47,8 +45,8 @@ def decide(
         context.ask(
             "possible_tick",
             say(
-                "“{name}” holds only {cell} and blanks. Does a blank mean no?",
-                name=name,
+                "{name} holds only {cell} and blanks. Does a blank mean no?",
+                name=quoted_column(name),
                 cell=quoted_cell(next(iter(counts))),
             ),
             Answer(say("Yes, a blank is no"), context.choosing("ticks", "on")),

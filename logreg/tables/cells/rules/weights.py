@@ -9,6 +9,7 @@ from logreg.messages import say
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.records import Answer
+from logreg.wording import quoted_column
 
 # Each matches a whole name, in lower case and without what is neither letter nor digit.
 _WEIGHT = "(?:weights?|wgts?|wght|wts?|gewicht|poids|peso)"
@@ -29,9 +30,12 @@ def decide(context: Context, column: TypedColumn, others: Sequence[TypedColumn])
         return None
     if choice:
         if choice == "counts":
-            message = say("“{name}” was said to be how many cases each row stands for.", name=name)
+            message = say(
+                "{name} was said to be how many cases each row stands for.",
+                name=quoted_column(name),
+            )
         else:
-            message = say("“{name}” was said to be a survey weight.", name=name)
+            message = say("{name} was said to be a survey weight.", name=quoted_column(name))
         undo = Answer(say("Make it an ordinary column"), context.choosing("weight", "off"))
         context.note("weight", message, "", undo)
         return choice
@@ -53,7 +57,7 @@ def decide(context: Context, column: TypedColumn, others: Sequence[TypedColumn])
         answers |= {"survey": say("It is a survey weight"), "off": say("It is an ordinary column")}
         context.ask(
             "possible_weight",
-            say("Does “{name}” say how much each row counts?", name=name),
+            say("Does {name} say how much each row counts?", name=quoted_column(name)),
             *(Answer(label, context.choosing("weight", x)) for x, label in answers.items()),
         )
     return None
