@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+from gettext import NullTranslations
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from driver import served
 
 from logreg import load_project
 from logreg.cli import main
+from logreg.cli.terminal import print_table
+from logreg.messages import Voice, speaking
 
 DOCS = Path(__file__).parents[1] / "docs"
 FIT = ["fit", "titanic.csv", "--outcome", "survived"]
@@ -349,3 +352,28 @@ def test_the_model_files_manual_is_enough_to_predict(titanic):
     assert round(names["chance"], 3) == 0.926
     page = (DOCS / "model-file.md").read_text("utf-8")
     assert all(f"`{key}`" in page for key in [*names["saved"], *names["variable"]])
+
+
+def test_joiners_and_accents_are_printed_and_take_no_room(capsys):
+    print_table([["a\u200de\u0301", "1"], ["ae", "2"]], 1)
+    assert capsys.readouterr().out == "a\u200de\u0301  1\nae  2\n"
+
+
+def test_the_help_can_be_translated(capsys):
+    class Shouting(NullTranslations):
+        def gettext(self, message):
+            return message.upper()
+
+    for words in (["--help"], ["fit", "--help"]):
+        with speaking(Voice(Shouting())), pytest.raises(SystemExit):
+            main(words)
+    printed = capsys.readouterr().out
+    for text in ("FROM A SPREADSHEET", "FIT A MODEL", "FILES TO WRITE:", "AN INTERACTION"):
+        assert text in printed
+
+
+def test_the_script_prints_findings_with_labels():
+    labels = ["--label", "age", "Age at sailing", "--row-words", "passenger", "passengers"]
+    assert main([*FIT, *labels, "--script", "repeat.py"]) == 0
+    printed = subprocess.check_output([sys.executable, "repeat.py"], text=True)
+    assert re.search("263 of 1,309 passengers .*“Age at sailing”", printed)

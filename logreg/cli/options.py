@@ -1,17 +1,31 @@
 """What can be typed after `logreg`. An option's `dest` is the name that the API gives it."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, HelpFormatter
 from typing import Any, NoReturn
 
 from logreg.errors import DataError
-from logreg.messages import say
+from logreg.messages import say, spoken
 
 COLUMNS: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "COLUMN"}
 PAIR: dict[str, Any] = {"nargs": 2, "action": "append"}
 TRIPLE: dict[str, Any] = {"nargs": 3, "action": "append"}
 
 
+class SpokenHelp(HelpFormatter):
+    def add_text(self, text: str | None) -> None:
+        super().add_text(spoken(text))
+
+    def start_section(self, heading: str | None) -> None:
+        super().start_section(spoken(heading))
+
+    def _get_help_string(self, action: Action) -> str:
+        return spoken(action.help)
+
+
 class Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(formatter_class=SpokenHelp, **options)
+
     def error(self, message: str) -> NoReturn:
         raise DataError(say("{cause}. See “{command} --help”.", cause=message, command=self.prog))
 

@@ -41,4 +41,6 @@ def print_table(rows: Sequence[Sequence[str]], text_columns: int) -> None:
 
 
 def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+    """Joiners and combining accents take no room."""
+    letters = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
