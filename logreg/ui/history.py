@@ -19,7 +19,7 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
 
     @classmethod
-    def of(cls, table: Table) -> "Reading":
+    def of(cls, table: Table) -> "Source":
         return cls(table if table.source is None else table.source, table.name, table.options)
 
     def read(self) -> Table:

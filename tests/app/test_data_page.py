@@ -165,3 +165,9 @@ def test_a_row_count_is_given_and_taken_away(app):
     assert app.space.analysis().cases.count == 101
     assert edit(app, "times", role="left_out").space.analysis().cases.count == 5
     assert edit(app, "times", role="weights").space.analysis().cases.count == 101
+
+
+def test_the_preview_shows_a_time_only_where_there_is_one(app):
+    app.upload("t.csv", b"day,at\n2024-03-15,2024-03-15 08:30\n,2024-03-16 00:00\n")
+    first = app.at.dataframe[0].value.iloc[0]
+    assert list(map(str, first)) == ["2024-03-15", "2024-03-15 08:30:00"]

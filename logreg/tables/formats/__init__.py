@@ -15,6 +15,13 @@ FILE_TYPES = (
     *("sav", "zsav", "dta", "parquet"),
 )
 _OTHER_FILES = {
+    rb"(?s)PK\x03\x04.{26}logreg-project\.json": say(
+        "This file is a logreg project; open it on the Data page."
+    ),
+    rb'\s*\{\s*"format":\s*"logreg-model"': say(
+        "This file is a saved model, not a table; open it on the Predict page, or with "
+        "“logreg predict”."
+    ),
     rb"%PDF-": say(
         "This file is a PDF, not a table; save the table as CSV or as an Excel workbook (.xlsx)."
     ),
@@ -53,6 +60,7 @@ _OTHER_TEXTS = {
 
 
 def read_bytes(data: bytes, options: ReadOptions) -> Sheet | Book | CellGrid:
+    _refuse(data, _OTHER_FILES)
     # Each reader is imported when it is needed, since its library is slow to load.
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         from logreg.tables.formats.spreadsheets import read_workbook
@@ -71,7 +79,6 @@ def read_bytes(data: bytes, options: ReadOptions) -> Sheet | Book | CellGrid:
 
         return read_parquet(data)
 
-    _refuse(data, _OTHER_FILES)
     decoded = to_utf8(data, options)
     content = read_text(decoded.text, options)
     if isinstance(content, Sheet):

@@ -23,6 +23,9 @@ def preview() -> None:
     # A category would otherwise send every one of its levels to the browser.
     rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str"))
     rows.index = pd.Index(table.row_numbers[: len(rows)])
+    for name, dates in rows.select_dtypes("datetime").items():
+        if dates.equals(dates.dt.normalize()):
+            rows[name] = dates.dt.date  # The grid would add 00:00:00.
     st.dataframe(rows, placeholder="", alt=spoken(say("The first rows, numbered as in the file")))
     if rows.shape != table.frame.shape:
         st.caption(

@@ -44,7 +44,10 @@ def _batch(model: Model, table: Table) -> Batch:
         model.encoding,
         model.estimates.coefficients.tobytes(),
     )
-    return workspace().kept("batch", inputs, lambda: Batch.of(model, table))
+    try:
+        return workspace().kept("batch", inputs, lambda: Batch.of(model, table))
+    except DataError as error:
+        raise new_rows.refusal(table.name, error) from None
 
 
 def _ranking_class(model: Model) -> int:

@@ -12,6 +12,7 @@ from logreg.ui.reading import MOST_NOTES, overrides, read, sheet_picker
 from logreg.ui.uploads import uploader
 from logreg.ui.widgets import options, remembered
 from logreg.ui.workspace import workspace
+from logreg.wording import quoted
 
 ORIGINS = {
     "loaded": say("The loaded table"),
@@ -33,6 +34,11 @@ def _pasted() -> tuple[str, str] | None:
     return (text, spoken(ORIGINS["pasted"])) if text.strip() else None
 
 
+def refusal(name: str, cause: DataError) -> DataError:
+    """The upload box empties itself, so nothing else on the page names the file."""
+    return DataError(paragraph(say("{file} was not scored.", file=quoted(name)), str(cause)))
+
+
 def _table(source: bytes | str, name: str) -> Table:
     """Corrections to the reading last for as long as the source is the same."""
     space = workspace()
@@ -44,7 +50,7 @@ def _table(source: bytes | str, name: str) -> Table:
 
     try:
         table = space.kept("new rows", (source, name, reading), lambda: read(source, name, reading))
-    except DataError:
+    except DataError as error:
         with st.expander(markdown(say("Try reading it another way"))):
             overrides(reading, ReadOptions(), use, "new", isinstance(source, bytes))
             st.button(
@@ -53,7 +59,7 @@ def _table(source: bytes | str, name: str) -> Table:
                 args=(ReadOptions(),),
                 type="tertiary",
             )
-        raise
+        raise refusal(name, error) from None
     with st.expander(markdown(say("How it was read"))):
         notes = scoring_notes(table)
         for note in notes[:MOST_NOTES]:

@@ -11,6 +11,7 @@ from logreg.design.labels import quoted_level
 from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
+from logreg.project import is_project
 from logreg.report.topics import case, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
@@ -52,6 +53,8 @@ def _open(content: bytes, name: str) -> None:
     """The table takes the model's settings at once only if that overwrites no choice."""
     space = workspace()
     try:
+        if is_project(content):
+            raise DataError(say("This file is a logreg project; open it on the Data page."))
         model = load_model(content)
     except DataError as error:
         raise DataError(
