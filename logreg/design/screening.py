@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 TELLING = 0.95  # A column that is missing in this share of one class gives that class away.
+SAMPLE = 20_000  # Rows.
 FIRST_ROWS = 500  # Enough to show, for most pairs of columns, that neither is nested.
 
 
@@ -36,6 +37,10 @@ def costliest(losses: Mapping[str, np.ndarray], rows: int) -> list[str]:
 
 def lone_rows(codes: np.ndarray, used: np.ndarray, counts: np.ndarray | None) -> np.ndarray:
     """The used rows whose level no other case has."""
+    step = len(codes) // SAMPLE + 1
+    sample = codes[::step][used[::step]]
+    if (np.bincount(sample[sample >= 0], minlength=int(codes.max()) + 1) > 1).all():
+        return np.zeros(len(used), bool)  # Most large tables need no full count.
     shifted = codes.astype(np.intp) + 1
     lone = np.bincount(shifted, used if counts is None else np.where(used, counts, 0)) == 1
     lone[0] = False

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from logreg.analysis.checks.answers import Check, Finding, Remedy
 from logreg.analysis.checks.common import leaving_out, with_predictors
@@ -31,11 +32,13 @@ def _may_be_subject(column: ColumnRole) -> bool:
     return repeats and (column.role == "left_out" or (column.role == "number" and profile.whole))
 
 
-def _acts_like_label(fitted: Fitted, name: str, rows: np.ndarray, groups: np.ndarray) -> bool:
+def _acts_like_label(fitted: Fitted, table: Table, name: str) -> bool:
     """Whether a number's rows lie together in the file, or another predictor is fixed in them."""
+    cases = fitted.cases
+    groups = pd.factorize(table.numbers(name)[cases.rows[:MOST_ROWS]], use_na_sentinel=False)[0]
     if np.count_nonzero(np.diff(groups)) < 1.2 * (groups.max() + 1):
         return True
-    others = (values[rows] for other, values in fitted.cases.values.items() if other != name)
+    others = (values[:MOST_ROWS] for other, values in cases.values.items() if other != name)
     return any(screening.determines(groups, values) for values in others)
 
 
@@ -57,15 +60,16 @@ def _suspects(fitted: Fitted, table: Table) -> Iterator[tuple[float, str]]:
     """Columns whose equal values go with alike residuals, and how clearly."""
     cases, objective = fitted.cases, fitted.fit.objective
     for column in filter(_may_be_subject, cases.columns.values()):
+        is_quantity = column.profile.kind == "number" and not column.private
+        if is_quantity and not _acts_like_label(fitted, table, column.name):
+            continue
         codes = table.labels(column.name).codes[cases.rows]
         rows = np.flatnonzero((codes >= 0) & (codes % (len(codes) // MOST_ROWS + 1) == 0))
         groups = np.unique(codes[rows], return_inverse=True)[1]
         if groups.max(initial=0) + 1 < FEWEST_PEOPLE:
             continue
         residuals = objective.residuals(fitted.raw_prediction[:, rows], cases.target[rows])
-        if column.profile.kind == "number" and not column.private:
-            if not _acts_like_label(fitted, column.name, rows, groups):
-                continue
+        if is_quantity:
             residuals = _detrended(residuals, table.numbers(column.name)[cases.rows[rows]])
         yield max(_likeness(output, groups) for output in residuals), column.name
 
