@@ -13,7 +13,7 @@ from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.model_settings import usual_cut
 from logreg.ui.navigation import link
 from logreg.ui.number_field import number_field
-from logreg.ui.progress import stop
+from logreg.ui.progress_bar import stop
 from logreg.ui.render import show
 from logreg.ui.widgets import class_picker, column_options, explain, options, remembered, tab
 from logreg.ui.workspace import workspace

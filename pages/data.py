@@ -5,7 +5,7 @@ import streamlit as st
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.ui.data import (
-    columns,
+    column_editor,
     exploring,
     loading,
     outcome,
@@ -15,7 +15,7 @@ from logreg.ui.data import (
     versions,
 )
 from logreg.ui.escaping import markdown
-from logreg.ui.progress import stop
+from logreg.ui.progress_bar import stop
 from logreg.ui.samples import credit
 from logreg.ui.widgets import show_refusal, tab
 from logreg.ui.workspace import workspace
@@ -45,7 +45,7 @@ show_refusal()
 
 views = {
     "preview": (say("Preview"), exploring.preview),
-    "columns": (say("Columns"), columns.editor),
+    "columns": (say("Columns"), column_editor.editor),
     "explore": (say("Explore"), exploring.explore),
     "prepare": (say("Prepare"), preparing.prepare),
     "receipt": (say("How it was read"), receipt.details),

@@ -14,7 +14,7 @@ from logreg.report.topics import methods, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
-from logreg.ui.progress import stop
+from logreg.ui.progress_bar import stop
 from logreg.ui.render import show
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted, quoted_column

@@ -9,11 +9,11 @@ import pandas as pd
 from logreg.analysis import contrasts, importance
 from logreg.analysis.calibration import Calibration
 from logreg.analysis.checks import (
+    exclusions,
+    generalisation,
     independence,
     leakage,
     outliers,
-    performance,
-    preparation,
     shape,
     stability,
 )
@@ -33,14 +33,14 @@ from logreg.analysis.scores import Measures
 from logreg.analysis.validation import Validation
 from logreg.design.cases import Cases, Task, select_cases
 from logreg.design.encoding import Encoding
-from logreg.design.labels import labelled_settings
+from logreg.design.labels import labelled_settings, voice
 from logreg.design.replay import with_filter_recipes
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.design.terms import Bend
 from logreg.errors import DataError
 from logreg.memo import once
-from logreg.messages import say
+from logreg.messages import say, spoken
 from logreg.numerics import numerics
 from logreg.parallel import together
 from logreg.progress import checkpoint
@@ -157,6 +157,10 @@ class Analysis:
     def is_tuned(self) -> bool:
         """Whether cross-validation chose `l2`."""
         return self.fitted.procedure.tunes(self.fitted.objective)
+
+    def with_labels(self, message: str) -> str:
+        """A finding's message, with labels in place of the columns' names."""
+        return spoken(message, voice(self.table, self.settings))
 
     def partners(self, name: str) -> list[str]:
         """The predictors that this one interacts with."""
@@ -305,7 +309,10 @@ class Analysis:
             lambda: validation.entries,
             lambda: (enough_rows(fitted), validation.in_sample.value(family.measures[0])),
         )
-        judged = [performance.check_signal(validation), performance.check_overfitting(validation)]
+        judged = [
+            generalisation.check_signal(validation),
+            generalisation.check_overfitting(validation),
+        ]
         checkpoint(say("Checking the model"))
         return [
             leakage.check_leakage(fitted),
@@ -318,11 +325,11 @@ class Analysis:
             outliers.check_influence(fitted, self.influence, table.row_numbers),
             independence.check_independence(fitted, table),
             *(
-                [performance.check_calibration(validation, self.calibration)]
+                [generalisation.check_calibration(validation, self.calibration)]
                 if "miscalibrated" in family.checks
                 else []
             ),
-            preparation.check_missing(fitted),
+            exclusions.check_missing(fitted),
         ]
 
     @property
@@ -334,7 +341,7 @@ class Analysis:
         ordered = outcome in self.settings.bands or self.cases.table.is_ordered(outcome)
         found = [check.finding for check in self.checks if check.finding]
         found += independence.duplicate_findings(self.fitted, self.table)
-        found += preparation.preparation_findings(self.fitted, ordered)
+        found += exclusions.preparation_findings(self.fitted, ordered)
         return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg.analysis.scores import Scores
 from logreg.metrics import Ranking, confusion_matrix
-from logreg.metrics.decisions import ratio
+from logreg.metrics.confusion import ratio
 
 
 def confusion(scores: Scores, threshold: float) -> np.ndarray:

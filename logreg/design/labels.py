@@ -64,7 +64,7 @@ def voice(table: Table | None, settings: Settings | None) -> Voice:
 
 
 def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variable]) -> Settings:
-    """For a saved model: the labels of its outcome, predictors and filters, and of no other.
+    """For a saved model: the labels of the columns that it reads, and of no other.
 
     `columns` are the outcome and the predictors. Only the codes that the model holds are named.
     """
@@ -74,6 +74,8 @@ def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variab
         if not isinstance(variable, Category) and variable.two_valued:
             held = (_code_of(variable.low), _code_of(variable.high))
         shown[variable.column] = (*shown.get(variable.column, ()), *held)
+        for source in variable.recipe.sources if variable.recipe else ():
+            shown.setdefault(source.column, ())
     resolved = voice(table, settings).labels
     labels = {
         name: _shareable(name, resolved.get(name, Label(name)), codes)

@@ -1,6 +1,6 @@
 """Measures of predictions, as functions of arrays, with scikit-learn's names and conventions."""
 
-from logreg.metrics.decisions import (
+from logreg.metrics.confusion import (
     accuracy_score,
     confusion_matrix,
     f1_score,

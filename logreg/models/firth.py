@@ -10,10 +10,10 @@ from scipy.linalg import solve_triangular
 from scipy.special import expit
 
 from logreg.models.algebra import Cholesky, require_finite
-from logreg.models.blocks import Block
 from logreg.models.matrix import Matrix
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Differentiable, Evaluation, Plane, Softmax
+from logreg.models.row_blocks import Block
 
 LARGE = 20_000  # Rows.
 NEARLY_DEPENDENT = 1e-6  # The share of a column that the earlier ones leave unexplained.

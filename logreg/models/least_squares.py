@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from logreg.models.algebra import Cholesky, independent, require_finite
-from logreg.models.blocks import Block
 from logreg.models.fitting import NONE, Fit
 from logreg.models.matrix import Matrix, variances
 from logreg.models.newton import Run
 from logreg.models.objectives import SquaredError
+from logreg.models.row_blocks import Block
 
 
 class Moments(NamedTuple):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from scipy import sparse
 
-from logreg.models.blocks import Block, DenseBlock, MixedBlock, Storage
+from logreg.models.row_blocks import Block, DenseBlock, MixedBlock, Storage
 from logreg.models.sparse_columns import Indicators, SparseColumns, SparseNumbers
 from logreg.parallel import each
 from logreg.progress import checkpoint

@@ -16,8 +16,8 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from logreg.models.blocks import Block
 from logreg.models.matrix import Matrix
+from logreg.models.row_blocks import Block
 
 SAFE_EXPONENT = 30.0
 SMALL_HESSIAN = 4e6  # In multiplications.

@@ -12,9 +12,9 @@ import numpy as np
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.models.algebra import require_finite
-from logreg.models.blocks import Block
 from logreg.models.extremes import usual_units
 from logreg.models.objectives import Softmax
+from logreg.models.row_blocks import Block
 
 FIRST_ROWS, MORE_ROWS = 400, 100
 SLACK = 1e-9  # A margin down to −SLACK counts as a tie.

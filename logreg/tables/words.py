@@ -28,6 +28,8 @@ NO_WORDS = _folded(
     "لا|לא|नहीं|ไม่ใช่"
 )
 
+POSITIVE_WORDS = _folded("positive|pos|+ve|positiv|positif|positivo|阳性")
+NEGATIVE_WORDS = _folded("negative|neg|-ve|negativ|négatif|negativo|阴性")
 MALE_WORDS = _folded(
     "male|males|m|man|men|masculine|männlich|mann|homme|masculin|hombre|masculino|varón|homem|uomo|"
     "maschio|mężczyzna|erkek|мужской|мужчина|муж|м|男|男性|남|남성|남자"

@@ -8,7 +8,7 @@ from logreg.errors import DataError
 from logreg.messages import say
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import link
-from logreg.ui.progress import stop
+from logreg.ui.progress_bar import stop
 from logreg.ui.toolbar import undo
 from logreg.ui.widgets import show_refusal
 from logreg.ui.workspace import NO_OUTCOME, workspace

@@ -9,7 +9,7 @@ from logreg.report.markup import grid_css
 from logreg.ui import tab, toolbar
 from logreg.ui.escaping import markdown
 from logreg.ui.location import page_script
-from logreg.ui.progress import progress
+from logreg.ui.progress_bar import progress
 from logreg.ui.workspace import workspace
 
 PAGES = {  # Each with its title and icon.

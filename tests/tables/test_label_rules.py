@@ -13,6 +13,7 @@ from logreg.tables import Table
         (["M", "male", "F", "Female", "U"], ["male", "male", "Female", "Female", "U"]),
         (["M", "mujer", "H", "hombre"], ["mujer", "mujer", "hombre", "hombre"]),
         (["ja", "J", "nein", "n", "unbekannt"], ["ja", "ja", "nein", "nein", "unbekannt"]),
+        (["pos", "positive", "positive", "neg"], ["positive"] * 3 + ["neg"]),
         (["1", "0"] * 10 + ["yes", "no"], ["yes", "no"] * 11),
     ],
 )

@@ -22,8 +22,6 @@ import sys
 from pathlib import Path
 
 import logreg
-from logreg.design.labels import voice
-from logreg.messages import spoken
 
 path = Path(sys.argv[1] if len(sys.argv) > 1 else {default})
 if not path.exists():
@@ -39,9 +37,8 @@ analysis = logreg.analyze(
 
 print(analysis.coefficients.to_string(index=False))
 print("Held out:", analysis.held_out)
-labels = voice(table, analysis.settings)
 for finding in analysis.findings:
-    print(f"{{finding.severity}}: {{spoken(finding.message, labels)}}")
+    print(f"{{finding.severity}}: {{analysis.with_labels(finding.message)}}")
 '''
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from logreg.analysis.model import Explanation, Model
 from logreg.charts.case import pushes
+from logreg.design.computed import described
 from logreg.design.labels import (
     column_with_unit,
 )
@@ -43,6 +44,11 @@ def predicted(model: Model, output: int) -> str:
     if model.classes:
         return say("Chance of {event}", event=phrases.being(outcome, model.classes[output]))
     return say("Predicted {outcome}", outcome=column_with_unit(outcome))
+
+
+def definition(variable: Variable) -> str:
+    """How a computed predictor is made; empty for any other."""
+    return paragraph(*map(described, variable.recipe.steps)) if variable.recipe else ""
 
 
 def allowed(variable: Number) -> str:

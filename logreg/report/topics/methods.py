@@ -116,7 +116,9 @@ def _terms(analysis: Analysis) -> Iterator[str]:
 
 def _cells(analysis: Analysis) -> Iterator[str]:
     """Each judgement about the cells of a column that is in the model."""
-    used = {analysis.settings.outcome, *analysis.predictors}
+    variables = [analysis.cases.outcome, *analysis.model.variables.values()]
+    used = {variable.column for variable in variables}
+    used |= {source.column for x in variables if x.recipe for source in x.recipe.sources}
     notes = [
         x.message for x in analysis.cases.table.notes if x.column in used and x.undo is not None
     ]

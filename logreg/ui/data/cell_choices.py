@@ -12,7 +12,7 @@ from logreg.messages import column, say, spoken
 from logreg.tables import ReadOptions, Table
 from logreg.ui.data.rereading import other_reading, read_again, use_reading
 from logreg.ui.escaping import bold, markdown
-from logreg.ui.reading import reading_spinner
+from logreg.ui.read_controls import reading_spinner
 from logreg.ui.widgets import attempt, button, options
 from logreg.ui.workspace import workspace
 from logreg.wording import named, quoted, quoted_column

@@ -16,7 +16,7 @@ from logreg.ui import tab
 from logreg.ui.data.outcome import OFFERED
 from logreg.ui.escaping import markdown
 from logreg.ui.history import Source, State
-from logreg.ui.reading import overrides, reading_spinner
+from logreg.ui.read_controls import overrides, reading_spinner
 from logreg.ui.samples import SAMPLES, Sample
 from logreg.ui.uploads import uploader
 from logreg.ui.widgets import button

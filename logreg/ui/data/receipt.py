@@ -11,7 +11,7 @@ from logreg.tables import Note
 from logreg.ui.data import cell_choices
 from logreg.ui.data.rereading import read_again
 from logreg.ui.escaping import markdown
-from logreg.ui.reading import DECIMALS, MOST_NOTES, overrides, sheet_picker
+from logreg.ui.read_controls import DECIMALS, MOST_NOTES, overrides, sheet_picker
 from logreg.ui.widgets import button
 from logreg.ui.workspace import workspace
 

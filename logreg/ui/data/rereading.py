@@ -6,7 +6,7 @@ from logreg.design.carrying import carry, new_names, renamed, respelled
 from logreg.messages import say
 from logreg.tables import ReadOptions, Table
 from logreg.ui.history import Source
-from logreg.ui.reading import reading_spinner
+from logreg.ui.read_controls import reading_spinner
 from logreg.ui.workspace import workspace
 
 CHANGE = say("the change to how the table is read")

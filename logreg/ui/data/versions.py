@@ -10,7 +10,7 @@ from logreg.messages import say
 from logreg.tables import ReadOptions, Table
 from logreg.ui.escaping import markdown
 from logreg.ui.history import Source, State
-from logreg.ui.reading import reading_spinner
+from logreg.ui.read_controls import reading_spinner
 from logreg.ui.widgets import button
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted

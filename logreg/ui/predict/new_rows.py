@@ -8,7 +8,7 @@ from logreg.errors import DataError
 from logreg.messages import paragraph, say, spoken
 from logreg.tables import ReadOptions, Table
 from logreg.ui.escaping import markdown
-from logreg.ui.reading import MOST_NOTES, overrides, read, sheet_picker
+from logreg.ui.read_controls import MOST_NOTES, overrides, read, sheet_picker
 from logreg.ui.uploads import uploader
 from logreg.ui.widgets import options, remembered
 from logreg.ui.workspace import workspace

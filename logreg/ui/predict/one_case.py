@@ -3,10 +3,9 @@
 import streamlit as st
 
 from logreg.analysis import Model
-from logreg.design.computed import described
 from logreg.design.labels import column_with_unit, level_name
 from logreg.design.variables import Category, Variable
-from logreg.messages import paragraph, say
+from logreg.messages import say
 from logreg.report.topics import case
 from logreg.ui.escaping import markdown
 from logreg.ui.number_field import number_field
@@ -54,8 +53,8 @@ def _form(model: Model) -> case.Case:
         for name, place in zip(names[start : start + 2], st.columns(2), strict=False):
             with place:
                 values[name] = _field(model.variables[name])
-                if recipe := model.variables[name].recipe:
-                    st.caption(markdown(paragraph(*map(described, recipe.steps))))
+                if definition := case.definition(model.variables[name]):
+                    st.caption(markdown(definition))
     st.button(
         markdown(say("Back to typical values")),
         on_click=_reset,

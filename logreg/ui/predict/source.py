@@ -16,7 +16,7 @@ from logreg.report.topics import case, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
 from logreg.ui.navigation import link
-from logreg.ui.progress import stop
+from logreg.ui.progress_bar import stop
 from logreg.ui.render import show
 from logreg.ui.uploads import uploader, uploads_taken
 from logreg.ui.widgets import attempt, bound, options, show_refusal

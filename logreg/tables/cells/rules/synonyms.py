@@ -8,10 +8,21 @@ from logreg.tables.cells.levels import fold_spelling
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.quoting import counted_cells, renamings
 from logreg.tables.records import Answer
-from logreg.tables.words import FEMALE_WORDS, MALE_WORDS, NO_WORDS, YES_WORDS
+from logreg.tables.words import (
+    FEMALE_WORDS,
+    MALE_WORDS,
+    NEGATIVE_WORDS,
+    NO_WORDS,
+    POSITIVE_WORDS,
+    YES_WORDS,
+)
 from logreg.wording import quoted_column
 
-_VOCABULARIES = ({"yes": YES_WORDS, "no": NO_WORDS}, {"male": MALE_WORDS, "female": FEMALE_WORDS})
+_VOCABULARIES = (
+    {"yes": YES_WORDS, "no": NO_WORDS},
+    {"male": MALE_WORDS, "female": FEMALE_WORDS},
+    {"positive": POSITIVE_WORDS, "negative": NEGATIVE_WORDS},
+)
 _DIGITS = {"1": "yes", "0": "no"}
 _MOST_OTHERS, _MOST_LABELS = 2, 30
 
