@@ -34,7 +34,7 @@ def _timed(visitor: Visitor, action: Callable[[], object], text: str = "") -> fl
     return time.perf_counter() - started
 
 
-def _journey(visitor: Visitor, path: Path) -> dict[str, float]:
+def _journey(visitor: Visitor, path: Path, outcome: str) -> dict[str, float]:
     page, took = visitor.page, {}
     page.evaluate(WATCH)
 
@@ -52,6 +52,12 @@ def _journey(visitor: Visitor, path: Path) -> dict[str, float]:
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").set_input_files(path)
     reading = _timed(visitor, lambda: page.evaluate("window.ran = true"), "Fit the model")
+    if "Which column do you want" in visitor.text:
+        page.get_by_role("combobox", name="Outcome").first.click()
+        page.keyboard.type(outcome)
+        option = page.get_by_role("option", name=outcome, exact=True).first
+        option.wait_for()
+        reading += _timed(visitor, lambda: option.dispatch_event("click"), "Fit the model")
     took["From a finished upload to the answer on Train"] = reading + visit(
         "Train", "Strongest first"
     )
@@ -79,10 +85,10 @@ def run() -> Iterator[list[str]]:
         paths.append(Path(folder, "large.csv"))
         tables.mixed(1_000_000, 14).to_csv(paths[-1], index=False)
         journeys = []
-        for path in paths:
+        for path, outcome in zip(paths, [*(x.outcome for x in SAMPLES), "y"], strict=True):
             visitor = Visitor(browser, url)
             time.sleep(3)  # A person takes at least this long to choose a file.
-            journeys.append(_journey(visitor, path))
+            journeys.append(_journey(visitor, path, outcome))
             visitor.close()
     for action in journeys[0]:
         yield [
