@@ -19,7 +19,7 @@ from logreg.models.row_blocks import Block
 FIRST_ROWS, MORE_ROWS = 400, 100
 SLACK = 1e-9  # A margin down to −SLACK counts as a tie.
 CLEAR = 1e-6
-CHUNK_CELLS = 2**21
+CHUNK_CELLS, SAMPLE = 2**21, 20_000
 
 
 def _margins(objective: Softmax, direction: np.ndarray) -> np.ndarray:
@@ -128,13 +128,25 @@ def has_empty_cell(objective: Softmax) -> bool:
     return bool((counts.any(axis=0) & ~counts.all(axis=0)).any())
 
 
-def _chunks(objective: Softmax) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """Runs of rows: their positions, their design (columns, rows), and their classes."""
-    matrix = objective.matrix
-    for rows in np.array_split(
-        np.arange(matrix.rows), matrix.rows * matrix.width // CHUNK_CELLS + 1
-    ):
-        yield rows, matrix.take(rows).dense(), objective.target[rows]
+def _chunks(objective: Softmax, columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Runs of rows: their positions, and these columns of their design, (columns, rows)."""
+    matrix, picks = objective.matrix, np.eye(objective.matrix.width)[columns]
+    for rows in np.array_split(np.arange(matrix.rows), matrix.rows * len(picks) // CHUNK_CELLS + 1):
+        yield rows, matrix.take(rows).times(picks)
+
+
+def _ceilings(objective: Softmax, columns: np.ndarray) -> np.ndarray:
+    """(2, columns): the x, and the −x, above which some class is ruled out; or infinity."""
+    classes = objective.equations + 1
+    tops = np.full((2, classes, len(columns)), -np.inf)  # Each class's largest x, and largest −x.
+    for rows, x in _chunks(objective, columns):
+        for label in np.unique(objective.target[rows]):
+            members = x[:, objective.target[rows] == label]
+            tops[:, label] = np.maximum(tops[:, label], [members.max(axis=1), -members.min(axis=1)])
+    rest = np.stack([np.delete(tops, label, axis=1).max(axis=1) for label in range(classes)], 1)
+    # A class that stops where the rest begin is absent above its top, and alone below their foot.
+    cuts = tops + rest[::-1] <= 0
+    return np.minimum(np.where(cuts, tops, np.inf), np.where(cuts[::-1], rest, np.inf)).min(axis=1)
 
 
 def separate_alone(objective: Softmax) -> tuple[np.ndarray, np.ndarray]:
@@ -142,21 +154,17 @@ def separate_alone(objective: Softmax) -> tuple[np.ndarray, np.ndarray]:
 
     A column separates when all of one class lies at or beyond one end of the other classes.
     """
-    classes, width = objective.equations + 1, objective.matrix.width
-    tops = np.full((2, classes, width), -np.inf)  # Each class's largest x, and largest −x.
-    for _, x, target in _chunks(objective):
-        for label in np.unique(target):
-            members = x[:, target == label]
-            tops[:, label] = np.maximum(tops[:, label], [members.max(axis=1), -members.min(axis=1)])
-    rest = np.stack([np.delete(tops, label, axis=1).max(axis=1) for label in range(classes)], 1)
-    # A class that stops where the rest begin is absent above its top, and alone below their foot.
-    cuts = (tops + rest[::-1] <= 0) & np.isfinite(tops)
-    ceilings = np.minimum(np.where(cuts, tops, np.inf), np.where(cuts[::-1], rest, np.inf))
-    above, below = ceilings.min(axis=1)[..., None]
-    settled, sizes = np.zeros(objective.matrix.rows, bool), np.zeros(width, int)
-    for rows, x, _ in _chunks(objective) if cuts.any() else ():
-        beyond = (x > above) | (-x > below)
-        settled[rows], sizes = beyond.any(axis=0), sizes + beyond.sum(axis=1)
+    rows, width = objective.matrix.rows, objective.matrix.width
+    settled, sizes = np.zeros(rows, bool), np.zeros(width, int)
+    # Where the classes overlap in a sample, they do in all rows.
+    sample = objective.take(np.arange(0, rows, rows // SAMPLE + 1))
+    suspects = 1 + np.flatnonzero((_ceilings(sample, np.arange(1, width)) < np.inf).any(axis=0))
+    if len(suspects):
+        above, below = _ceilings(objective, suspects)[..., None]
+        for chunk, x in _chunks(objective, suspects):
+            beyond = (x > above) | (-x > below)
+            settled[chunk] = beyond.any(axis=0)
+            sizes[suspects] += beyond.sum(axis=1)
     return settled, sizes
 
 
