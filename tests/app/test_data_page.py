@@ -7,7 +7,7 @@ import logreg
 from logreg import Settings
 from logreg.messages import Label
 from logreg.tables.read_options import CELL_RULES, RULES
-from logreg.ui.data import columns
+from logreg.ui.data import column_editor
 
 UNCLEAR = b"smoker,dose,ill\n" + b"".join(
     b"%s,%d,%s\n" % (b"yes" if at % 2 else b"no", at % 23, b"yes" if at % 3 else b"no")
@@ -37,9 +37,9 @@ def edit(app, name, **cells):
     names = list(app.space.columns())
     state = {"grid": {"edited_rows": {names.index(name): cells}}}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(columns.st, "session_state", state)
-        patch.setattr(columns, "workspace", lambda space=app.space: space)
-        columns._edit("grid", names)
+        patch.setattr(column_editor.st, "session_state", state)
+        patch.setattr(column_editor, "workspace", lambda space=app.space: space)
+        column_editor._edit("grid", names)
     return app.run()
 
 

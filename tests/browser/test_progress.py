@@ -6,9 +6,9 @@ from driver import Visitor, served
 
 # The bar shows at once, as it does after a while on a large table.
 IMPATIENT_APP = """
-from logreg.ui import navigation, progress
+from logreg.ui import navigation, progress_bar
 
-progress.QUIET_FOR = 0
+progress_bar.QUIET_FOR = 0
 navigation.run()
 """
 
