@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from reference_values import DATA
 from scipy.special import expit
@@ -91,6 +92,17 @@ def test_damage_anywhere_is_refused_or_changes_no_probability():
                 continue
             assert model.predict(rows).probability_1.equals(expected), key
         node[key] = intact
+
+
+def test_format_version_2_still_means_the_same():
+    rows = pd.read_csv(DATA / "titanic.csv").query("age >= 1")
+    formula = "I(1 * (survived == 'yes')) ~ sex + passengerClass + np.log(age)"
+    expected = smf.logit(formula, rows).fit(disp=False).predict()
+    model = load_model(DATA / "model_v2.json")
+    scored = model.predict(rows)
+    assert_allclose(scored.probability_yes, expected, rtol=1e-7)
+    assert scored.predicted.tolist() == np.where(expected >= 0.4, "yes", "no").tolist()
+    assert model.settings.labels["age"].unit == "years"
 
 
 def test_a_version_1_model_is_saved_again_as_the_present_version():
