@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any
 
 from logreg.errors import DataError
+from logreg.files import expanded
 from logreg.messages import say
 from logreg.tables import limits
 from logreg.tables.arrays import release_memory
@@ -70,11 +71,12 @@ def _content(source: Source) -> bytes | str:
 
 
 def _read_path(path: Path) -> bytes:
+    file = expanded(path)
     try:
-        if path.expanduser().is_dir():
+        if file.is_dir():
             raise DataError(say("“{path}” is a folder; choose a file inside it.", path=path))
-        limits.check_bytes(path.expanduser().stat().st_size)
-        return path.expanduser().read_bytes()
+        limits.check_bytes(file.stat().st_size)
+        return file.read_bytes()
     except FileNotFoundError:
         raise DataError(
             say("There is no file “{path}”; check its name and folder.", path=path)

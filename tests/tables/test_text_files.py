@@ -295,3 +295,11 @@ def test_the_cells_of_a_web_page_stay_as_written():
     assert [table.cells(name).to_pylist() for name in table.columns] == [
         *(["Köln & Süd"] * 2, ["02134", "1,5"], ["a b", "c"])
     ]
+
+
+def test_a_name_that_starts_with_a_tilde_is_a_file_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~$doses.csv").write_text("dose,cured\n1,no\n2,yes\n")
+    assert read_table("~$doses.csv").name == "~$doses.csv"
+    with pytest.raises(DataError, match="There is no file"):
+        read_table("~$absent.csv")
