@@ -67,19 +67,18 @@ class StratifiedFolds:
 
     def split(self, sample_weight: np.ndarray | None, seed: int = 0) -> list[Split]:
         """The cases of a row with a count are assigned one by one."""
-        weights = sample_weight
         random, size = np.random.default_rng(seed), len(self.cases.rows)
         if self.cases.groups is not None:
-            return self._split_clusters(self.cases.groups, weights, random)
+            return self._split_clusters(self.cases.groups, sample_weight, random)
         order, strata = self._sorted()
-        if weights is not None:
-            even = weights // FOLDS if weights.sum() > MOST_ASSIGNED else 0.0
-            copies = (weights - FOLDS * even).astype(np.intp)[order]
+        if sample_weight is not None:
+            even = sample_weight // FOLDS if sample_weight.sum() > MOST_ASSIGNED else 0.0
+            copies = (sample_weight - FOLDS * even).astype(np.intp)[order]
             order, strata = np.repeat(order, copies), np.repeat(strata, copies)
         assigned = np.arange(len(order)) % FOLDS
         for stratum in np.split(assigned, np.flatnonzero(np.diff(strata)) + 1):
             random.shuffle(stratum)
-        if weights is None:
+        if sample_weight is None:
             fold_of = np.empty(size, np.int8)
             fold_of[order] = assigned
             folds = [Split(np.flatnonzero(fold_of == fold), None) for fold in range(FOLDS)]

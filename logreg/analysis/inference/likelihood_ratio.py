@@ -10,6 +10,7 @@ from logreg.models.algebra import Cholesky
 from logreg.models.families import ParameterIndex
 from logreg.models.fitting import Fit
 from logreg.models.newton import Run, newton
+from logreg.models.objectives import Objective
 from logreg.progress import checkpoint
 
 TOLERANCE = 1e-9
@@ -32,21 +33,21 @@ class LikelihoodRatio(Inference):
         return Test.of(2 * (run.losses[-1] - self.fit.run.losses[-1]), int(tested.sum()))
 
     def _refit(self, free: np.ndarray) -> Run:
-        smaller = self.fit.objective.select(np.unique(self.index.columns[free]))
-        guess = self.fit.hessian[np.ix_(free, free)]
-        run = newton(
-            smaller, self._start(free), guess=guess, finish_exactly=False, tolerance=TOLERANCE
-        )
+        smaller = self._smaller(free)
+        start, guess = self._start(smaller, free), self.fit.hessian[np.ix_(free, free)]
+        run = newton(smaller, start, guess=guess, finish_exactly=False, tolerance=TOLERANCE)
         if run.converged:
             return run
         return newton(smaller, smaller.intercepts_only(), tolerance=TOLERANCE)
 
-    def _start(self, free: np.ndarray) -> np.ndarray:
+    def _smaller(self, free: np.ndarray) -> Objective:
+        return self.fit.objective.select(np.unique(self.index.columns[free]))
+
+    def _start(self, smaller: Objective, free: np.ndarray) -> np.ndarray:
         """The quadratic approximation's optimum, unless it overshoots, as after a strong column."""
         hessian = self.fit.hessian
         shift = Cholesky(hessian[np.ix_(free, free)]).solve(
             hessian[free][:, ~free] @ self.theta[~free]
         )
-        smaller = self.fit.objective.select(np.unique(self.index.columns[free]))
         starts = (smaller.intercepts_only().ravel(), self.theta[free] + shift)
         return min(starts, key=lambda theta: smaller.evaluate(theta).loss)

@@ -92,7 +92,8 @@ class ProfileLikelihood(LikelihoodRatio):
 
     def _refit(self, free: np.ndarray) -> Run:
         assert self.fit.separated is not None
-        return fit_firth(self.fit.separated, self._start(free), TOLERANCE, free)
+        start = self._start(self._smaller(free), free)
+        return fit_firth(self.fit.separated, start, TOLERANCE, free)
 
     @once
     def _objective(self) -> Differentiable:
