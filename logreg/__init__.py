@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from logreg.analysis import load_model as load_model
     from logreg.design.settings import Keep as Keep
     from logreg.design.settings import Settings as Settings
+    from logreg.design.settings import Survey as Survey
     from logreg.errors import ConvergenceWarning as ConvergenceWarning
     from logreg.errors import DataError as DataError
     from logreg.errors import SeparationWarning as SeparationWarning
@@ -36,7 +37,7 @@ __version__ = "0.2.0"
 
 _HOMES = {
     "analysis": ("Analysis", "Model", "analyze", "load_model"),
-    "design.settings": ("Keep", "Settings"),
+    "design.settings": ("Keep", "Settings", "Survey"),
     "errors": ("ConvergenceWarning", "DataError", "SeparationWarning"),
     "estimators": ("LinearRegression", "LogisticRegression"),
     "models.descent": ("Descent",),

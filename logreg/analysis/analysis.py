@@ -1,5 +1,6 @@
 """`analyze`: from a table and its settings to everything that can be said about them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -14,12 +15,14 @@ from logreg.analysis.checks import (
     independence,
     leakage,
     outliers,
+    proportional_odds,
     shape,
     stability,
+    study,
 )
 from logreg.analysis.checks.answers import Check, Finding
 from logreg.analysis.checks.common import enough_rows
-from logreg.analysis.coefficients import coefficient_table
+from logreg.analysis.coefficients import coefficient_table, cutpoint_table
 from logreg.analysis.comparison import Comparison
 from logreg.analysis.decisions import Curves
 from logreg.analysis.effects import Effects
@@ -102,6 +105,16 @@ class Analysis:
         return self.cases.task
 
     @property
+    def is_ordered(self) -> bool:
+        """Whether one set of odds ratios speaks of a higher class, at every cut."""
+        return self.fitted.family.name == "ordinal"
+
+    @property
+    def has_predictions(self) -> bool:
+        """A matched study has none."""
+        return self.fitted.family.has_predictions
+
+    @property
     def method(self) -> str:
         return self.fitted.fit.method
 
@@ -116,7 +129,7 @@ class Analysis:
 
     @property
     def rows_used(self) -> int:
-        return len(self.cases.rows)
+        return self.cases.account.used
 
     @property
     def predictors(self) -> list[str]:
@@ -188,6 +201,12 @@ class Analysis:
     def coefficients(self) -> pd.DataFrame:
         return self._coefficients().copy()
 
+    @property
+    @numerics()
+    def cutpoints(self) -> pd.DataFrame:
+        """Of an ordered outcome; otherwise empty."""
+        return cutpoint_table(self.fitted)
+
     @once
     @numerics()
     def contrasts(self, *names: str) -> pd.DataFrame:
@@ -228,9 +247,11 @@ class Analysis:
     def statistics(self) -> dict[str, float]:
         """In sample: AIC, BIC and the like."""
         fitted, cases = self.fitted, self.cases
-        null_loss = fitted.family.null_loss(cases.target, cases.weights)
-        n_parameters = None if fitted.fit.l2 else len(fitted.fit.run.theta)
-        return fitted.family.statistics(fitted.loss, null_loss, cases.count, n_parameters)
+        n_parameters = None if fitted.fit.l2 else fitted.family.n_estimated(len(fitted.fit.kept))
+        found = fitted.family.statistics(
+            fitted.loss, fitted.objective.null_loss(), cases.count, n_parameters
+        )
+        return {x: found[x] for x in found if cases.sampling.has_likelihood or x.endswith("r2")}
 
     @numerics()
     def _test(self, tested: np.ndarray) -> Test | None:
@@ -314,20 +335,25 @@ class Analysis:
             generalisation.check_overfitting(validation),
         ]
         checkpoint(say("Checking the model"))
+
+        def applying(kind: str, check: Callable[[], Check]) -> list[Check]:
+            return [check()] if kind in family.checks else []
+
         return [
             leakage.check_leakage(fitted),
             *judged,
-            *([stability.check_separation(fitted)] if "separation" in family.checks else []),
+            *applying("separation", lambda: stability.check_separation(fitted)),
             stability.check_events(fitted),
             stability.check_collinearity(fitted),
             shape.check_bends(probe),
             shape.check_interactions(probe),
-            outliers.check_influence(fitted, self.influence, table.row_numbers),
-            independence.check_independence(fitted, table),
-            *(
-                [generalisation.check_calibration(validation, self.calibration)]
-                if "miscalibrated" in family.checks
-                else []
+            *applying("unequal_odds", lambda: proportional_odds.check(fitted)),
+            outliers.check_influence(fitted, lambda: self.influence, table.row_numbers),
+            *applying("repeated_rows", lambda: independence.check_independence(fitted, table)),
+            *study.checks(fitted),
+            *applying(
+                "miscalibrated",
+                lambda: generalisation.check_calibration(validation, self.calibration),
             ),
             exclusions.check_missing(fitted),
         ]
@@ -337,11 +363,10 @@ class Analysis:
     @numerics()
     def findings(self) -> list[Finding]:
         """The gravest first, and a cause before the poor predictions that it leads to."""
-        outcome = self.settings.outcome
-        ordered = outcome in self.settings.bands or self.cases.table.is_ordered(outcome)
         found = [check.finding for check in self.checks if check.finding]
         found += independence.duplicate_findings(self.fitted, self.table)
-        found += exclusions.preparation_findings(self.fitted, ordered)
+        found += study.findings(self.fitted)
+        found += exclusions.preparation_findings(self.fitted)
         return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
 
     @property

@@ -9,15 +9,26 @@ from logreg.design.terms import Bend
 
 def for_each_class(fitted: Fitted, labels: pd.DataFrame) -> pd.DataFrame:
     """The contrasts' labels, in the order of `Estimates.contrast`."""
-    classes = pd.DataFrame({"class": pd.array(fitted.cases.classes[1:] or [None], dtype="str")})
-    return classes.merge(labels, how="cross")
+    classes = [None if at is None else fitted.cases.classes[at] for at in fitted.family.compared]
+    return pd.DataFrame({"class": pd.array(classes, dtype="str")}).merge(labels, how="cross")
 
 
 def coefficient_table(fitted: Fitted) -> pd.DataFrame:
     keys, mapping = fitted.reporting
+    if not fitted.family.has_intercept:
+        keys, mapping = keys[1:], mapping[1:]
     labels = pd.DataFrame(keys, columns=["column", "level"], dtype="str")
     table = for_each_class(fitted, labels).assign(**fitted.estimates.contrast(mapping)._asdict())
     if fitted.family.has_odds_ratios:  # A bend's columns mean something only together.
         bent = [term.columns[0] for term in fitted.encoding.terms if isinstance(term, Bend)]
         table["odds_ratio"] = np.exp(table["estimate"]).mask(table["column"].isin(bent))
     return table
+
+
+def cutpoint_table(fitted: Fitted) -> pd.DataFrame:
+    """Between neighbouring classes, the cut in logit P(Y ≤ k) = cut − xβ. Empty with no order."""
+    classes = fitted.cases.classes if fitted.settings.order else ()
+    labels = pd.DataFrame({"lower": classes[:-1], "higher": classes[1:]}, dtype="str")
+    intercepts = fitted.estimates.index.in_equations(fitted.reporting[1][:1], len(labels))
+    found = fitted.inference.contrast(-intercepts)._asdict()
+    return labels.assign(**{x: found[x] for x in ("estimate", "std_error", "ci_low", "ci_high")})

@@ -63,7 +63,8 @@ class Comparison:
         fitted, targets, splits = self.validation.fitted, self._targets()[0], []
         for folds in self.validation.repeats:
             matrix = None
-            for at, (fold, training) in enumerate(self.validation.training(folds)):
+            for at, fold in enumerate(folds):
+                training = fitted.training(fold)
                 wide = training.matrix.width > training.matrix.rows + 1
                 if wide:
                     training, units = narrowed(training)

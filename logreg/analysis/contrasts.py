@@ -144,7 +144,7 @@ def contrast_table(fitted: Fitted, names: Sequence[str]) -> pd.DataFrame:
     contrasts = np.vstack([differences(fitted, name, changes[name]) for name in names])
     known = fitted.is_estimable(contrasts) & contrasts[:, fitted.fit.kept].any(axis=1)
     found = pd.DataFrame(fitted.estimates.contrast(contrasts[known][:, fitted.fit.kept])._asdict())
-    found.index = pd.Index(np.flatnonzero(np.tile(known, fitted.family.n_equations)))
+    found.index = pd.Index(np.flatnonzero(np.tile(known, len(fitted.family.compared))))
     shown = found[["estimate", "ci_low", "ci_high"]]
     found[SHOWN] = np.exp(shown.clip(-600, 600)) if fitted.family.has_odds_ratios else shown
     return for_each_class(fitted, labels).join(found)

@@ -20,6 +20,7 @@ from logreg.analysis.contrasts import (
     partners,
 )
 from logreg.analysis.fitted import Fitted
+from logreg.analysis.model import NO_CHANCES
 from logreg.design.cases import Cases
 from logreg.design.variables import Category, quantiles
 from logreg.errors import DataError
@@ -171,6 +172,8 @@ class Effects:
         return variable.levels[int(x)] if isinstance(variable, Category) else x
 
     def _check(self, name: str) -> None:
+        if not self.fitted.family.has_predictions:
+            raise DataError(NO_CHANCES)
         if name not in self.fitted.cases.variables:
             known = named(self.fitted.predictors, 12)
             raise DataError(

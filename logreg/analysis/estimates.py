@@ -7,8 +7,9 @@ import numpy as np
 
 from logreg.analysis.inference.wald import Contrasts, Inference, margin_of_error
 from logreg.design.encoding import Encoding
-from logreg.models.families import Family, ParameterIndex
+from logreg.models.families import Family
 from logreg.models.matrix import Matrix
+from logreg.models.parameters import ParameterIndex
 
 
 class Average(NamedTuple):
@@ -52,5 +53,6 @@ class Estimates:
         return self.family.interval(average.value, margin_of_error(std_error, self.inference.df))
 
     def contrast(self, differences: np.ndarray) -> Contrasts:
-        """Of differences in the kept columns, (n, n_kept), for one equation after another."""
-        return self.inference.contrast(self.index.in_each_equation(differences))
+        """Of differences in the kept columns, (n, n_kept), for each of `Family.compared`."""
+        gradients = self.index.in_equations(differences, len(self.family.compared))
+        return self.inference.contrast(gradients)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg.analysis.estimates import Estimates
-from logreg.analysis.folds import StratifiedFolds
+from logreg.analysis.folds import FOLDS, StratifiedFolds
 from logreg.analysis.inference.choice import inference_for
 from logreg.analysis.inference.wald import Inference
 from logreg.analysis.procedure import Procedure
@@ -22,10 +22,11 @@ from logreg.models.algebra import Cholesky
 from logreg.models.descent import shortfall
 from logreg.models.extremes import lost_to_rounding, rounding_message
 from logreg.models.families import Family
-from logreg.models.fitting import Fit, descend
+from logreg.models.fitting import Fit, Start, descend
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective
 from logreg.models.separating_columns import Separation, describe
+from logreg.models.splits import Split
 from logreg.numerics import numerics
 from logreg.progress import checkpoint
 from logreg.wording import quoted
@@ -47,7 +48,7 @@ class Fitted:
     def of(cls, cases: Cases, settings: Settings) -> "Fitted":
         encoding = Encoding.learn(cases, settings)
         family = cases.family
-        objective = family.objective(encoding.matrix(cases.values), cases.target, cases.weights)
+        objective = cases.objective(encoding.matrix(cases.values))
         procedure = Procedure(family, settings.l2, encoding.references(), StratifiedFolds(cases))
         solver = settings.solver if settings.solver in family.solvers else "batch"
         fit = descend(procedure.fit(objective), solver, settings.descent)
@@ -74,6 +75,22 @@ class Fitted:
     def inference(self) -> Inference:
         return self.estimates.inference
 
+    def training(self, split: Split) -> Objective:
+        """The problem of the rows outside a split, encoded with what they alone teach."""
+        cases, whole = self.cases, self.objective
+        weights = split.training_weight(cases.weights, len(cases.rows))
+        encoding = self.encoding.relearned(cases.values, weights)
+        matrix = whole.matrix if encoding is self.encoding else encoding.matrix(cases.values)
+        return replace(whole, matrix=matrix, weights=weights)
+
+    @once
+    def _start(self) -> Start:
+        return Start.at(self.fit, self.objective.matrix.width, 1 - 1 / FOLDS)
+
+    def held_out(self, split: Split) -> np.ndarray:
+        """(n_outputs, len(split.rows)), with every choice made again on the other rows."""
+        return self.procedure.predictions(self.training(split), split.rows, self.fit, self._start())
+
     @property
     @once
     def filled(self) -> list[str]:
@@ -93,7 +110,7 @@ class Fitted:
     @numerics()
     def raw_prediction(self) -> np.ndarray:
         """In sample: (n_equations, n_rows)."""
-        return self.family.raw_prediction(self.fit.objective.matrix, self.fit.run.theta)
+        return self.fit.objective.raw_prediction(self.fit.run.theta)
 
     @property
     @once
@@ -118,7 +135,7 @@ class Fitted:
     @once
     def term_of_parameter(self) -> np.ndarray:
         """(n_parameters,): positions in the encoding's terms; −1 for an intercept."""
-        return self.fit.objective.matrix.owner[self.family.index(len(self.fit.kept)).columns]
+        return self.fit.objective.matrix.owner[self.fit.objective.index.columns]
 
     def parameters_of(self, columns: Collection[str]) -> np.ndarray:
         """A mask over θ, of the terms that use all of these columns."""
@@ -182,7 +199,7 @@ class Fitted:
         kept, dropped = np.intersect1d(offered, self.fit.kept), np.setdiff1d(offered, self.fit.kept)
         aliases = np.eye(matrix.width)[dropped]
         if len(dropped):
-            gram = matrix.gram(self.cases.weights)
+            gram = self.objective.gram()
             aliases[:, kept] = -Cholesky(gram[np.ix_(kept, kept)]).solve(gram[kept][:, dropped]).T
         return aliases
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg.analysis.fitted import Fitted
-from logreg.models.families import ParameterIndex
 from logreg.models.matrix import Matrix
+from logreg.models.parameters import ParameterIndex
 
 MOST_ROWS = 20_000
 
@@ -33,11 +33,13 @@ class Influence:
     @classmethod
     def of(cls, fitted: Fitted) -> "Influence":
         objective, family, raw = fitted.fit.objective, fitted.family, fitted.raw_prediction
-        matrix, index = objective.matrix, family.index(objective.matrix.width)
+        matrix, index = objective.matrix, objective.index
         covariance, residuals = (
             fitted.fit.factor.inverse(),
             objective.residuals(raw, objective.target),
         )
+        weights = fitted.cases.sampling.case_weights
+        residuals = residuals if weights is None else residuals * weights
         rows, most = np.arange(matrix.rows), MOST_ROWS // family.n_equations
         if len(rows) > most:
             summed = sum(covariance[np.ix_(equation, equation)] for equation in index.positions)
@@ -49,13 +51,15 @@ class Influence:
             residuals[:, rows].T[..., None],
         )
         hat = family.curvature(fitted.predictions[:, rows]).transpose(2, 0, 1) @ variance
+        hat = hat if weights is None else hat * weights[rows, None, None]
         rest = np.eye(family.n_equations) * (1 + 1e-12) - hat
         deleted = gradient / rest if family.n_equations == 1 else np.linalg.solve(rest, gradient)
         moved = variance @ deleted  # The row's raw prediction without it, by one Newton step.
         dispersion = max(objective.dispersion(fitted.fit.run.losses[-1]), 1e-300)
         distance = (deleted * moved).sum(axis=(1, 2)) / (objective.size * dispersion)
         leverage, df = np.einsum("iaa->i", hat), max(objective.count - objective.size - 1, 1)
-        others = np.maximum(2 * fitted.loss - (gradient * deleted).sum(axis=(1, 2)), 1e-300) / df
+        drops = (gradient * deleted).sum(axis=(1, 2)) / (1 if weights is None else weights[rows])
+        others = np.maximum(2 * fitted.loss - drops, 1e-300) / df
         surprise = family.surprise(
             raw[:, rows] + moved[..., 0].T,
             objective.target[rows],

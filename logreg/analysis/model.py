@@ -25,6 +25,11 @@ from logreg.numerics import numerics
 from logreg.tables import Table
 from logreg.wording import named, quoted
 
+NO_CHANCES = say(
+    "A matched study gives odds ratios but no chances to predict, because its design fixed how "
+    "many cases each set has."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
@@ -61,6 +66,8 @@ class Model:
         return self.estimates.encoding
 
     def _predictions(self, values: Mapping[str, np.ndarray]) -> np.ndarray:
+        if not self.estimates.family.has_predictions:
+            raise DataError(NO_CHANCES)
         return self.estimates.predict(self.encoding.matrix(values))
 
     def decide(self, predictions: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from logreg.models.families import family_for
 from logreg.models.fitting import MAX_COEFFICIENTS
 from logreg.tables.cells.column_reading import REPLAYED, Reading
 
-FORMAT, VERSION = "logreg-model", 2
+FORMAT, VERSION = "logreg-model", 3
 ARRAYS = ("kept", "coefficients", "covariance")
 
 
@@ -153,7 +153,9 @@ def _variable(plain: dict[str, Any]) -> Variable:
 
 
 def _fields(plain: dict[str, Any]) -> dict[str, Any]:
-    _require(plain["version"] == VERSION, say("its format version is invalid"))
+    # Version 3 only added settings, so that a reader of version 2 must refuse it.
+    _require(plain["version"] in (2, VERSION), say("its format version is invalid"))
+    settings = Settings(**plain["settings"])
     outcome = _variable(plain["outcome"])
     variables = {variable.column: variable for variable in map(_variable, plain["variables"])}
     encoding = Encoding.from_plain(plain["terms"], variables)
@@ -161,7 +163,8 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
     table, covariance = (
         np.array(plain[key], dtype=float) for key in ("coefficients", "covariance")
     )
-    family = family_for(len(outcome.levels) if isinstance(outcome, Category) else 0)
+    n_classes = len(outcome.levels) if isinstance(outcome, Category) else 0
+    family = family_for(n_classes, bool(settings.order), bool(settings.matched))
     _require(
         variables and encoding.variables == variables, say("its terms and columns do not match")
     )
@@ -170,14 +173,13 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
         kept[0] == 0 and (np.diff(kept) > 0).all() and kept[-1] < encoding.width,
         say("its coefficients and columns do not match"),
     )
-    positions = family.index(len(kept)).positions
-    _require(table.shape == positions.shape, say("it has the wrong number of coefficients"))
-    theta = np.empty(positions.max() + 1)
-    theta[positions] = table
+    index = family.index(len(kept))
+    _require(table.shape == index.positions.shape, say("it has the wrong number of coefficients"))
+    theta = index.vector(table)
     df = np.inf if plain["residual_df"] is None else float(plain["residual_df"])
     _require(covariance.shape == (theta.size, theta.size), say("its covariance has the wrong size"))
     return {
-        "settings": Settings(**plain["settings"]),
+        "settings": settings,
         "outcome": outcome,
         "estimates": Estimates(family, encoding, kept, Inference(theta, covariance, df)),
         "method": str(plain["method"]),

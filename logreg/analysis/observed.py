@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg.design.cases import Cases
+from logreg.design.sampling import Sampling
 from logreg.design.variables import Category, quantiles
 from logreg.wording import value
 
@@ -40,16 +41,18 @@ def bin_numbers(x: np.ndarray, weights: np.ndarray | None, most: int = 12) -> np
 
 
 def _means(
-    bins: np.ndarray, series: list[np.ndarray], weights: np.ndarray | None
+    bins: np.ndarray, series: list[np.ndarray], sampling: Sampling
 ) -> tuple[np.ndarray, np.ndarray]:
-    bins = bins.astype(np.intp) + 1
+    """The cases in each bin that has any, and the weighted means."""
+    bins, weights = bins.astype(np.intp) + 1, sampling.weights
     rows = np.bincount(bins, weights)[1:]
+    cases = rows if weights is sampling.counts else np.bincount(bins, sampling.counts)[1:]
     sums = np.array([np.bincount(bins, y if weights is None else y * weights)[1:] for y in series])
-    return rows[rows > 0], sums[:, rows > 0] / rows[rows > 0]
+    return cases[rows > 0], sums[:, rows > 0] / rows[rows > 0]
 
 
-def binned(x: np.ndarray, series: np.ndarray, weights: np.ndarray | None, most: int = 12) -> Bins:
-    rows, means = _means(bin_numbers(x, weights, most), [x, *series], weights)
+def binned(x: np.ndarray, series: np.ndarray, sampling: Sampling, most: int = 12) -> Bins:
+    rows, means = _means(bin_numbers(x, sampling.weights, most), [x, *series], sampling)
     return Bins(means[0], rows, means[1:])
 
 
@@ -59,8 +62,8 @@ def along(cases: Cases, name: str, series: np.ndarray | None = None) -> Bins:
     series = cases.observed() if series is None else series
     if isinstance(variable, Category):
         levels = np.array(variable.levels, object)[np.flatnonzero(np.bincount(values))]
-        return Bins(levels, *_means(values, list(series), cases.weights))
-    bins = binned(values, series, cases.weights)
+        return Bins(levels, *_means(values, list(series), cases.sampling))
+    bins = binned(values, series, cases.sampling)
     if variable.two_valued:
         return replace(bins, x=np.array([value(x) for x in bins.x], object))
     return bins

@@ -21,7 +21,7 @@ class Procedure:
 
     def is_wide(self, objective: Objective) -> bool:
         n_columns = objective.matrix.width - len(self.references)
-        return self.family.index(n_columns).positions.max() + 1 >= objective.count
+        return self.family.n_estimated(n_columns) >= objective.count
 
     def tunes(self, objective: Objective) -> bool:
         return self.l2 == "cv" or (not self.l2 and self.is_wide(objective))
@@ -55,7 +55,7 @@ class Procedure:
                 training, near = narrow, near if narrow is training else None
             options = {"start": near, "exact": False, "separated": separated}
             fit = family.fit(training, l2, units=units, references=references, **options)
-            raw_prediction = family.raw_prediction(fit.objective.matrix, fit.run.theta)
+            raw_prediction = fit.objective.raw_prediction(fit.run.theta)
             return family.predict(raw_prediction.take(rows, axis=1))
 
         predictions = self.family.held_out(training, predict)

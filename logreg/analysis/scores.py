@@ -12,6 +12,7 @@ from logreg.design.cases import Cases
 from logreg.design.sampling import Sampling
 from logreg.memo import once
 from logreg.metrics import Ranking
+from logreg.metrics.pairs import concordant_pairs
 from logreg.models.families import Family
 from logreg.models.splits import Split
 from logreg.numerics import numerics
@@ -81,7 +82,7 @@ class Entries:
     def margin(self, values: np.ndarray) -> float:
         """Half the width of that mean's interval. A row's entries are averaged first."""
         deviations, weights = values - self.mean(values), self.weights
-        if weights is not None or not self.sampling.is_simple:
+        if weights is not None or self.sampling.clusters is not None:
             weighted = deviations if weights is None else deviations * weights
             deviations = np.bincount(self.rows, weighted) / np.bincount(self.rows, weights)
         return margin_of_error(self.sampling.error_of_mean(deviations))
@@ -146,6 +147,23 @@ class Scores:
             self._ranked_classes
         )
 
+    @once
+    def _concordance_of_entries(self) -> np.ndarray:
+        """The tangent of the share of concordant pairs: within a repeat, and within a set."""
+        entries = self.entries
+        if not self.ranks:
+            return np.full(len(entries.rows), 0.5)
+        sets, groups = entries.sampling.sets, np.zeros(len(entries.rows), np.intp)
+        for at, part in enumerate(entries.repeats):
+            groups[part] = at * entries.sampling.n_rows + (
+                0 if sets is None else sets[entries.rows[part]]
+            )
+        mean_rank = np.einsum("k,ki->i", np.arange(len(self.values)), self.values).round(12)
+        concordant, partners = concordant_pairs(entries.target, mean_rank, entries.counts, groups)
+        share = entries.mean(concordant) / entries.mean(partners)
+        sides = 2 if sets is None else 1  # A pair's rows are separate draws, unless matched.
+        return share + sides * (concordant - share * partners) / entries.mean(partners)
+
     def decided(self, threshold: float) -> np.ndarray:
         return self.entries.family.decide(self.values, threshold)
 
@@ -171,6 +189,8 @@ class Scores:
         match measure:
             case "auc":
                 return self._auc_of_entries()
+            case "concordance":
+                return self._concordance_of_entries()
             case "accuracy":
                 return (self.decided(threshold) == target).astype(float)
             case "log_loss":

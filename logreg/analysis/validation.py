@@ -1,7 +1,6 @@
 """Predict every row from a model that never saw it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,8 +8,6 @@ from logreg.analysis.fitted import Fitted
 from logreg.analysis.scores import Entries, Scores
 from logreg.memo import once
 from logreg.messages import say
-from logreg.models.fitting import Start
-from logreg.models.objectives import Objective
 from logreg.models.splits import Split
 from logreg.numerics import numerics
 from logreg.progress import checkpoint
@@ -29,7 +26,7 @@ class Validation:
     def repeats(self) -> list[list[Split]]:
         cases, objective = self.fitted.cases, self.fitted.objective
         procedure = self.fitted.procedure
-        size = cases.family.n_equations * min(objective.matrix.width, cases.count)
+        size = len(cases.family.compared) * min(objective.matrix.width, cases.count)
         costly = procedure.tunes(objective) and size > COSTLY_TUNING
         count = REPEATS if cases.count < REPEAT_BELOW and not costly else 1
         return [procedure.splitter.split(cases.weights, seed) for seed in range(count)]
@@ -39,29 +36,12 @@ class Validation:
     def entries(self) -> Entries:
         return Entries.of(self.fitted.cases, self.repeats)
 
-    def training(self, splits: list[Split]) -> Iterator[tuple[Split, Objective]]:
-        """Each split, and the problem of the other rows, encoded with what they alone teach."""
-        cases, whole = self.fitted.cases, self.fitted.objective
-        for split in splits:
-            weights = split.training_weight(cases.weights, len(cases.rows))
-            encoding = self.fitted.encoding.relearned(cases.values, weights)
-            matrix = (
-                whole.matrix if encoding is self.fitted.encoding else encoding.matrix(cases.values)
-            )
-            yield split, replace(whole, matrix=matrix, weights=weights)
-
     @property
     @once
     @numerics()
     def model(self) -> Scores:
         checkpoint(say("Testing the model on {rows} that it has not seen"))
-        fit, procedure = self.fitted.fit, self.fitted.procedure
-        start = Start.at(fit, self.fitted.objective.matrix.width, 1 - 1 / len(self.repeats[0]))
-        predictions = [
-            procedure.predictions(training, split.rows, fit, start)
-            for splits in self.repeats
-            for split, training in self.training(splits)
-        ]
+        predictions = [self.fitted.held_out(split) for splits in self.repeats for split in splits]
         return Scores(self.entries, np.concatenate(predictions, axis=1))
 
     @property

@@ -42,6 +42,14 @@ _WORDS = {
     "row_words": say("word for a row"),
     "known_beforehand": say("columns known beforehand"),
     "computed": say("computed columns"),
+    "order": say("order of the outcome"),
+    "survey": say("survey design"),
+    "matched": say("matched sets"),
+    "trials": say("trials"),
+    "overdispersed": say("allowance for overdispersion"),
+    "goal": say("purpose"),
+    "l1": say("L1 penalty"),
+    "backward": say("backward selection"),
 }
 _NEED_NUMBERS = ("numerical", "bands", "splines", "weights")
 

@@ -5,10 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from logreg.design.roles import ColumnRole, with_role
+from logreg.design.roles import ColumnRole
 from logreg.design.sampling import Sampling
 from logreg.design.selection import Account, Selection, select
 from logreg.design.settings import Settings
+from logreg.design.study import Study, check_sets
 from logreg.design.variables import (
     MISSING,
     Category,
@@ -22,6 +23,8 @@ from logreg.design.variables import (
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
 from logreg.models.families import Family, family_for
+from logreg.models.matrix import Matrix
+from logreg.models.objectives import Objective
 from logreg.parallel import each
 from logreg.tables import Labels, Table
 from logreg.wording import listed, named, named_columns, quoted, quoted_column, value
@@ -29,6 +32,7 @@ from logreg.wording import listed, named, named_columns, quoted, quoted_column, 
 Task = Literal["binary", "multiclass", "numeric"]
 
 MAX_LEVELS = 500
+TRIAL = ("no", "yes")  # The classes of one trial.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +42,14 @@ class Cases:
     columns: dict[str, ColumnRole]
     account: Account
     table: Table  # As prepared for these settings.
-    rows: np.ndarray  # Positions in the table.
+    rows: np.ndarray  # Positions in the table. A row of trials stands once for each class.
     outcome: Variable
     target: np.ndarray
     variables: dict[str, Variable]
     values: dict[str, np.ndarray]
+    study: Study
     sampling: Sampling
-
-    @property
-    def family(self) -> Family:
-        return family_for(len(self.classes))
+    family: Family
 
     @property
     def weights(self) -> np.ndarray | None:
@@ -74,19 +76,18 @@ class Cases:
 
     @property
     def class_counts(self) -> np.ndarray:
-        return np.bincount(self.family.class_of(self.target), self.weights, self.family.n_outputs)
+        """Of cases, whatever their survey weights."""
+        return self._by_class(self.sampling.counts)
 
     @property
     def class_shares(self) -> np.ndarray:
-        return self.class_counts / self.sampling.total_weight
+        return self._by_class(self.weights) / self.sampling.total_weight
 
-    @property
-    def group_column(self) -> str | None:
-        return next(iter(with_role(self.columns, "groups")), None)
+    def _by_class(self, weights: np.ndarray | None) -> np.ndarray:
+        return np.bincount(self.family.class_of(self.target), weights, self.family.n_outputs)
 
-    @property
-    def weight_column(self) -> str | None:
-        return next(iter(with_role(self.columns, "weights")), None)
+    def objective(self, matrix: Matrix) -> Objective:
+        return self.family.objective(matrix, self.target, self.weights, self.sampling.sets)
 
     def observed(self) -> np.ndarray:
         return self.family.observed(self.target)
@@ -107,7 +108,7 @@ class Cases:
         if (
             isinstance(variable, Number)
             or isinstance(self.outcome, Number)
-            or not self.sampling.is_simple
+            or self.groups is not None
         ):
             return alone
         cells = values.astype(np.intp) * len(self.classes) + self.target
@@ -119,18 +120,28 @@ class Cases:
 
 def select_cases(table: Table, settings: Settings) -> Cases:
     selection = select(table, settings)
-    table, columns, read, rows = (
+    table, columns, study = (
         selection.table,
         selection.columns,
-        selection.values,
-        selection.rows,
+        Study.of(selection.columns, settings),
     )
-    chosen = slice(None) if len(rows) == len(table) else rows
-    weights = None if selection.counts is None else selection.counts[chosen]
+    rows, counts, read = selection.rows, selection.counts, selection.values
+    counts = None if counts is None else counts[rows]
+    if counts is not None and study.trials:
+        rows, counts, classes = _by_trial(rows, counts, table.numbers(settings.outcome)[rows])
+    chosen = slice(None) if len(rows) == len(table) and not study.trials else rows
+    sampling = study.sampling(table, rows, counts, selection.surveyed)
+    if study.trials and settings.overdispersed and sampling.clusters is None:
+        sampling = replace(sampling, clusters=np.unique(rows, return_inverse=True)[1])
+    weights = sampling.weights
 
     def learn(name: str) -> tuple[Variable, np.ndarray]:
+        if name == settings.outcome and study.trials:
+            return _category(table, name, Labels(classes, TRIAL), weights, settings)
         if isinstance(column := read[name], Labels):
             labels = Labels(column.codes[chosen], column.levels)
+            if name == settings.outcome and settings.order:
+                labels = _in_order(labels, settings, table.row_numbers[rows])
             category, codes = _category(table, name, labels, weights, settings)
             return with_reading(category, table), codes
         fills = settings.missing == "fill" and name != settings.outcome
@@ -145,8 +156,18 @@ def select_cases(table: Table, settings: Settings) -> Cases:
     learned = {name: pair for name, pair in learned.items() if name not in constant}
     if not learned:
         raise DataError(_no_predictor(columns, constant))
-    subject = next(iter(with_role(columns, "groups")), None)
-    clusters = None if subject is None else cluster_codes(table, subject, chosen)
+    n_classes = len(outcome.levels) if isinstance(outcome, Category) else 0
+    if study.sets and sampling.sets is not None:
+        if n_classes > 2:
+            raise DataError(
+                say(
+                    "Matched sets need an outcome with two classes, case and control, but "
+                    "{outcome} has {count}.",
+                    outcome=quoted_column(settings.outcome),
+                    count=n_classes,
+                )
+            )
+        check_sets(study.sets, sampling.sets, target)
     return Cases(
         columns,
         replace(selection.account, constant=constant),
@@ -156,8 +177,38 @@ def select_cases(table: Table, settings: Settings) -> Cases:
         target,
         {name: variable for name, (variable, _) in learned.items()},
         {name: values for name, (_, values) in learned.items()},
-        Sampling(len(rows), weights, clusters),
+        study,
+        sampling,
+        family_for(n_classes, bool(settings.order), bool(study.sets)),
     )
+
+
+def _by_trial(
+    rows: np.ndarray, trials: np.ndarray, events: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each row once for its events and once for its other trials: positions, counts, classes."""
+    counts = np.column_stack([trials - events, events])
+    at, classes = np.nonzero(counts)
+    return rows[at], counts[at, classes], classes.astype(np.int8)
+
+
+def _in_order(labels: Labels, settings: Settings, row_numbers: np.ndarray) -> Labels:
+    """With the levels from low to high. The order may name labels that no row has."""
+    order = settings.order or ()
+    places = np.array(matching(labels.levels, order))
+    if (unplaced := places[labels.codes] < 0).any():
+        raise DataError(
+            say(
+                "{outcome} is {label} in row {number}, and the order lacks that label. Add it to "
+                "the order, or keep only the {rows} that have one of the others.",
+                outcome=quoted_column(settings.outcome),
+                label=quoted(labels.levels[labels.codes[unplaced.argmax()]]),
+                number=row_numbers[unplaced.argmax()],
+            )
+        )
+    spelling = dict(zip(places.tolist(), labels.levels, strict=True))
+    levels = tuple(spelling.get(at, label) for at, label in enumerate(order))
+    return Labels(recoded(labels.codes, places), levels)
 
 
 def _one_outcome(table: Table, settings: Settings, selection: Selection) -> str:
@@ -224,6 +275,8 @@ def _category(
         reference = next(level for level in levels if level != one)
     if name in settings.reference:
         reference = _level(name, settings.reference[name], levels)
+    if name == settings.outcome and settings.order and settings.event is None:
+        reference = levels[0]
     if name == settings.outcome:
         if settings.event is not None and len(levels) > 2:
             raise DataError(
@@ -267,21 +320,6 @@ def _is_constant(variable: Variable, values: np.ndarray) -> bool:
         return len(variable.levels) < 2
     # A column that differs only in its last bits is constant too.
     return variable.high - variable.low <= 1e-14 * abs(variable.high)
-
-
-def cluster_codes(table: Table, name: str, rows: np.ndarray | slice) -> np.ndarray:
-    """Subjects numbered from 0. A row with no subject is its own."""
-    codes = table.labels(name).codes[rows].astype(np.intp)
-    codes[codes < 0] = codes.max() + 1 + np.arange(np.count_nonzero(codes < 0))
-    groups = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
-    if groups.max() < 2:
-        raise DataError(
-            say(
-                "{column} names fewer than three subjects, too few to be the subject.",
-                column=quoted_column(name),
-            )
-        )
-    return groups
 
 
 def _no_predictor(columns: dict[str, ColumnRole], constant: tuple[str, ...]) -> str:

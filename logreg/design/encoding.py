@@ -56,7 +56,7 @@ class Encoding:
                 )
             if set(pair) <= set(cases.variables):
                 terms.append(Interaction(*(cases.variables[name] for name in pair)))
-        encoding, equations = cls(tuple(terms)), max(len(cases.classes) - 1, 1)
+        encoding, equations = cls(tuple(terms)), len(cases.family.compared)
         if (total := equations * encoding.width) > MAX_COEFFICIENTS:
             largest = max(terms, key=lambda term: term.width)
             raise DataError(

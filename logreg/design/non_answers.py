@@ -26,6 +26,7 @@ def without_non_answers(table: Table, settings: Settings) -> Table:
     if not 2 < len(levels) <= _MOST_LABELS or context.choice("codes") == "off":
         return table
     chosen = [settings.event, settings.reference.get(name), *settings.merge.get(name, {})]
+    chosen += settings.order or ()
     wanted = {fold_label(label) for label in (*chosen, *context.real_values) if label}
     found = [x for x in _non_answers(table, name, levels) if fold_label(x) not in wanted]
     rows = np.isin(indices, [levels.index(label) for label in found])
@@ -47,7 +48,8 @@ def without_non_answers(table: Table, settings: Settings) -> Table:
 
 def _may_have_two_classes(table: Table, settings: Settings) -> bool:
     name, kind = settings.outcome, table.kinds.get(settings.outcome)
-    if name in settings.numerical or name in settings.bands or is_computed(table, name):
+    is_amount = name in settings.numerical or name in settings.bands or settings.trials
+    if is_amount or is_computed(table, name):
         return False
     if kind != "number":
         return kind == "category"

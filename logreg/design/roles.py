@@ -11,7 +11,7 @@ import pandas as pd
 from logreg.design import names, people
 from logreg.design.computed import prepared
 from logreg.design.formulas import ancestors, relatives
-from logreg.design.settings import AUTO, Settings
+from logreg.design.settings import AUTO, Settings, Survey
 from logreg.errors import DataError
 from logreg.memo import once
 from logreg.messages import paragraph, say
@@ -19,7 +19,10 @@ from logreg.parallel import each
 from logreg.tables import Table, fold_label
 from logreg.wording import named, percent, quoted, quoted_column
 
-Role = Literal["outcome", "number", "category", "weights", "groups", "left_out"]
+Role = Literal[
+    "outcome", "number", "category", "left_out",
+    "weights", "groups", "survey_weights", "strata", "clusters", "sets", "trials",
+]  # fmt: skip
 
 MANY_LEVELS = 100
 FEW_VALUES = 10
@@ -127,21 +130,8 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, ColumnRole]:
     table = prepared(table, settings)
     check_names(table, settings.columns())
     operations = {step.name: step.operation for step in settings.computed}
-    special: list[tuple[str | None, Role]] = [
-        (settings.outcome, "outcome"),
-        (None if settings.weights == AUTO else settings.weights, "weights"),
-        (None if settings.groups == AUTO else settings.groups, "groups"),
-    ]
-    given = {name: role for name, role in special if name is not None}
-    taken = [name for name, _ in special if name is not None] + list(settings.predictors or ())
-    if twice := [name for name in given if taken.count(name) > 1]:
-        raise DataError(
-            say(
-                "{column} has two roles. A column can be the outcome, a predictor, the row "
-                "count or the subject, but only one of them.",
-                column=quoted_column(twice[0]),
-            )
-        )
+    given = _given_roles(settings)
+    unanswered = {x.column for x in table.questions if x.kind == "possible_weight"}
     columns: dict[str, ColumnRole] = {}
     for (name, profile), header in zip(profiles(table).items(), table.header, strict=True):
         kind, banded = _kind(name, profile, settings, operations.get(name)), name in settings.bands
@@ -154,13 +144,13 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, ColumnRole]:
             role, doubt, reason = given[name], None, ""
             # An outcome headed "Name" is more often a species than a person: its cells decide.
             names_people = profile.naming and people.naming("", table.labels(name).levels)
-            private = role == "groups" or bool(names_people)
+            private = role in ("groups", "clusters", "sets") or bool(names_people)
         elif name in (settings.predictors or ()):
             doubt, reason = (doubt, reason) if doubt == "maybe_category" else (None, "")
-        elif name == table.weight_column and settings.weights == AUTO:
-            role, doubt, reason = _file_weight(profile)
-        elif name == table.survey_weight:
-            role, doubt, reason = "left_out", "survey_weights", say("It is a survey weight.")
+        elif name in (table.weight_column, table.survey_weight):
+            role, doubt, reason = _table_weight(table, name, profile, settings)
+        elif name in unanswered and not names.is_count(name):
+            role, doubt, reason = "left_out", "survey_weights", say("It is named like a weight.")
         elif doubt not in (None, "maybe_category"):
             role = "left_out"
         elif settings.predictors is not None:
@@ -172,6 +162,31 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, ColumnRole]:
         columns |= _giving_away(columns, settings)
         columns |= _replaced(columns, settings)
     return columns | _subject(columns, settings)
+
+
+def _given_roles(settings: Settings) -> dict[str, Role]:
+    survey, predictors = settings.survey or Survey(), settings.predictors or ()
+    special: list[tuple[str | None, Role]] = [
+        (settings.outcome, "outcome"),
+        (None if settings.weights == AUTO else settings.weights, "weights"),
+        (None if settings.groups == AUTO else settings.groups, "groups"),
+        (survey.weights, "survey_weights"),
+        (None if survey.strata in predictors else survey.strata, "strata"),
+        (survey.clusters, "clusters"),
+        (settings.matched, "sets"),
+        (settings.trials, "trials"),
+    ]
+    given = {name: role for name, role in special if name is not None}
+    taken = [*(name for name, _ in special), *predictors]
+    if twice := [name for name in given if taken.count(name) > 1]:
+        raise DataError(
+            say(
+                "{column} has two roles. A column can be the outcome, a predictor or a part of "
+                "the study's design, such as the row count or the subject, but only one of them.",
+                column=quoted_column(twice[0]),
+            )
+        )
+    return given
 
 
 def _giving_away(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, ColumnRole]:
@@ -206,17 +221,29 @@ def _replaced(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, C
     }
 
 
-def _file_weight(profile: ColumnProfile) -> tuple[Role, str | None, str]:
-    if profile.whole and profile.low >= 0:
-        return "weights", None, say("The file is weighted by it.")
-    return "left_out", "survey_weights", say("The file is weighted by it, but it holds no counts.")
+def _table_weight(
+    table: Table, name: str, profile: ColumnProfile, settings: Settings
+) -> tuple[Role, str | None, str]:
+    """Of a column that the file, or an answer to its question, weights the rows by."""
+    if settings.weights != AUTO or (settings.survey and settings.survey.weights):
+        return "left_out", None, say("It is a weight, and is not in use.")
+    if name == table.survey_weight:
+        return "survey_weights", None, say("It was said to be a survey weight.")
+    are_counts = profile.whole and settings.survey is None
+    return "weights" if are_counts else "survey_weights", None, say("The file is weighted by it.")
+
+
+def finds_subject(settings: Settings) -> bool:
+    """Whether the subject is left to be found: a design's own clusters or sets come first."""
+    has_clusters = settings.matched or (settings.survey and settings.survey.clusters)
+    return settings.groups == AUTO and not has_clusters
 
 
 def _subject(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, ColumnRole]:
     """Of the identifiers that repeat, one is the subject: a number before a name."""
     repeating = [column for column in columns.values() if column.doubt == "repeated_rows"]
     roles = {x.name: x.left_out("identifier", say("It is an identifier.")) for x in repeating}
-    if repeating and settings.groups == AUTO:
+    if repeating and finds_subject(settings):
         subject = min(repeating, key=lambda column: column.profile.naming is not None)
         roles[subject.name] = replace(subject, role="groups")
     return roles
@@ -225,6 +252,10 @@ def _subject(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, Co
 def _kind(
     name: str, profile: ColumnProfile, settings: Settings, operation: str | None
 ) -> Literal["number", "category"]:
+    if name == settings.outcome and settings.trials:
+        return "number"
+    if name == settings.outcome and (settings.order or settings.matched):
+        return "category"
     if name in settings.bands or name in settings.categorical:
         return "category"
     if name in settings.numerical:

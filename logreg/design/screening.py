@@ -58,6 +58,11 @@ def lone_subjects(codes: np.ndarray, used: np.ndarray, subjects: np.ndarray) -> 
     return rows & ~is_shared[codes]
 
 
+def one_sided_sets(sets: np.ndarray, classes: np.ndarray, used: np.ndarray) -> np.ndarray:
+    """The used rows of the sets in which all have the same class."""
+    return lone_subjects(sets, used, classes)
+
+
 def determines(finer: np.ndarray, coarser: np.ndarray) -> bool:
     """Whether all rows with one code in `finer` have the same value in `coarser`."""
     parent = np.empty(int(finer.max()) + 2, coarser.dtype)  # The last place serves the gaps.

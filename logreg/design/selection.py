@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import reduce
 
 import numpy as np
 
 from logreg.design import duplicates, screening
 from logreg.design.computed import days, prepared
 from logreg.design.non_answers import without_non_answers
-from logreg.design.roles import FEW_VALUES, ColumnRole, assign_roles, with_role
-from logreg.design.settings import AUTO, Settings
+from logreg.design.roles import FEW_VALUES, ColumnRole, assign_roles, finds_subject, with_role
+from logreg.design.settings import Settings
+from logreg.design.study import Study
 from logreg.design.variables import kept_rows, read_labels
 from logreg.errors import DataError
 from logreg.memo import latest
@@ -19,8 +20,7 @@ from logreg.models.fitting import MAX_CLASSES
 from logreg.tables import Labels, Table
 from logreg.wording import named_columns, percent, quoted_column
 
-MAX_COUNT = 1e12
-ACTIVE = ("outcome", "number", "category", "weights")  # The roles whose gaps matter.
+MODELLED = ("outcome", "number", "category")
 FEW_ARMS = 3  # A coarser column with this few levels is the question, as a trial's arms are.
 MANY_SUBJECTS = 20  # Among fewer, such as clinics, one is too large a part of the rows to lose.
 
@@ -33,6 +33,7 @@ class Account:
     """What became of the file's rows, in the order of the steps."""
 
     total: int
+    used: int
     duplicates: int
     filtered: int  # Outside the rows to keep, or with a count of zero.
     incomplete: int
@@ -40,6 +41,7 @@ class Account:
     rare_classes: tuple[str, ...]
     lone_levels: dict[str, int]  # In each predictor, the rows that alone had their level.
     lone_subjects: dict[str, int]  # And the rows of the subjects that alone had theirs.
+    one_sided: tuple[int, int]  # The matched sets with one outcome only, and their rows.
     constant: tuple[str, ...] = ()
 
     @property
@@ -54,6 +56,7 @@ class Selection:
     values: dict[str, Values]  # The outcome and the predictors, on all of the table's rows.
     counts: np.ndarray | None
     rows: np.ndarray
+    surveyed: np.ndarray  # A mask of the rows that a survey's design counts, in use or not.
     account: Account
 
 
@@ -74,37 +77,50 @@ def select(table: Table, settings: Settings) -> Selection:
     check_sources(columns, settings)
     names = [settings.outcome, *with_role(columns, "number", "category")]
     values = {name: _read(table, columns[name], settings) for name in names}
-    counter = next(iter(with_role(columns, "weights")), None)
-    counts = None if counter is None else _counts(table, counter)
-    unique = duplicates.unrepeated(table, settings)
-    wanted = _wanted(table, settings, columns, unique if counts is None else unique & (counts != 0))
-    gaps = {name: _gaps(column) & wanted for name, column in values.items()}
-    if counter is not None and counts is not None:
-        gaps[counter] = np.isnan(counts) & wanted
-
+    study = Study.of(columns, settings)
+    study.check_combination(settings)
+    counts, case_weights = study.counts(table, settings.outcome), study.case_weights(table)
+    unique, amounts = (
+        duplicates.unrepeated(table, settings),
+        counts if case_weights is None else case_weights,
+    )
+    wanted = _wanted(
+        table, settings, columns, unique if amounts is None else unique & (amounts != 0)
+    )
+    undescribed = study.gaps(table)
+    surveyed = reduce(np.logical_and, map(np.logical_not, undescribed.values()), unique)
+    gaps = {name: _gaps(column) for name, column in values.items()} | undescribed
+    gaps = {name: gap & wanted for name, gap in gaps.items()}
     subjects = _subjects(table, columns)
+    sets = table.labels(study.sets).codes if study.sets else None
 
     def selection(columns: Columns) -> Selection:
-        active = {name: gap for name, gap in gaps.items() if columns[name].role in ACTIVE}
+        active = {
+            name: gap
+            for name, gap in gaps.items()
+            if columns[name].role in MODELLED or name in undescribed
+        }
         used = wanted.copy()
         for name, gap in active.items():
-            if settings.missing == "drop" or name in (settings.outcome, counter):
+            if settings.missing == "drop" or name in (settings.outcome, *undescribed):
                 used &= ~gap
         sizes = {name: int(np.count_nonzero(gap)) for name, gap in active.items() if gap.any()}
         sizes = dict(sorted(sizes.items(), key=lambda item: -item[1]))
         complete, read = int(used.sum()), {name: values[name] for name in active if name in values}
-        lone = _drop_lone_rows(read, used, counts, subjects, settings.outcome)
-        repeats, eligible = int((~unique).sum()), int(wanted.sum())
+        lone = _drop_lone_rows(read, used, counts, subjects, sets, settings)
+        rows, repeats, eligible = np.flatnonzero(used), int((~unique).sum()), int(wanted.sum())
         filtered, incomplete = len(table) - repeats - eligible, eligible - complete
-        account = Account(len(table), repeats, filtered, incomplete, sizes, *lone)
-        return Selection(table, columns, read, counts, np.flatnonzero(used), account)
+        account = Account(len(table), len(rows), repeats, filtered, incomplete, sizes, *lone)
+        return Selection(table, columns, read, counts, rows, surveyed, account)
 
     columns |= _too_costly(columns, values, gaps, wanted, counts, subjects, settings)
     chosen = selection(columns)
     if not len(chosen.rows):
         raise DataError(_no_row(chosen.account))
+    if sets is not None and (matching := _matched_on(chosen, sets, settings)):
+        chosen = selection(columns | matching)
     nested = {column.name: column for column in _nested(table, chosen, settings)}
-    return selection(columns | nested) if nested else chosen
+    return selection(chosen.columns | nested) if nested else chosen
 
 
 def check_sources(columns: Columns, settings: Settings) -> None:
@@ -138,42 +154,6 @@ def _gaps(column: Values) -> np.ndarray:
     return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
 
 
-def _counts(table: Table, name: str) -> np.ndarray:
-    counts, column = table.numbers(name), quoted_column(name)
-    if np.isnan(counts).all():
-        raise DataError(
-            say("{column} holds no numbers, so it cannot be the row count.", column=column)
-        )
-
-    def first(wrong: np.ndarray) -> dict[str, Any]:
-        return {"column": column, "number": table.row_numbers[wrong.argmax()]}
-
-    if (wrong := counts < 0).any():
-        raise DataError(
-            say(
-                "Row counts must be whole numbers, but {column} in row {number} is negative.",
-                **first(wrong),
-            )
-        )
-    if (wrong := counts > MAX_COUNT).any():
-        raise DataError(
-            say(
-                "Row counts must be whole numbers, but {column} in row {number} is above a million "
-                "million.",
-                **first(wrong),
-            )
-        )
-    if (wrong := counts % 1 > 0).any():
-        raise DataError(
-            say(
-                "Row counts must be whole numbers, but {column} in row {number} is a fraction; "
-                "survey weights need other standard errors than counts do.",
-                **first(wrong),
-            )
-        )
-    return counts
-
-
 def _wanted(table: Table, settings: Settings, columns: Columns, rows: np.ndarray) -> np.ndarray:
     for name, rule in settings.keep.items():
         if columns[name].private and rule.levels is not None:
@@ -188,7 +168,9 @@ def _wanted(table: Table, settings: Settings, columns: Columns, rows: np.ndarray
             days(table, name)  # Refuses a column of anything but dates.
         rows = rows & kept_rows(table, name, rule)
     if not rows.any():
-        deciding = named_columns(settings.keep or with_role(columns, "weights"))
+        deciding = named_columns(
+            settings.keep or with_role(columns, "weights", "survey_weights", "trials")
+        )
         raise DataError(say("No {row} passes the choice of {rows} by {columns}.", columns=deciding))
     return rows
 
@@ -255,25 +237,33 @@ def _drop_lone_rows(
     used: np.ndarray,
     counts: np.ndarray | None,
     subjects: np.ndarray | None,
-    outcome: str,
-) -> tuple[tuple[str, ...], dict[str, int], dict[str, int]]:
+    sets: np.ndarray | None,
+    settings: Settings,
+) -> tuple[tuple[str, ...], dict[str, int], dict[str, int], tuple[int, int]]:
     """Take out of `used` each case that alone has its class or level, until there is none.
 
     Such a case is fitted exactly, so it teaches nothing, and its label could name someone.
     So too a subject that alone has a level, whose clustered interval would be far too narrow,
     unless most do: then the user has chosen a level for each subject.
-    Returns the classes that went, and the rows that each predictor cost in these two ways.
+    So too a matched set with one outcome. An ordered class shares its slopes, and so stays.
+    Returns the fields of `Account` for these.
     """
+    outcome = settings.outcome
     labels = {name: column for name, column in values.items() if isinstance(column, Labels)}
     if outcome in labels and used.any():
         _check_classes(labels[outcome].codes, used, counts, outcome)
+    judged = {name: x for name, x in labels.items() if name != outcome or not settings.order}
     classes: list[str] = []
+    one_sided = np.zeros_like(used)
     lost: dict[str, int] = {}
     lost_subjects: dict[str, int] = {}
     settled = False
     while not settled:
         settled = True
-        for name, column in labels.items():
+        if sets is not None:
+            one_sided |= screening.one_sided_sets(sets, labels[outcome].codes, used)
+            used &= ~one_sided
+        for name, column in judged.items():
             if (lone := screening.lone_rows(column.codes, used, counts)).any():
                 used &= ~lone
                 settled = False
@@ -287,7 +277,8 @@ def _drop_lone_rows(
                     used &= ~lone
                     settled = False
                     lost_subjects[name] = lost_subjects.get(name, 0) + int(lone.sum())
-    return tuple(classes), lost, lost_subjects
+    lost_sets = 0 if sets is None else len(np.unique(sets[one_sided]))
+    return tuple(classes), lost, lost_subjects, (lost_sets, int(one_sided.sum()))
 
 
 def _check_classes(
@@ -315,6 +306,11 @@ def _check_classes(
 
 
 def _no_row(account: Account) -> str:
+    if account.one_sided[0]:
+        return say(
+            "No matched set holds both a case and a control. Check which column names the sets, "
+            "and leave out the predictors with gaps or with a level for each {row}."
+        )
     if account.lone_levels:
         return say(
             "A {row} that alone has its level of {columns} teaches nothing, and without those "
@@ -330,12 +326,24 @@ def _no_row(account: Account) -> str:
     )
 
 
+def _matched_on(chosen: Selection, sets: np.ndarray, settings: Settings) -> Columns:
+    """The predictors that the matching cancels. One in an interaction still has a part to play."""
+    paired, rows = {name for pair in settings.interactions for name in pair}, chosen.rows
+    reason = say("It is the same within each matched set, so its effect cannot be estimated.")
+    return {
+        name: chosen.columns[name].left_out("matched_on", reason)
+        for name, x in chosen.values.items()
+        if name not in paired
+        and screening.determines(sets[rows], (x.codes if isinstance(x, Labels) else x)[rows])
+    }
+
+
 def _nested(table: Table, chosen: Selection, settings: Settings) -> Iterator[ColumnRole]:
     """New roles where one category lies within another, so that both cannot be predictors."""
     columns = chosen.columns
     predictors = {name: x for name, x in chosen.values.items() if name != settings.outcome}
     finer = {name: x.codes for name, x in predictors.items() if isinstance(x, Labels)}
-    can_cluster = settings.groups == AUTO and not with_role(columns, "groups")
+    can_cluster = finds_subject(settings) and not with_role(columns, "groups")
     crowded = [x.name for x in columns.values() if x.doubt == "many_levels" and can_cluster]
     if not (finer or crowded):
         return

@@ -90,6 +90,19 @@ class Keep:
 
 
 @dataclass(frozen=True)
+class Survey:
+    """The columns that describe how a survey was sampled. Each is optional."""
+
+    weights: str | None = None
+    strata: str | None = None
+    clusters: str | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in (self.weights, self.strata, self.clusters) if name is not None]
+
+
+@dataclass(frozen=True)
 class Settings:
     """An analysis is a pure function of a table and these. None, or empty, means the default."""
 
@@ -104,7 +117,7 @@ class Settings:
     keep: Mapping[str, Keep] = field(default_factory=dict)
     merge: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     bands: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    missing: Literal["drop", "fill"] = "drop"
+    missing: Literal["drop", "fill", "impute"] = "drop"
     splines: tuple[str, ...] = ()
     interactions: tuple[tuple[str, str], ...] = ()
     l2: float | Literal["cv"] = 0.0
@@ -116,6 +129,14 @@ class Settings:
     row_words: tuple[str, str] | None = None  # What one row is, and several: "patient", "patients".
     known_beforehand: tuple[str, ...] = ()  # Predictors that the user says are no leak.
     computed: tuple[Computed, ...] = ()  # Each may use the ones before it.
+    order: tuple[str, ...] | None = None  # The outcome's labels, from low to high.
+    survey: Survey | None = None
+    matched: str | None = None  # The column that names the matched sets.
+    trials: str | None = None  # The outcome counts events out of this column.
+    overdispersed: bool = False  # Whether the trials of a row are a cluster.
+    goal: Literal["explain", "predict"] = "explain"
+    l1: float | Literal["cv", "1se"] = 0.0  # "1se": the strongest within a standard error of "cv".
+    backward: bool = False  # Whether to drop predictors by AIC.
 
     def __post_init__(self) -> None:
         try:
@@ -128,6 +149,10 @@ class Settings:
             ) from None
         if self.l2 != "cv" and not 0 <= self.l2 < math.inf:
             raise DataError(say('The L2 strength must be a number that is 0 or more, or "cv".'))
+        if not isinstance(self.l1, str) and not 0 <= self.l1 < math.inf:
+            raise DataError(
+                say('The L1 strength must be a number that is 0 or more, "cv" or "1se".')
+            )
         if self.solver not in SOLVERS:
             raise DataError(
                 say(
@@ -136,9 +161,16 @@ class Settings:
                     given=self.solver,
                 )
             )
-        if self.missing not in ("drop", "fill"):
+        if self.missing not in ("drop", "fill", "impute"):
             raise DataError(
-                say('Missing values are "drop" or "fill", not {given!r}.', given=self.missing)
+                say(
+                    'Missing values are "drop", "fill" or "impute", not {given!r}.',
+                    given=self.missing,
+                )
+            )
+        if self.goal not in ("explain", "predict"):
+            raise DataError(
+                say('The goal is "explain" or "predict", not {given!r}.', given=self.goal)
             )
         if not 0 <= self.threshold <= 1:
             raise DataError(say("The threshold must lie between 0 and 1."))
@@ -173,7 +205,12 @@ class Settings:
             "computed": tuple(
                 step if isinstance(step, Computed) else Computed(**step) for step in self.computed
             ),
+            "order": None if self.order is None else _order(self.order),
+            "survey": None if self.survey is None else _survey(self.survey),
+            "overdispersed": bool(self.overdispersed),
             "l2": self.l2 if self.l2 == "cv" else float(self.l2),
+            "l1": self.l1 if self.l1 in ("cv", "1se") else float(self.l1),
+            "backward": bool(self.backward),
             "threshold": float(self.threshold),
             "drop_duplicates": bool(self.drop_duplicates),
             "labels": {str(name): _label(label) for name, label in self.labels.items()},
@@ -214,6 +251,8 @@ class Settings:
         return [
             self.outcome,
             *(name for name in (self.weights, self.groups) if name is not None and name != AUTO),
+            *(name for name in (self.matched, self.trials) if name is not None),
+            *(self.survey.columns if self.survey else ()),
             *(self.predictors or ()),
             *self.categorical,
             *self.numerical,
@@ -240,6 +279,27 @@ def _day(given: Any) -> str | None:
         raise DataError(
             say("{text} is not a date such as 2024-01-31.", text=quoted(str(given)))
         ) from None
+
+
+def _order(labels: Any) -> tuple[str, ...]:
+    if isinstance(labels, str) or not 2 <= len(order := _texts(labels := list(labels))) == len(
+        labels
+    ):
+        raise DataError(say("The order must list two labels or more, each once, from low to high."))
+    return order
+
+
+def _survey(given: Survey | Mapping[str, Any]) -> Survey | None:
+    roles = asdict(given) if isinstance(given, Survey) else dict(given)
+    if unknown := roles.keys() - {role.name for role in fields(Survey)}:
+        raise DataError(
+            say(
+                'A survey has "weights", "strata" and "clusters", but no {unknown}.',
+                unknown=listed(map(quoted, sorted(unknown))),
+            )
+        )
+    survey = Survey(**{role: str(name) for role, name in roles.items() if name is not None})
+    return survey if survey.columns else None
 
 
 def _label(given: Label | Mapping[str, Any] | str) -> Label:

@@ -1,7 +1,7 @@
 """From an objective to a fit: drop dependent columns, solve, and remedy separation."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, TypeGuard
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from logreg.models.algebra import Cholesky, independent
 from logreg.models.descent import Descent, batch_descent, row_descent
 from logreg.models.firth import fit_firth
 from logreg.models.newton import Run, newton
-from logreg.models.objectives import Objective, Softmax
+from logreg.models.objectives import Likelihood, Objective, Softmax
 from logreg.models.separation import has_empty_cell, is_separated
 
 Method = Literal["mle", "firth", "penalized", "ols"]
@@ -38,17 +38,18 @@ class Fit:
     kept: np.ndarray
     run: Run
     l2: float = 0.0
-    separated: Softmax | None = None  # The unpenalised problem, if it has no optimum.
+    separated: Likelihood | None = None  # The unpenalised problem, if it has no optimum.
 
     @property
     def theta(self) -> np.ndarray:
-        return self.run.theta.reshape(self.objective.equations, -1)
+        """(n_equations, n_kept)."""
+        return self.objective.index.table(self.run.theta)
 
     @property
     def hessian(self) -> np.ndarray:
         hessian = self.run.hessian
         if hessian is None:
-            hessian = self.objective.evaluate(self.theta, hessian=True).hessian
+            hessian = self.objective.evaluate(self.run.theta, hessian=True).hessian
         assert hessian is not None
         return hessian
 
@@ -68,30 +69,30 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    """A nearby solution: θ for every column offered, and the Hessian of the columns it kept."""
+    """A nearby solution, with a guess at its Hessian."""
 
-    theta: np.ndarray
-    kept: np.ndarray
+    table: np.ndarray  # (n_equations, n_columns), for every column offered.
+    columns: np.ndarray  # The column of each parameter that the Hessian covers.
     hessian: np.ndarray | None
 
     @classmethod
     def at(cls, fit: Fit, width: int, share: float = 1.0) -> "Start":
         """From a fit, for a problem with this share of its rows."""
-        return cls(fit.spread(width), fit.kept, fit.hessian * share)
+        return cls(fit.spread(width), fit.kept[fit.objective.index.columns], fit.hessian * share)
 
     def only(self, kept: np.ndarray) -> "Start":
-        """For a fit of just these columns."""
-        hessian = self.hessian
-        if hessian is not None and not np.array_equal(kept, self.kept):
-            inside = np.tile(np.isin(self.kept, kept), len(self.theta))
-            covered = inside.sum() == len(kept) * len(self.theta)
-            hessian = hessian[np.ix_(inside, inside)] if covered else None
-        return Start(self.theta[:, kept], kept, hessian)
+        """For a problem of just these columns."""
+        inside, hessian = np.isin(self.columns, kept), self.hessian
+        if not np.isin(kept, self.columns).all():
+            hessian = None
+        elif hessian is not None and not inside.all():
+            hessian = hessian[np.ix_(inside, inside)]
+        return Start(self.table[:, kept], np.searchsorted(kept, self.columns[inside]), hessian)
 
 
 def _solve(
-    objective: Softmax,
-    sample: Softmax,
+    objective: Likelihood,
+    sample: Likelihood,
     gram: np.ndarray | None,
     near: Start | None,
     exact: bool,
@@ -102,15 +103,16 @@ def _solve(
     guess: np.ndarray | Cholesky | None = None
     tolerance = 1e-12 if exact else FOR_PREDICTING
     if near is not None:
-        theta, guess = near.theta, near.hessian if (rows + size) * size**2 > CHEAP_HESSIAN else None
+        theta = objective.index.vector(near.table)
+        guess = near.hessian if (rows + size) * size**2 > CHEAP_HESSIAN else None
     elif objective.count < 10 * size or (
         sample is not objective and not sample.class_counts().all()
     ):
         theta = objective.intercepts_only()
     else:
-        gram = sample.matrix.gram(sample.weights) if gram is None else gram
+        gram = sample.gram() if gram is None else gram
         if sample is objective:
-            theta = starts.discriminant(objective, gram)
+            theta = starts.without_iterating(objective, gram)
         else:
             theta, guess = starts.from_sample(sample, gram, rows)
             tolerance = max(tolerance, starts.enough(sample, gram, guess))
@@ -141,17 +143,14 @@ def _settled(run: Run) -> Run:
     return run
 
 
-def _completed(objective: Softmax, run: Run) -> Run:
+def _completed(objective: Likelihood, run: Run) -> Run:
     """Go on to the optimum of a problem that is known to have one.
 
     A far-out row makes the decrement tiny while its log-odds still creep up by 1 a step.
     """
     for _ in range(100):
         onward = _settled(newton(objective, run.theta, tolerance=1e-10))
-        before, after = (
-            objective.matrix.times(end.theta.reshape(objective.equations, -1))
-            for end in (run, onward)
-        )
+        before, after = (objective.raw_prediction(end.theta) for end in (run, onward))
         path, losses = run.path[:-1] + onward.path, run.losses[:-1] + onward.losses
         run = replace(onward, path=path, losses=losses)
         if np.allclose(before, after, rtol=1e-3, atol=1e-3):
@@ -159,7 +158,7 @@ def _completed(objective: Softmax, run: Run) -> Run:
     return run
 
 
-def _is_finite(run: Run, gram: np.ndarray) -> bool:
+def _is_finite(objective: Likelihood, run: Run, gram: np.ndarray) -> bool:
     """Whether the run proves that the likelihood has a maximum.
 
     It has one if the next Newton step would move no row's log-odds by as much as 1/2. That
@@ -167,9 +166,8 @@ def _is_finite(run: Run, gram: np.ndarray) -> bool:
     """
     if not run.converged or run.hessian is None:
         return run.converged  # Separation slows gradient-only steps, which forces a Hessian.
-    factor, width = run.factor or Cholesky(run.hessian), len(gram)
-    inverse = factor.inverse().reshape(-1, width, len(run.hessian) // width, width)
-    variance = np.einsum("aiaj,ij->", inverse, gram)
+    factor, positions = run.factor or Cholesky(run.hessian), objective.index.positions
+    variance = np.sum(factor.inverse()[positions[..., None], positions[:, None]] * gram)
     return not factor.singular and variance < min(
         PLAUSIBLE_VARIANCE, 0.05 / (run.decrement + 1e-30)
     )
@@ -183,11 +181,11 @@ def has_maximum(objective: Softmax) -> bool:
     free = independent(gram)
     plain, gram = objective.select(free), gram[np.ix_(free, free)]
     run = newton(plain, plain.intercepts_only(), max_steps=15)
-    return _is_finite(run, gram) or not is_separated(plain)
+    return _is_finite(plain, run, gram) or not is_separated(plain)
 
 
 def fit_logistic(
-    objective: Softmax,
+    objective: Likelihood,
     l2: float = 0.0,
     *,
     units: np.ndarray | float = 1.0,
@@ -214,10 +212,10 @@ def fit_logistic(
     kept = np.delete(everything, references) if len(references) else everything
     plain = objective.select(kept)
     sample = starts.sample_of(plain)
-    gram = sample.matrix.gram(sample.weights)
+    gram = sample.gram()
     if missed := len(free := independent(gram)) < len(kept):
         if not (whole := sample is plain):  # Only all rows can show that a column is redundant.
-            free = independent(gram := plain.matrix.gram(plain.weights))
+            free = independent(gram := plain.gram())
         kept, gram = kept[free], gram[np.ix_(free, free)]
         plain = plain.select(free)
         sample = plain if whole else sample.select(free)
@@ -226,19 +224,24 @@ def fit_logistic(
     suspect = sample is plain or missed or has_empty_cell(sample)
     if not separated and not (suspect and has_empty_cell(objective)):
         run = _solve(plain, sample, gram, start and start.only(kept), exact, 12)
-        if _is_finite(run, gram):
+        if _is_finite(plain, run, gram):
             return Fit("mle", plain, kept, run)
         if not is_separated(plain):
             return Fit("mle", plain, kept, _completed(plain, run))
     return _remedy(objective, kept, references, start, exact)
 
 
-def suits_firth(objective: Softmax) -> bool:
-    return objective.equations == 1 and objective.size <= MOST_FIRTH
+def suits_firth(objective: Likelihood) -> TypeGuard[Softmax]:
+    is_binomial = isinstance(objective, Softmax) and objective.equations == 1
+    return is_binomial and objective.size <= MOST_FIRTH
 
 
 def _remedy(
-    objective: Softmax, kept: np.ndarray, references: np.ndarray, start: Start | None, exact: bool
+    objective: Likelihood,
+    kept: np.ndarray,
+    references: np.ndarray,
+    start: Start | None,
+    exact: bool,
 ) -> Fit:
     """Firth's fit for two classes, or a weak L2 penalty where that cannot serve.
 
@@ -247,7 +250,7 @@ def _remedy(
     """
     plain = objective.select(kept)
     if suits_firth(plain):
-        theta = starts.for_firth(plain) if start is None else start.theta[:, kept]
+        theta = starts.for_firth(plain) if start is None else start.table[0, kept]
         run = fit_firth(plain, theta, 1e-12 if exact else FOR_PREDICTING)
         if run.converged:
             information = plain.evaluate(run.theta, hessian=True).hessian if exact else None
@@ -256,9 +259,9 @@ def _remedy(
     owner = objective.matrix.owner
     columns = np.union1d(kept, references[np.isin(owner[references], owner[kept])])
     every_level = objective.select(columns)
-    near = start and replace(start.only(columns), kept=np.arange(len(columns)))
+    near = start and start.only(columns)
     units = every_level.matrix.units(objective.weights)
-    strength = WEAK_L2 * (1 if objective.equations > 1 or suits_firth(plain) else len(kept))
+    strength = WEAK_L2 * (1 if objective.equations > 1 or plain.size <= MOST_FIRTH else len(kept))
     fit = fit_logistic(every_level, strength, units=units, start=near, exact=exact)
     return replace(fit, kept=columns, separated=plain)
 

@@ -171,6 +171,16 @@ class Matrix:
         chosen._plan((np.cumsum(stays) - 1)[positions])
         return chosen
 
+    def beside(self, numbers: np.ndarray, owner: np.ndarray | int) -> "Matrix":
+        """With these columns, (columns, rows), after its own."""
+        wider, added = copy.copy(self), np.arange(len(numbers))
+        wider._numbers = [*self._numbers, Scaled(numbers)]
+        wider.owner = np.append(self.owner, np.broadcast_to(owner, len(added)))
+        wider.is_level = np.pad(self.is_level, (0, len(added)))
+        positions, split = self._storage.positions, self._storage.dense_width
+        wider._plan(np.append(positions + len(added) * (positions >= split), split + added))
+        return wider
+
     def take(self, rows: np.ndarray) -> "Matrix":
         """Only these rows, copied."""
         chosen = copy.copy(self)

@@ -1,22 +1,23 @@
-"""The losses that every solver minimises, as sums over blocks of rows.
+"""The losses that every solver minimises.
 
-With E equations and P columns, θ is (E, P), and is flattened row by row in a gradient or Hessian.
+With E equations and P columns, θ is flat, and `index` lays it out as a table of (E, P).
 
     Softmax        Σ w_i · −log p_i(y_i)   E = classes − 1; class 0 is the baseline, with η = 0
     SquaredError   Σ w_i · (η_i − y_i)² / 2   E = 1
 
-Both add Σ λ_j θ_j² / 2. The textbook's cost J is this loss divided by the number of rows.
+All add Σ λ_j θ_j² / 2. The textbook's cost J is this loss divided by the number of rows.
 """
 
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
-from typing import NamedTuple, Protocol, Self
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from logreg.models.matrix import Matrix
+from logreg.models.parameters import ParameterIndex, separate_slopes
 from logreg.models.row_blocks import Block
 
 SAFE_EXPONENT = 30.0
@@ -91,17 +92,24 @@ class Objective(ABC):
     equations: int = 1
 
     @property
+    def index(self) -> ParameterIndex:
+        return separate_slopes(self.equations, self.matrix.width)
+
+    @property
     def size(self) -> int:
-        return self.equations * self.matrix.width
+        return self.index.size
 
     @property
     def count(self) -> float:
         return self.matrix.rows if self.weights is None else float(self.weights.sum())
 
-    @property
-    def coupling(self) -> np.ndarray:
-        """The penalty on all K centred coefficient vectors, in terms of the K − 1 contrasts."""
-        return np.eye(self.equations) - (0 if self.equations == 1 else 1 / (self.equations + 1))
+    def gram(self) -> np.ndarray:
+        """Of the columns, as far as they bear on the loss."""
+        return self.matrix.gram(self.weights)
+
+    def raw_prediction(self, theta: np.ndarray) -> np.ndarray:
+        """(n_equations, n_samples)."""
+        return self.matrix.times(self.index.table(theta))
 
     def select(self, columns: np.ndarray) -> Self:
         penalty = None if self.penalty is None else self.penalty[columns]
@@ -118,15 +126,65 @@ class Objective(ABC):
         return replace(self, penalty=strengths * (np.arange(self.matrix.width) > 0))
 
     def penalty_gradient(self, theta: np.ndarray) -> np.ndarray:
-        return 0 * theta if self.penalty is None else self.coupling @ theta * self.penalty
+        """In the shape of `theta`, which may be a table."""
+        if self.penalty is None:
+            return 0 * theta
+        return theta * self.penalty[self.index.columns].reshape(theta.shape)
+
+    def stiffness(self) -> np.ndarray:
+        """The penalty's Hessian."""
+        return np.diag(self.penalty_gradient(np.ones(self.size)))
 
     def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
-        theta = theta.reshape(self.equations, -1)
+        loss, gradient, curvature = self._unpenalised(self.index.table(theta), hessian)
+        if self.penalty is not None:
+            pull = self.penalty_gradient(theta).ravel()
+            loss, gradient = loss + np.vdot(pull, theta) / 2, gradient + pull
+            if curvature is not None:
+                curvature += self.stiffness()
+        return Evaluation(float(loss), gradient, curvature)
 
+    def scores(self, theta: np.ndarray) -> np.ndarray:
+        """(n_parameters, n_samples): each row's share of the unpenalised gradient."""
+        residuals = self.residuals(self.raw_prediction(theta), self.target)
+        residuals = residuals if self.weights is None else residuals * self.weights
+        x, result = self.matrix.dense(), np.zeros((self.size, self.matrix.rows))
+        for positions, of_equation in zip(self.index.positions, residuals, strict=True):
+            result[positions] += of_equation * x
+        return result
+
+    def dispersion(self, loss: float) -> float:
+        """The factor that turns the inverse Hessian into a covariance."""
+        return 1.0
+
+    @abstractmethod
+    def losses(self, eta: np.ndarray) -> float:
+        """The unpenalised loss of these linear predictors."""
+
+    @abstractmethod
+    def intercepts_only(self) -> np.ndarray:
+        """The best θ that uses no predictor."""
+
+    @abstractmethod
+    def null_loss(self) -> float:
+        """Its loss."""
+
+    @abstractmethod
+    def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """(n_equations, n_samples): the loss's slope in η, such as fitted minus observed."""
+
+    @abstractmethod
+    def _unpenalised(self, table: np.ndarray, hessian: bool) -> Evaluation: ...
+
+
+class RowWise(Objective):
+    """A sum over the rows, which can therefore be taken a block at a time."""
+
+    def _unpenalised(self, table: np.ndarray, hessian: bool) -> Evaluation:
         def work(block: Block) -> tuple:
             weights = block.of(self.weights)
             loss, fitted, residuals = self._fit(
-                block.times(theta), self.target[block.rows], weights
+                block.times(table), self.target[block.rows], weights
             )
             gradient = block.sums(residuals if weights is None else residuals * weights)
             if hessian:
@@ -134,64 +192,70 @@ class Objective(ABC):
             return loss, gradient
 
         loss, gradient, *curvature = self.matrix.total(work)
-        if self.penalty is not None:
-            pull = self.penalty_gradient(theta)
-            loss, gradient = loss + np.vdot(pull, theta) / 2, gradient + pull
-            if hessian:
-                starts = np.arange(self.equations)[:, None, None] * self.matrix.width
-                rows = starts + np.arange(self.matrix.width)
-                curvature[0][rows, rows.swapaxes(0, 1)] += self.coupling[..., None] * self.penalty
-        return Evaluation(float(loss), gradient.ravel(), *curvature)
-
-    def scores(self, theta: np.ndarray) -> np.ndarray:
-        """(n_parameters, n_samples): each row's share of the unpenalised gradient."""
-        residuals = self.residuals(
-            self.matrix.times(theta.reshape(self.equations, -1)), self.target
-        )
-        residuals = residuals if self.weights is None else residuals * self.weights
-        return (residuals[:, None] * self.matrix.dense()).reshape(self.size, -1)
+        return Evaluation(loss, self.index.flat(gradient), *curvature)
 
     def losses(self, eta: np.ndarray) -> float:
-        """The unpenalised loss of these linear predictors."""
         return float(self._fit(eta, self.target, self.weights)[0])
-
-    @abstractmethod
-    def intercepts_only(self) -> np.ndarray:
-        """The best θ that uses no predictor."""
-
-    @abstractmethod
-    def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """Fitted minus observed, (equations, rows)."""
-
-    @abstractmethod
-    def dispersion(self, loss: float) -> float:
-        """The factor that turns the inverse Hessian into a covariance."""
 
     @abstractmethod
     def _fit(
         self, eta: np.ndarray, target: np.ndarray, weights: np.ndarray | None
     ) -> tuple[float, np.ndarray, np.ndarray]:
-        """Loss, fitted values and residuals."""
+        """The loss, what `_hessian` needs of each row, and the residuals."""
 
     @abstractmethod
     def _hessian(self, block: Block, fitted: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         """One block's share of the unpenalised Hessian."""
 
 
-class Softmax(Objective):
-    """`target` holds class numbers from 0 to `equations`."""
+class Likelihood(Objective):
+    """Of classes, which `target` numbers from 0 to `equations`. It may have no maximum."""
+
+    rows_are_independent: ClassVar[bool] = True
 
     def class_counts(self) -> np.ndarray:
         return np.bincount(self.target, self.weights, self.equations + 1)
 
-    def intercepts_only(self) -> np.ndarray:
-        counts, theta = self.class_counts(), np.zeros((self.equations, self.matrix.width))
-        theta[:, 0] = np.log(counts[1:] / counts[0])
-        return theta
+    def null_loss(self) -> float:
+        counts = self.class_counts()
+        return float(-counts[counts > 0] @ np.log(counts[counts > 0] / counts.sum()))
 
     def is_hopeless(self, loss: float) -> bool:
         """Whether a loss is over twice that of equal probabilities, or is no number."""
         return not loss <= 2 * self.count * math.log(self.equations + 1)
+
+    @abstractmethod
+    def as_softmax(self) -> tuple["Softmax", np.ndarray]:
+        """A softmax that is separated just where this is, and the row behind each of its rows.
+
+        Its first columns are these.
+        """
+
+
+class Softmax(Likelihood, RowWise):
+    @property
+    def _coupling(self) -> np.ndarray:
+        """The penalty on all K centred coefficient vectors, in terms of the K − 1 contrasts."""
+        return np.eye(self.equations) - (0 if self.equations == 1 else 1 / (self.equations + 1))
+
+    def penalty_gradient(self, theta: np.ndarray) -> np.ndarray:
+        if self.penalty is None:
+            return 0 * theta
+        return (self._coupling @ self.index.table(theta) * self.penalty).reshape(theta.shape)
+
+    def stiffness(self) -> np.ndarray:
+        result, columns = np.zeros((self.size, self.size)), self.index.positions[:, None]
+        if self.penalty is not None:
+            result[columns, columns.swapaxes(0, 1)] = self._coupling[..., None] * self.penalty
+        return result
+
+    def intercepts_only(self) -> np.ndarray:
+        counts, theta = self.class_counts(), np.zeros(self.size)
+        theta[:: self.matrix.width] = np.log(counts[1:] / counts[0])
+        return theta
+
+    def as_softmax(self) -> tuple["Softmax", np.ndarray]:
+        return self, np.arange(self.matrix.rows)
 
     def observed(self, target: np.ndarray) -> np.ndarray:
         """0/1 indicators of the classes other than the baseline."""
@@ -202,9 +266,6 @@ class Softmax(Objective):
 
     def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
         return _softmax(eta)[0] - self.observed(target)
-
-    def dispersion(self, loss: float) -> float:
-        return 1.0
 
     def _fit(
         self, eta: np.ndarray, target: np.ndarray, weights: np.ndarray | None
@@ -245,9 +306,13 @@ class Softmax(Objective):
         return result.reshape(self.size, self.size)
 
 
-class SquaredError(Objective):
+class SquaredError(RowWise):
     def intercepts_only(self) -> np.ndarray:
-        return np.average(self.target, weights=self.weights) * np.eye(1, self.matrix.width)
+        return np.average(self.target, weights=self.weights) * np.eye(1, self.size)[0]
+
+    def null_loss(self) -> float:
+        squares = np.square(self.target - np.average(self.target, weights=self.weights))
+        return float(squares.sum() if self.weights is None else squares @ self.weights) / 2
 
     def residuals(self, eta: np.ndarray, target: np.ndarray) -> np.ndarray:
         return eta - target

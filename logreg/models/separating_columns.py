@@ -10,7 +10,7 @@ import numpy as np
 
 from logreg.models.algebra import null_space
 from logreg.models.fitting import has_maximum, suits_firth
-from logreg.models.objectives import Softmax
+from logreg.models.objectives import Likelihood, Softmax
 from logreg.models.separation import (
     CLEAR,
     all_separated_cells,
@@ -28,7 +28,7 @@ class Separation:
 
     alone: tuple[int, ...]  # The parts that each separate some rows, the one with most first.
     together: tuple[int, ...]  # A smallest set of parts that separates the remaining rows.
-    rows: int  # That have a class ruled out: outside Firth's fit, at least so many.
+    rows: np.ndarray  # That have a class ruled out: outside Firth's fit, at least so many.
     unbounded: np.ndarray  # (kept columns, directions) that no unseparated row pins down.
     responsible: np.ndarray  # Which of the kept columns do the separating.
 
@@ -37,13 +37,15 @@ class Separation:
         return tuple(dict.fromkeys([*self.alone, *self.together]))
 
 
-def describe(objective: Softmax, kept: np.ndarray) -> Separation:
-    """`objective` has a column for every level, and its `kept` columns have full rank."""
-    objective = weighted_rows(objective)
+def describe(likelihood: Likelihood, kept: np.ndarray) -> Separation:
+    """`likelihood` has a column for every level, and its `kept` columns have full rank."""
+    likelihood = weighted_rows(likelihood)
+    objective, origins = likelihood.as_softmax()
+    kept = np.append(kept, np.arange(likelihood.matrix.width, objective.matrix.width))
     owner, plain = objective.matrix.owner, objective.select(kept)
     used = np.flatnonzero(np.isin(owner, owner[kept]))
     settled, sizes = separate_alone(objective.select(used))
-    by_part = np.bincount(owner[used][1:], sizes[1:])
+    by_part = np.bincount(owner[used] + 1, sizes)[1:]
     alone = [part for part in np.argsort(-by_part, kind="stable").tolist() if by_part[part]]
     together: list[int] = []
     # Only Firth's intervals need every separated row to be known.
@@ -54,11 +56,11 @@ def describe(objective: Softmax, kept: np.ndarray) -> Separation:
             settled[others] = cells.any(axis=0)
             together = _smallest_set(rest, cells) if plain.size <= MOST_ELIMINATED else []
     unbounded = null_space(plain.matrix.gram(np.where(settled, 0.0, 1.0)))
-    count = int(settled.sum() if objective.weights is None else objective.weights[settled].sum())
+    rows = np.unique(origins[settled])
     # A separated reference level makes every other level of its part infinite.
     whole_parts = [*together, *owner[np.setdiff1d(used[sizes > 0], kept)]]
     responsible = np.isin(kept, used[sizes > 0]) | np.isin(owner[kept], whole_parts)
-    return Separation(tuple(alone), tuple(together), count, unbounded, responsible)
+    return Separation(tuple(alone), tuple(together), rows, unbounded, responsible)
 
 
 def _smallest_set(objective: Softmax, cells: np.ndarray) -> list[int]:

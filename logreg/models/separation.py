@@ -13,7 +13,7 @@ from logreg.errors import DataError
 from logreg.messages import say
 from logreg.models.algebra import require_finite
 from logreg.models.extremes import usual_units
-from logreg.models.objectives import Softmax
+from logreg.models.objectives import Likelihood, Softmax
 from logreg.models.row_blocks import Block
 
 FIRST_ROWS, MORE_ROWS = 400, 100
@@ -108,15 +108,15 @@ def rival_cells(objective: Softmax) -> np.ndarray:
     return objective.target != np.arange(objective.equations + 1)[:, None]
 
 
-def weighted_rows(objective: Softmax) -> Softmax:
+def weighted_rows(objective: Likelihood) -> Likelihood:
     return (
         objective if objective.weights is None else objective.take(objective.weights.nonzero()[0])
     )
 
 
-def has_empty_cell(objective: Softmax) -> bool:
-    """Whether some level never occurs with some class: the commonest separation."""
-    if not objective.matrix.is_level.any():
+def has_empty_cell(objective: Likelihood) -> bool:
+    """Whether some level never occurs with some class: a softmax's commonest separation."""
+    if not (isinstance(objective, Softmax) and objective.matrix.is_level.any()):
         return False
 
     def tally(block: Block) -> tuple[np.ndarray]:
@@ -168,8 +168,8 @@ def separate_alone(objective: Softmax) -> tuple[np.ndarray, np.ndarray]:
     return settled, sizes
 
 
-def is_separated(objective: Softmax) -> bool:
-    objective = weighted_rows(objective)
+def is_separated(likelihood: Likelihood) -> bool:
+    objective = weighted_rows(likelihood).as_softmax()[0]
     if separate_alone(objective)[0].any():
         return True
     return bool(_separated_cells(objective, rival_cells(objective), *_scales(objective)).any())

@@ -72,7 +72,7 @@ def best_strength(
     first = Start.at(fit(objective, grid[middle], units=units), width, share)
     assert first.hessian is not None
     # A guess at any fold's Hessian, under any λ, is bare + λ × stiffness.
-    stiffness = np.kron(objective.coupling, np.diag(units * (np.arange(width) > 0)))
+    stiffness = objective.penalised(units).stiffness()
     bare = first.hessian - share * grid[middle] * stiffness
     thetas: dict[tuple[int, int], np.ndarray] = {}
 
@@ -80,7 +80,7 @@ def best_strength(
         """Held out, at one λ of the grid, starting from the fits at its neighbour."""
         hessian, total = bare + grid[at] * stiffness, 0.0
         for fold, (training, held) in enumerate(pairs):
-            start = Start(thetas.get((near, fold), first.theta), first.kept, hessian)
+            start = Start(thetas.get((near, fold), first.table), first.columns, hessian)
             theta = fit(training, grid[at], units=units, start=start, exact=False).theta
             thetas[at, fold] = theta
             total += held.losses(held.matrix.times(theta))

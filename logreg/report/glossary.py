@@ -106,6 +106,13 @@ TERMS = {
             "guessing and 1 is perfect. With several classes, the mean of each against the rest."
         ),
     ),
+    "concordance": _term(
+        say("Concordance"),
+        say(
+            "Of two {rows} with different outcomes, how often the model ranks them in the right "
+            "order: 0.5 is guessing and 1 is perfect. In a matched study, both are from one set."
+        ),
+    ),
     "accuracy": _term(
         say("Accuracy"),
         say(

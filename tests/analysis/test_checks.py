@@ -99,7 +99,7 @@ def test_repeated_measures_under_a_name_that_gives_no_hint():
     finding = alarms(analysis)["repeated_rows"]
     assert finding.columns == ("Chick",)
     grouped = remedied(analysis, finding)
-    assert (grouped.cases.group_column, grouped.predictors) == ("Chick", ["Time", "Diet"])
+    assert (grouped.cases.study.groups, grouped.predictors) == ("Chick", ["Time", "Diet"])
 
 
 def test_a_table_sorted_by_a_number_that_bends_has_no_subjects():

@@ -10,25 +10,23 @@ from synthetic import table
 
 from logreg import analyze
 from logreg.models.families.classification import Classification
-from logreg.models.fitting import NONE, Fit
-from logreg.models.newton import newton
-from logreg.models.objectives import Objective
+from logreg.models.objectives import Likelihood, RowWise, Softmax
 
 
 def information(raw):
     return norm.pdf(raw) ** 2 / (ndtr(raw) * ndtr(-raw))
 
 
-class ProbitLoss(Objective):
+class ProbitLoss(Likelihood, RowWise):
     def intercepts_only(self):
-        return ndtri(np.average(self.target, weights=self.weights)) * np.eye(1, self.matrix.width)
+        return ndtri(np.average(self.target, weights=self.weights)) * np.eye(self.size)[0]
 
     def residuals(self, eta, target):
         sign = 2.0 * target - 1
         return -sign * norm.pdf(eta) / ndtr(sign * eta)
 
-    def dispersion(self, loss):
-        return 1.0
+    def as_softmax(self):
+        return Softmax(self.matrix, self.target, self.weights).as_softmax()
 
     def _fit(self, eta, target, weights):
         losses = -norm.logcdf((2.0 * target - 1) * eta[0])
@@ -45,13 +43,8 @@ class ProbitLoss(Objective):
 class Probit(Classification):
     checks, has_odds_ratios = ("miscalibrated",), False
 
-    def objective(self, matrix, y, weights):
+    def objective(self, matrix, y, weights, sets):
         return ProbitLoss(matrix, y, weights)
-
-    def fit(self, objective, l2, references=NONE, **_):
-        kept = np.delete(np.arange(objective.matrix.width), references)
-        objective = objective.select(kept)
-        return Fit("mle", objective, kept, newton(objective, objective.intercepts_only()))
 
     def predict(self, raw_prediction):
         return ndtr(np.vstack([-raw_prediction, raw_prediction]))
@@ -64,7 +57,7 @@ class Probit(Classification):
 
 
 def test_a_probit_model_needs_only_its_family(monkeypatch):
-    monkeypatch.setattr("logreg.design.cases.family_for", Probit)
+    monkeypatch.setattr("logreg.design.cases.family_for", lambda n, *_: Probit(n))
     frame = table(rows=2000)
     analysis = analyze(frame, "y")
     fit = smf.probit("y ~ a + b + c + g", frame).fit(disp=False)

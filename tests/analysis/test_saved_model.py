@@ -107,7 +107,7 @@ def test_format_version_2_still_means_the_same():
 
 def test_a_version_1_model_is_saved_again_as_the_present_version():
     old, rows = load_model(VERSION_1), table(rows=20)
-    assert json.loads(old.to_json())["version"] == 2
+    assert json.loads(old.to_json())["version"] == 3
     assert load_model(old.to_json().encode()).predict(rows).equals(old.predict(rows))
 
 

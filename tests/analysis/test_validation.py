@@ -158,7 +158,9 @@ def test_a_fold_fills_gaps_with_the_median_of_its_own_rows():
     """Without a penalty, the indicator of a gap would make up for any filling."""
     frame = table(rows=200).assign(a=lambda own: own.a.mask(own.index < 31))
     validation = analyze(frame, "y", missing="fill").validation
-    for fold, training in validation.training(validation.repeats[0]):
-        column = training.matrix.dense()[1]  # Standardised, which keeps the order.
+    for fold in validation.repeats[0]:
+        column = validation.fitted.training(fold).matrix.dense()[
+            1
+        ]  # Standardised, which keeps the order.
         seen = np.setdiff1d(np.arange(31, 200), fold.rows)
         assert_allclose(column[:31], np.median(column[seen]))

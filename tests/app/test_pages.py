@@ -63,7 +63,7 @@ def test_sliders_refit_nothing(app, monkeypatch):
         diagnostics_tab="decisions"
     )
     for name in (
-        "logreg.models.families.multinomial.fit_logistic",
+        "logreg.models.families.classification.fit_logistic",
         "logreg.analysis.comparison.held_moments",
     ):
         monkeypatch.setattr(name, lambda *_, **__: pytest.fail("refitted"))

@@ -119,7 +119,7 @@ def test_editing_a_role_keeps_the_cluster_that_nesting_chose(trial, keep):
     assert editing.predictors(trial, settings) == ["x", "z", "arm"]
     edited = editing.with_role(trial, settings, "z", "left_out")
     assert editing.predictors(trial, edited) == ["x", "arm"]
-    assert logreg.analyze(trial, edited).cases.group_column == "village"
+    assert logreg.analyze(trial, edited).cases.study.groups == "village"
 
 
 def test_the_cluster_can_itself_be_left_out(trial):

@@ -122,7 +122,7 @@ def test_rows_that_repeat_by_nature_raise_no_alarm(package, name, outcome):
 def test_an_identifier_whose_repeats_hold_a_tenth_of_the_rows_is_the_subject():
     for repeats, subject in ((15, "id"), (14, None)):
         frame = table().assign(id=[*range(300 - repeats), *range(repeats)])
-        assert analyze(frame, "y").cases.group_column == subject
+        assert analyze(frame, "y").cases.study.groups == subject
 
 
 LETTERS = [a + b for a in "bcdfgh" for b in "aeiou"]

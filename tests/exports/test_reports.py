@@ -48,7 +48,7 @@ def test_no_export_holds_a_private_value(people, outcome):
         frame.loc[9, "kind"] = "SECRET class"
     table = logreg.read_table(b"SECRET title\n\n" + frame.to_csv(index=False).encode())
     analysis = logreg.analyze(table, outcome)
-    assert analysis.cases.group_column == "patient_id"
+    assert analysis.cases.study.groups == "patient_id"
     assert sum("SECRET" in note.detail for note in table.notes) == 2
     for export in every_export(analysis):
         assert "SECRET" not in export

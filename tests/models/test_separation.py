@@ -66,11 +66,11 @@ def test_names_only_the_columns_that_separate():
     complete = describe(
         Softmax(Matrix(list(X[:, None]), 200), 1 * (X[1] > X[4])), np.arange(len(X) + 1)
     )
-    assert (complete.parts, complete.rows) == ((1, 4), 200)
+    assert (complete.parts, len(complete.rows)) == ((1, 4), 200)
     y = drawn(random, X[0])
     X[3], y[:9] = np.arange(200) < 9, 1
     partial = describe(Softmax(Matrix(list(X[:, None]), 200), y), np.arange(len(X) + 1))
-    assert (partial.parts, partial.rows) == ((3,), 9)
+    assert (partial.parts, partial.rows.tolist()) == ((3,), list(range(9)))
 
 
 def test_a_large_firth_fit_equals_the_closed_form_and_the_exact_profile(monkeypatch):

@@ -130,7 +130,7 @@ def test_a_version_1_file_opens():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda x: x.update(version=2), "newer logreg"),
+        (lambda x: x.update(version=99), "newer logreg"),
         (lambda x: x["settings"].update(warp=9), "newer logreg.*“warp”"),
         (lambda x: x["reading"].update(warp=9), "newer logreg.*“warp”"),
         (lambda x: x.update(version="1"), "damaged"),

@@ -20,6 +20,8 @@ ROWS, RAREST_ROWS = 25_000, 1500
 def enough_rows(fitted: Fitted) -> np.ndarray:
     """All rows, or a sample in which any fault large enough to matter stands out."""
     cases = fitted.cases
+    if cases.sampling.sets is not None:  # A sample of rows would break up the sets.
+        return np.arange(len(cases.rows))
     rarest = np.bincount(fitted.family.class_of(cases.target)).min() / len(cases.rows)
     return fitted.sample(int(max(ROWS, RAREST_ROWS / rarest)))
 

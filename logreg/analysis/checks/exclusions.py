@@ -25,6 +25,11 @@ LEFT_OUT: dict[str, Callable[[str], str]] = {
     "constant": lambda columns: say(
         "Left out as the same in every {row} used: {columns}.", columns=columns
     ),
+    "matched_on": lambda columns: say(
+        "Left out as the same within each matched set, so that the matching already allows for "
+        "them: {columns}.",
+        columns=columns,
+    ),
     "date": lambda columns: say("Left out as dates: {columns}.", columns=columns),
     "many_levels": lambda columns: say(
         "Left out as categories with too many levels: {columns}.", columns=columns
@@ -46,8 +51,8 @@ def check_missing(fitted: Fitted) -> Check:
         return check
     share = account.incomplete / offered
     fills = fitted.settings.missing == "fill"
-    roles = fitted.cases.columns
-    blamed = [x for x in account.gaps if not fills or roles[x].role in ("outcome", "weights")]
+    needed = (fitted.settings.outcome, *fitted.cases.study.needed)
+    blamed = [x for x in account.gaps if not fills or x in needed]
     lost = say_count(
         "{count} of {total:,} {rows} ({share}) was left out for a missing value in {columns}.",
         "{count} of {total:,} {rows} ({share}) were left out for a missing value in {columns}.",
@@ -76,11 +81,11 @@ def check_missing(fitted: Fitted) -> Check:
     )
 
 
-def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
+def preparation_findings(fitted: Fitted) -> Iterator[Finding]:
     cases, settings = fitted.cases, fitted.settings
     doubted = {
         kind: tuple(name for name, found in cases.columns.items() if found.doubt == kind)
-        for kind in (*LEFT_OUT, "maybe_category", "costly_gaps", "telling_gaps", "survey_weights")
+        for kind in (*LEFT_OUT, "maybe_category", "costly_gaps", "telling_gaps")
     }
     doubted["constant"] += cases.account.constant
     for kind, message_for in LEFT_OUT.items():
@@ -123,19 +128,6 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
         if note.kind == "outcome_non_answers":
             yield Finding(note.kind, "note", note.message, (settings.outcome,), private=note.detail)
     yield from _too_empty(fitted, doubted["costly_gaps"], doubted["telling_gaps"])
-    for name in doubted["survey_weights"]:
-        message = say(
-            "{column} holds survey weights, which are not supported, so every figure here is "
-            "unweighted.",
-            column=quoted_column(name),
-        )
-        yield Finding(
-            "survey_weights",
-            "warning",
-            message,
-            (name,),
-            brief=say("it ignores the survey weights"),
-        )
     for name in doubted["maybe_category"]:
         if name in fitted.predictors and name not in settings.splines:
             yield Finding(
@@ -155,22 +147,6 @@ def preparation_findings(fitted: Fitted, ordered: bool) -> Iterator[Finding]:
                 ),
             )
     yield from _row_counts(fitted)
-    if cases.task == "multiclass" and (ordered or names.has_order(cases.classes)):
-        numeric = cases.columns[settings.outcome].profile.kind == "number" and not ordered
-        changes = {
-            "numerical": (*settings.numerical, settings.outcome),
-            "categorical": [name for name in settings.categorical if name != settings.outcome],
-        }
-        yield Finding(
-            "ordered_outcome",
-            "note",
-            say(
-                "The classes of {outcome} seem to have an order, which this model ignores.",
-                outcome=quoted_column(settings.outcome),
-            ),
-            (settings.outcome,),
-            (Remedy(say("Treat the outcome as a number"), changes),) if numeric else (),
-        )
     if not settings.l2 and fitted.procedure.is_wide(fitted.objective):
         yield Finding(
             "wide",

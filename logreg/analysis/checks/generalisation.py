@@ -10,8 +10,8 @@ from logreg.design.labels import quoted_level
 from logreg.messages import say
 from logreg.wording import fixed
 
-HEADLINES = {"auc": say("AUC"), "r2": say("R²")}
-OVERFIT_GAP = {"auc": 0.06, "r2": 0.1}
+HEADLINES = {"auc": say("AUC"), "r2": say("R²"), "concordance": say("concordance")}
+OVERFIT_GAP = {"auc": 0.06, "r2": 0.1, "concordance": 0.06}
 CALIBRATION_ALPHA = 0.005
 CALIBRATION_GAP = 0.1  # As a share of the outcome's variance: 2.5 points for a balanced one.
 
@@ -103,7 +103,7 @@ def check_calibration(validation: Validation, calibration: Callable[[int], Calib
         say("Yes, as far as these {rows} can tell: outcomes happen about as often as predicted."),
     )
     for class_index in class_indices:
-        curve, rate = calibration(class_index), cases.class_counts[class_index] / cases.count
+        curve, rate = calibration(class_index), cases.class_shares[class_index]
         clear = curve.test.p_value < CALIBRATION_ALPHA / len(class_indices)
         if clear and curve.gap > CALIBRATION_GAP * rate * (1 - rate):
             too_extreme = curve.slope < 0.8

@@ -10,8 +10,9 @@ from logreg.analysis.checks.answers import Check, Finding, Remedy
 from logreg.analysis.checks.common import leaving_out, with_predictors
 from logreg.analysis.fitted import Fitted
 from logreg.design import duplicates, screening
-from logreg.design.cases import cluster_codes
 from logreg.design.roles import FEW_VALUES, FEWEST_PEOPLE, ColumnRole
+from logreg.design.sampling import Sampling
+from logreg.design.study import cluster_codes
 from logreg.design.terms import natural_spline
 from logreg.design.variables import quantiles
 from logreg.messages import paragraph, say, say_count
@@ -77,7 +78,7 @@ def _suspects(fitted: Fitted, table: Table) -> Iterator[tuple[float, str]]:
 def _widening(fitted: Fitted, table: Table, name: str) -> float:
     """How many times larger a standard error gets, at most, with this column as the subject."""
     fit, rows = fitted.fit, fitted.cases.rows
-    clustered = replace(fitted.cases.sampling, clusters=cluster_codes(table, name, rows))
+    clustered = Sampling(len(rows), clusters=cluster_codes(table, name, rows))
     robust = clustered.sandwich(fit.objective, fit.run.theta, fit.hessian)
     slopes = (fitted.term_of_parameter >= 0) & ~fitted.parameters_of([name])
     ratios = (robust.diagonal() / fitted.inference.covariance.diagonal())[slopes]
@@ -137,8 +138,10 @@ def check_independence(fitted: Fitted, table: Table) -> Check:
             "Yes, as far as the table shows. No column marks rows that are alike beyond the model."
         ),
     )
-    if cases.group_column:
-        return _with_subjects(check, fitted, cases.columns[cases.group_column])
+    if cases.study.groups:
+        return _with_subjects(check, fitted, cases.columns[cases.study.groups])
+    if cases.study.clusters:
+        return replace(check, answer=say("Yes. The survey's clusters are allowed for."))
     if fitted.is_exact:
         return check.skipped(say("Not checked: the model fits every row exactly."))
     for likeness, name in sorted(_suspects(fitted, table), reverse=True)[:3]:
@@ -165,7 +168,7 @@ def check_independence(fitted: Fitted, table: Table) -> Check:
 
 def _surplus(fitted: Fitted, table: Table) -> int:
     """The rows in use that repeat beyond chance. A table of row counts may repeat freely."""
-    is_open = fitted.cases.weights is None and not fitted.settings.drop_duplicates
+    is_open = fitted.cases.sampling.counts is None and not fitted.settings.drop_duplicates
     return duplicates.surplus(table) if is_open else 0
 
 

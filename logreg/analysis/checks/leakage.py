@@ -28,7 +28,9 @@ def _crosstab(cases: Cases, name: str) -> np.ndarray:
     if not isinstance(cases.variables[name], Category):
         values = np.unique(np.nan_to_num(values, nan=-np.inf), return_inverse=True)[1]
     cells = values.astype(np.intp) * classes + cases.target
-    return np.bincount(cells, cases.weights, (int(values.max()) + 1) * classes).reshape(-1, classes)
+    return np.bincount(cells, cases.sampling.counts, (int(values.max()) + 1) * classes).reshape(
+        -1, classes
+    )
 
 
 def _tells_apart(ones: np.ndarray, others: np.ndarray, is_number: bool) -> float:

@@ -1,8 +1,10 @@
 """Whether a few rows that the others cannot explain move the result."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from logreg.analysis.checks.answers import Check, Evidence, Remedy
 from logreg.analysis.checks.common import enough_rows, refit
@@ -21,7 +23,7 @@ from logreg.wording import (
     value,
 )
 
-SHIFT = 0.5  # In standard errors.
+SHIFT, SET_SHIFT = 0.5, 1.5  # In standard errors.
 FAR_OUT = 1.5  # Past the middle 80% by this many times its width: 5 SD in a normal column.
 SWAY = 0.1  # Rows with this much leverage between them settle a tenth of a coefficient.
 CHECK_FOR_SLIPS = say("Check for typing errors, and for codes such as 999.")
@@ -31,7 +33,8 @@ def _is_unlikely(fitted: Fitted, rows: np.ndarray, surprise: np.ndarray) -> np.n
     cases, sample = fitted.cases, enough_rows(fitted)
     if not len(rows):
         return np.zeros(0, bool)
-    weights = np.ones(len(sample)) if cases.weights is None else cases.weights[sample]
+    counts = cases.sampling.counts
+    weights = np.ones(len(sample)) if counts is None else counts[sample]
     weights = weights * len(cases.rows) / len(sample)
     limits = fitted.family.outlier_limit(cases.class_counts, fitted.predictions[:, sample], weights)
     return surprise < limits[fitted.family.class_of(cases.target[rows])]
@@ -61,7 +64,9 @@ def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
             if fence and (variable.low < low - fence or variable.high > high + fence):
                 values = cases.values[name][influence.rows]
                 outside = (values < low - fence) | (values > high + fence)
-                counts = 1 if cases.weights is None else cases.weights[influence.rows]
+                counts = (
+                    1 if cases.sampling.counts is None else cases.sampling.counts[influence.rows]
+                )
                 far |= outside & (np.sum(influence.leverage * counts, where=outside) > SWAY)
     return influence.rows[far]
 
@@ -75,16 +80,16 @@ def _together(fitted: Fitted, influence: Influence) -> tuple[np.ndarray, float]:
     if run.hessian is None:
         return far[:0], 0.0
     suspects, family = fitted.fit.objective.take(far), fitted.family
-    index, covariance = family.index(suspects.matrix.width), Cholesky(run.hessian).inverse()
+    index, covariance = suspects.index, Cholesky(run.hessian).inverse()
     surprise = family.surprise(
-        family.raw_prediction(suspects.matrix, run.theta),
+        suspects.raw_prediction(run.theta),
         suspects.target,
         np.einsum("iaa->i", raw_covariance(suspects.matrix, index, covariance)),
         others.dispersion(run.losses[-1]),
         others.count - others.size,
     )
     flagged = far[_is_unlikely(fitted, far, surprise)]
-    if len(flagged) < 2 and (cases.weights is None or cases.weights[flagged].sum() < 2):
+    if cases.sampling.n_cases_in(flagged) < 2:
         return far[:0], 0.0
     others, run = refit(fitted, np.arange(len(cases.rows)), flagged)
     move = run.theta - fitted.fit.run.theta
@@ -94,6 +99,7 @@ def _together(fitted: Fitted, influence: Influence) -> tuple[np.ndarray, float]:
 
 
 def _in_file(row_numbers: np.ndarray) -> str:
+    row_numbers = pd.unique(row_numbers)  # A row of trials stands once for each class.
     return say_count(
         "In the file: row {numbers}.",
         "In the file: rows {numbers}.",
@@ -107,7 +113,7 @@ def _far_out_values(
 ) -> Check:
     found.sort(key=lambda far: not far.matters)
     first, cases, names = found[0], fitted.cases, tuple(far.column for far in found)
-    count = len(first.rows) if cases.weights is None else cases.weights[first.rows].sum()
+    count = cases.sampling.n_cases_in(first.rows)
     message = paragraph(
         say_count(
             "{count} {row} has a value of {column} far beyond the rest, which run from {low} to "
@@ -138,7 +144,34 @@ def _far_out_values(
     )
 
 
-def check_influence(fitted: Fitted, influence: Influence, row_numbers: np.ndarray) -> Check:
+def _odd_sets(check: Check, fitted: Fitted, sets: np.ndarray, row_numbers: np.ndarray) -> Check:
+    """The sets that were unlikely to fall as they did, and that move the fit by one Newton step."""
+    fit, rows = fitted.fit, fitted.cases.rows
+    scores = fit.objective.scores(fit.run.theta)
+    totals = np.array([np.bincount(sets, score) for score in scores])
+    shifts = np.sqrt(np.einsum("pi,pi->i", fit.factor.solve(totals), totals))
+    odd = shifts > max(SET_SHIFT, 3 * np.sqrt(len(totals) / len(shifts)))
+    if not odd.any():
+        return check
+    message = say_count(
+        "{count} matched set goes against the others, and can move the estimates by up to {shift} "
+        "standard errors.",
+        "{count} matched sets go against the others, and can move the estimates by up to {shift} "
+        "standard errors.",
+        odd.sum(),
+        shift=number(shifts.max(), 2),
+    )
+    return check.failed(
+        "warning",
+        paragraph(message, CHECK_FOR_SLIPS),
+        private=_in_file(row_numbers[rows[odd[sets]]]),
+        brief=say("single matched sets pull on the result"),
+    )
+
+
+def check_influence(
+    fitted: Fitted, influence_of_rows: Callable[[], Influence], row_numbers: np.ndarray
+) -> Check:
     cases, size = fitted.cases, fitted.fit.objective.size
     check = Check(
         "influential",
@@ -149,6 +182,9 @@ def check_influence(fitted: Fitted, influence: Influence, row_numbers: np.ndarra
         return _far_out_values(check, fitted, far, row_numbers)
     if fitted.is_exact or cases.count < 2 * size:
         return check.skipped(say("Not checked: with so close a fit, every {row} matters."))
+    if cases.sampling.sets is not None:
+        return _odd_sets(check, fitted, cases.sampling.sets, row_numbers)
+    influence = influence_of_rows()
     shifts = np.sqrt(np.abs(np.nan_to_num(influence.cooks_distance)) * size)
     top = {
         say("Row {number}", number=row_numbers[cases.rows[influence.rows[at]]]): float(shifts[at])

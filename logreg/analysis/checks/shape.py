@@ -21,7 +21,6 @@ from logreg.design.variables import Number
 from logreg.memo import once
 from logreg.messages import column, paragraph, say
 from logreg.models.algebra import Cholesky
-from logreg.models.matrix import Matrix, Part
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Objective
 from logreg.wording import listed, named_columns, quoted_column
@@ -58,22 +57,19 @@ class Probe:
         return None
 
     @once
-    def _parts(self) -> list[Part]:
-        return [term.part(self.cases.values) for term in self.fitted.encoding.terms]
+    def _model(self) -> Objective:
+        return self.fitted.fit.objective.take(enough_rows(self.fitted))
 
     def _extended(self, extras: list[np.ndarray]) -> Objective:
         """The model's problem with more columns."""
-        fit, width = self.fitted.fit, self.fitted.objective.matrix.width
-        matrix = Matrix([*self._parts(), *extras], len(self.cases.rows))
-        added = np.arange(width, matrix.width)
-        matrix = matrix.select(np.append(fit.kept, added))
+        fit, matrix = self.fitted.fit, self._model().matrix
+        if extras:
+            parts = len(self.fitted.encoding.terms) + np.arange(len(extras))
+            matrix = matrix.beside(np.vstack(extras), np.repeat(parts, list(map(len, extras))))
         tame = TAME if "separation" in self.fitted.family.checks else 0.0
         # A chosen penalty is left off: undoing its shrinkage is not a bend.
         penalty = (tame if fit.separated is None else 0.1) + (1e-3 if fit.l2 else 0.0)
-        objective = replace(
-            fit.objective, matrix=matrix, target=self.cases.target, weights=self.cases.weights
-        )
-        return objective.penalised(penalty)
+        return replace(self._model(), matrix=matrix).penalised(penalty)
 
     @once
     def _base(self) -> Run:
@@ -81,8 +77,7 @@ class Probe:
 
     def _term_of_parameter(self, objective: Objective) -> np.ndarray:
         """Counted from the first added part, so that the model's own terms are negative."""
-        columns = self.fitted.family.index(objective.matrix.width).columns
-        return objective.matrix.owner[columns] - len(self._parts())
+        return objective.matrix.owner[objective.index.columns] - len(self.fitted.encoding.terms)
 
     def _start(self, objective: Objective) -> np.ndarray:
         theta = np.zeros(objective.size)
@@ -117,19 +112,19 @@ class Probe:
             return drop, Test.of(drop, df, residual_df)
         added = self._term_of_parameter(objective) == 0
         covariance = sampling.sandwich(objective, run.theta, run.hessian)[np.ix_(added, added)]
-        residual_df = max(sampling.n_clusters - objective.size, 1)
+        residual_df = max(sampling.df(0) + 1 - objective.size, 1)
         return drop, wald_test(run.theta[added], covariance, residual_df)
 
     def search(self, candidates: Candidates) -> tuple[dict[str, float], list[tuple[str, ...]]]:
         """What each candidate would add, as a share of the deviance, and those that are real."""
         keys, extras = list(candidates), list(candidates.values())
-        batch = max(BATCH // self.fitted.family.n_equations, 1)
+        batch = max(BATCH // len(self.fitted.family.compared), 1)
         tests = [
             test
             for at in range(0, len(keys), batch)
             for test in self._screen(extras[at : at + batch])
         ]
-        null_loss = self.fitted.family.null_loss(self.cases.target, self.cases.weights)
+        null_loss = self._model().null_loss()
         total = 2 * null_loss / self._extended([]).dispersion(null_loss)  # The null deviance.
         gains, real, alpha = {}, [], ALPHA / len(keys)
         ranked = sorted(

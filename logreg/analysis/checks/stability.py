@@ -90,6 +90,11 @@ def _separated(fitted: Fitted, rows: float, predictors: str) -> str:
     how_many = say_count("at least {count} {row}", "at least {count} {rows}", rows)
     if fitted.fit.method == "firth":
         how_many = say_count("{count} {row}", "{count} {rows}", rows)
+    if fitted.cases.sampling.sets is not None:
+        return say(
+            "Within the matched sets, {predictors} never points away from a case (separation).",
+            predictors=predictors,
+        )
     if fitted.cases.task == "binary":
         return say(
             "The outcome is settled outright in {how_many} by {predictors} (separation).",
@@ -115,7 +120,7 @@ def check_separation(fitted: Fitted) -> Check:
             if fitted.fit.l2
             else check
         )
-    names, rows = tuple(fitted.separating), fitted.separation.rows
+    names, rows = tuple(fitted.separating), fitted.cases.sampling.n_cases_in(fitted.separation.rows)
     cells = {name: found for name in names[:MOST_NAMED] if (found := _empty_cells(fitted, name))}
     mix = say("a mix of many predictors")
     message = paragraph(
@@ -150,9 +155,14 @@ def check_events(fitted: Fitted) -> Check:
     cases = fitted.cases
     coefficients = max(len(fitted.reporting[0]) - 1, 1)
     fewest = cases.class_counts.min()
+    is_shared = len(cases.family.compared) < cases.family.n_equations
+    if is_shared:  # All cuts inform the slopes: Whitehead's effective size, as Harrell uses it.
+        fewest = cases.count * (1 - np.sum(cases.class_shares**3)) / 1.5
     available = say_count("{count} {row}", "{count} {rows}", fewest)
     brief = say("there are few {rows} for so many predictors")
-    if cases.classes:
+    if is_shared:
+        available = say_count("in effect {count} {row}", "in effect {count} {rows}", fewest)
+    elif cases.classes:
         rarest = quoted_level(cases.outcome.column, cases.classes[cases.class_counts.argmin()])
         available = say_count(
             "{count} {row} of {level}", "{count} {rows} of {level}", fewest, level=rarest
@@ -243,7 +253,7 @@ def check_collinearity(fitted: Fitted) -> Check:
         return check
     # In a very accurate model the coefficients vary together even if the columns are unrelated.
     sample = fitted.fit.objective.take(enough_rows(fitted))
-    in_columns = each_df(sample.matrix.gram(sample.weights))
+    in_columns = each_df(sample.gram())
     names = tuple(x for x, factor in factors.items() if factor > INFLATED and in_columns[x] > 2.5)
     if not names:
         return check

@@ -21,9 +21,8 @@ def _covariance(fit: Fit, sampling: Sampling, separation: Separation | None) -> 
     if separation is not None:
         free = separation.unbounded
         return sandwich + free @ np.linalg.pinv(free.T @ fit.hessian @ free) @ free.T
-    if fit.separated is not None and fit.objective.penalty is not None:
-        prior = np.kron(fit.objective.coupling, np.diag(fit.objective.penalty))
-        return sandwich + fit.covariance() @ prior @ fit.covariance()
+    if fit.separated is not None:
+        return sandwich + fit.covariance() @ fit.objective.stiffness() @ fit.covariance()
     return sandwich
 
 
@@ -35,15 +34,14 @@ def inference_for(
     describe_separation: Callable[[], Separation | None],
 ) -> Inference:
     separation = describe_separation() if fit.method == "firth" else None
-    df = np.inf if fit.l2 else family.residual_df(sampling.df(len(fit.run.theta)))
+    df = np.inf if fit.l2 else sampling.interval_df(family, len(fit.run.theta))
     wald = (fit.run.theta, _covariance(fit, sampling, separation), df)
-    index = family.index(len(fit.kept))
     if separation is not None:
         kind = ApproximateProfile if is_filled else ProfileLikelihood
-        return kind(*wald, fit, index, separation, not sampling.is_simple)
+        return kind(*wald, fit, separation, not sampling.is_simple)
     if fit.l2 or is_filled:
         return Approximate(*wald)
     if not sampling.is_simple:
         return Sandwich(*wald)
     # With an estimated dispersion, Wald's test is the F test.
-    return LikelihoodRatio(*wald, fit, index) if np.isinf(df) else Inference(*wald)
+    return LikelihoodRatio(*wald, fit) if np.isinf(df) else Inference(*wald)

@@ -7,7 +7,6 @@ import numpy as np
 from logreg.analysis.inference.wald import Inference, Test
 from logreg.messages import say
 from logreg.models.algebra import Cholesky
-from logreg.models.families import ParameterIndex
 from logreg.models.fitting import Fit
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Objective
@@ -19,7 +18,6 @@ TOLERANCE = 1e-9
 @dataclass(frozen=True, eq=False)
 class LikelihoodRatio(Inference):
     fit: Fit
-    index: ParameterIndex
 
     @property
     def test_name(self) -> str:
@@ -41,7 +39,7 @@ class LikelihoodRatio(Inference):
         return newton(smaller, smaller.intercepts_only(), tolerance=TOLERANCE)
 
     def _smaller(self, free: np.ndarray) -> Objective:
-        return self.fit.objective.select(np.unique(self.index.columns[free]))
+        return self.fit.objective.select(np.unique(self.fit.objective.index.columns[free]))
 
     def _start(self, smaller: Objective, free: np.ndarray) -> np.ndarray:
         """The quadratic approximation's optimum, unless it overshoots, as after a strong column."""
@@ -49,5 +47,5 @@ class LikelihoodRatio(Inference):
         shift = Cholesky(hessian[np.ix_(free, free)]).solve(
             hessian[free][:, ~free] @ self.theta[~free]
         )
-        starts = (smaller.intercepts_only().ravel(), self.theta[free] + shift)
+        starts = (smaller.intercepts_only(), self.theta[free] + shift)
         return min(starts, key=lambda theta: smaller.evaluate(theta).loss)

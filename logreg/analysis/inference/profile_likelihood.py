@@ -11,7 +11,7 @@ from logreg.memo import once
 from logreg.messages import say
 from logreg.models.firth import firth_near, fit_firth
 from logreg.models.newton import Run
-from logreg.models.objectives import Differentiable
+from logreg.models.objectives import Differentiable, Softmax
 from logreg.models.profile import Profile, Unsettled
 from logreg.models.separating_columns import Separation
 from logreg.progress import checkpoint
@@ -90,15 +90,18 @@ class ProfileLikelihood(LikelihoodRatio):
         statistics = (chdtri(1, max(p, 1e-300)) - tested.sum() for p in p_values if p is not None)
         return float(max([super().evidence(tested), *statistics]))
 
+    @property
+    def _likelihood(self) -> Softmax:
+        assert isinstance(self.fit.separated, Softmax)
+        return self.fit.separated
+
     def _refit(self, free: np.ndarray) -> Run:
-        assert self.fit.separated is not None
         start = self._start(self._smaller(free), free)
-        return fit_firth(self.fit.separated, start, TOLERANCE, free)
+        return fit_firth(self._likelihood, start, TOLERANCE, free)
 
     @once
     def _objective(self) -> Differentiable:
-        assert self.fit.separated is not None
-        return firth_near(self.fit.separated, self.theta)
+        return firth_near(self._likelihood, self.theta)
 
     def _profile(self, direction: bytes) -> Profile:
         checkpoint(say("Finding profile-likelihood intervals"))

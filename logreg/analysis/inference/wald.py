@@ -138,6 +138,12 @@ class Sandwich(Inference):
     def test_name(self) -> str:
         return say("robust Wald test")
 
+    def test(self, tested: np.ndarray) -> Test | None:
+        """So few clusters cannot judge more parameters than they give degrees of freedom."""
+        if tested.sum() > self.df:
+            return Test(np.nan, int(tested.sum()), np.nan)
+        return super().test(tested)
+
 
 class Approximate(Inference):
     """After a penalty, or filled-in values, the covariance is only a guide."""

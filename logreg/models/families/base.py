@@ -6,7 +6,6 @@ predictions: a chance for each class, or one mean. Arrays hold one sample in eac
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,52 +13,23 @@ import numpy as np
 from logreg.models.fitting import Fit
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective
+from logreg.models.parameters import ParameterIndex, separate_slopes
 from logreg.models.splits import Split
 
-
-@dataclass(frozen=True, eq=False)
-class ParameterIndex:
-    """Where each equation's coefficient of each design column stands in the flat vector θ.
-
-    Equations may share a parameter, as the slopes of a proportional-odds model would.
-    """
-
-    positions: np.ndarray  # (n_equations, n_columns)
-
-    @property
-    def columns(self) -> np.ndarray:
-        """(n_parameters,): the design column that each multiplies."""
-        columns = np.empty(self.positions.max() + 1, int)
-        columns[self.positions] = np.arange(self.positions.shape[1])
-        return columns
-
-    def table(self, theta: np.ndarray) -> np.ndarray:
-        """θ as (n_equations, n_columns)."""
-        return theta[self.positions]
-
-    def flat(self, gradients: np.ndarray) -> np.ndarray:
-        """Gradients in the table, (n, n_equations, n_columns), as gradients in θ."""
-        result = np.zeros((len(gradients), self.positions.max() + 1))
-        for equation, positions in enumerate(self.positions):
-            result[:, positions] += gradients[:, equation]
-        return result
-
-    def in_each_equation(self, contrasts: np.ndarray) -> np.ndarray:
-        """Contrasts of the columns, (n, n_columns), as (n_equations × n, n_parameters)."""
-        result = np.zeros((len(self.positions), len(contrasts), self.positions.max() + 1))
-        for equation, positions in enumerate(self.positions):
-            result[equation][:, positions] = contrasts
-        return result.reshape(-1, result.shape[2])
+Names = tuple[str, ...]
 
 
 class Family(ABC):
-    measures: ClassVar[tuple[str, ...]]  # Of predictions. The first is the headline.
+    name: ClassVar[str]
+    measures: Names  # Of predictions. The first is the headline.
     guess: ClassVar[float]  # What the headline is with no predictor.
-    checks: ClassVar[tuple[str, ...]] = ()  # Those that apply beyond the ones for every family.
-    solvers: ClassVar[tuple[str, ...]] = ("newton", "batch")
+    checks: Names = ("repeated_rows",)  # Of those that not all families have.
+    solvers: Names = ("newton", "batch")
     span: ClassVar[float] = np.inf  # The most that a prediction can change by.
     is_linear: ClassVar[bool] = False  # Whether least squares already is its model.
     has_odds_ratios: ClassVar[bool] = False
+    has_intercept: ClassVar[bool] = True  # One that is reported among the coefficients.
+    has_predictions: ClassVar[bool] = True
     n_equations: int
     n_outputs: int
 
@@ -68,12 +38,21 @@ class Family(ABC):
         """The outputs worth showing, of which the others follow."""
         return range(self.n_outputs)
 
+    @property
+    def compared(self) -> list[int | None]:
+        """For each equation with slopes of its own, the class that it sets against the baseline."""
+        return [None]
+
     def completed(self, shown: np.ndarray) -> np.ndarray:
         """All outputs, from those in `outputs`."""
         return shown
 
     def index(self, n_columns: int) -> ParameterIndex:
-        return ParameterIndex(np.arange(self.n_equations * n_columns).reshape(-1, n_columns))
+        return separate_slopes(self.n_equations, n_columns)
+
+    def n_estimated(self, n_columns: int) -> int:
+        """The parameters that cost a degree of freedom."""
+        return self.index(n_columns).size
 
     def raw_prediction(self, matrix: Matrix, theta: np.ndarray) -> np.ndarray:
         """(n_equations, n_samples)."""
@@ -82,8 +61,10 @@ class Family(ABC):
     # Fitting
 
     @abstractmethod
-    def objective(self, matrix: Matrix, y: np.ndarray, weights: np.ndarray | None) -> Objective:
-        """The loss, with its gradient and Hessian in θ."""
+    def objective(
+        self, matrix: Matrix, y: np.ndarray, weights: np.ndarray | None, sets: np.ndarray | None
+    ) -> Objective:
+        """The loss, with its gradient and Hessian in θ. `sets` are those of a matched study."""
 
     @abstractmethod
     def fit(self, objective: Objective, l2: float, **options: Any) -> Fit:
@@ -132,10 +113,6 @@ class Family(ABC):
     def null_prediction(self, sums: np.ndarray, total_weight: float) -> np.ndarray:
         """(n_outputs,) with no predictor, from the weighted sums of `observed`."""
         return sums / total_weight
-
-    @abstractmethod
-    def null_loss(self, y: np.ndarray, weights: np.ndarray | None) -> float:
-        """Of the best fit with no predictor."""
 
     # Judging a fit
 

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 from logreg.models import tuning
-from logreg.models.families.base import Family
-from logreg.models.objectives import Objective
+from logreg.models.families.base import Family, Names
+from logreg.models.fitting import Fit, fit_logistic
+from logreg.models.objectives import Likelihood, Objective
 from logreg.models.splits import Split
 
 ABSENT = 0.5  # A class that a training set lacks gets the share of this many cases.
@@ -18,10 +19,11 @@ BY_CHANCE = 0.02  # How many outcomes as unlikely the model itself expects among
 
 
 class Classification(Family):
-    """A subclass adds `objective`, `fit`, `predict`, `jacobian` and `curvature`."""
+    """A subclass adds `objective`, `predict`, `jacobian` and `curvature`."""
 
-    measures, guess = ("auc", "accuracy", "log_loss", "brier", "mse", "rmse", "mae", "r2"), 0.5
-    checks, span, has_odds_ratios = ("separation", "miscalibrated"), 1.0, True
+    measures: Names = ("auc", "accuracy", "log_loss", "brier", "mse", "rmse", "mae", "r2")
+    checks: Names = (*Family.checks, "separation", "miscalibrated")
+    guess, span, has_odds_ratios = 0.5, 1.0, True
 
     def __init__(self, n_classes: int) -> None:
         self.n_outputs, self.n_equations = n_classes, n_classes - 1
@@ -31,11 +33,19 @@ class Classification(Family):
         """Of two classes, the event's chance says it all."""
         return range(1, 2) if self.n_outputs == 2 else range(self.n_outputs)
 
+    @property
+    def compared(self) -> list[int | None]:
+        return list(range(1, self.n_outputs))
+
     def completed(self, shown: np.ndarray) -> np.ndarray:
         return np.vstack([1 - shown, shown]) if self.n_outputs == 2 else shown
 
     def _class_counts(self, objective: Objective) -> np.ndarray:
         return np.bincount(objective.target, objective.weights, self.n_outputs)
+
+    def fit(self, objective: Objective, l2: float, **options: Any) -> Fit:
+        assert isinstance(objective, Likelihood)
+        return fit_logistic(objective, l2, **options)
 
     def tune(self, objective: Objective, units: np.ndarray, splits: list[Split]) -> float:
         def has_every_class(training: Objective) -> bool:
@@ -51,8 +61,8 @@ class Classification(Family):
         chances = np.ones((1, 1))
         if seen.sum() > 1:
             smaller, y = type(self)(int(seen.sum())), np.maximum(np.cumsum(seen) - 1, 0)
-            fewer = smaller.objective(training.matrix, y[training.target], training.weights)
-            chances = predict(smaller, replace(fewer, penalty=training.penalty))
+            fewer = replace(training, target=y[training.target], equations=smaller.n_equations)
+            chances = predict(smaller, fewer)
         share = ABSENT / (counts.sum() + ABSENT * len(counts))
         result = np.full((len(counts), chances.shape[1]), share)
         result[seen] = chances * (1 - share * np.count_nonzero(~seen))
@@ -79,10 +89,6 @@ class Classification(Family):
     def null_prediction(self, sums: np.ndarray, total_weight: float) -> np.ndarray:
         counts = np.maximum(sums, ABSENT)
         return counts / counts.sum()
-
-    def null_loss(self, y: np.ndarray, weights: np.ndarray | None) -> float:
-        counts = np.bincount(y, weights)
-        return float(-counts[counts > 0] @ np.log(counts[counts > 0] / counts.sum()))
 
     def log_likelihood(self, loss: float, n_cases: float) -> float:
         return -loss

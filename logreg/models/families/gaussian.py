@@ -17,10 +17,12 @@ OUTLIER_ALPHA = 0.005  # Shared among all cases.
 
 
 class Gaussian(Family):
-    measures, guess, is_linear = ("r2", "rmse", "mae", "mse"), 0.0, True
+    name, measures, guess, is_linear = "gaussian", ("r2", "rmse", "mae", "mse"), 0.0, True
     n_equations = n_outputs = 1
 
-    def objective(self, matrix: Matrix, y: np.ndarray, weights: np.ndarray | None) -> Objective:
+    def objective(
+        self, matrix: Matrix, y: np.ndarray, weights: np.ndarray | None, sets: np.ndarray | None
+    ) -> Objective:
         return SquaredError(matrix, y, weights)
 
     def fit(self, objective: Objective, l2: float, **options: Any) -> Fit:
@@ -48,10 +50,6 @@ class Gaussian(Family):
 
     def class_of(self, y: np.ndarray) -> np.ndarray:
         return np.zeros(len(y), np.int8)
-
-    def null_loss(self, y: np.ndarray, weights: np.ndarray | None) -> float:
-        squares = np.square(y - np.average(y, weights=weights))
-        return float(squares.sum() if weights is None else squares @ weights) / 2
 
     def residual_df(self, available: float) -> float:
         return available

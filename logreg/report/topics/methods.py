@@ -144,7 +144,7 @@ def _incomplete(analysis: Analysis) -> str:
             "analysis).",
             **figures,
         )
-    if analysis.cases.weight_column:
+    if analysis.cases.study.weights:
         return say(
             "We excluded {lost:,} of {offered} ({share}) for a missing outcome or row count.",
             **figures,
@@ -243,7 +243,7 @@ def _inference(analysis: Analysis) -> Iterator[str]:
         yield say(
             "Standard errors are cluster-robust, for {count:,} clusters in {column}.",
             count=cases.sampling.n_clusters,
-            column=quoted_column(cases.group_column or ""),
+            column=quoted_column(cases.study.groups or ""),
         )
     reported = say("odds ratios") if analysis.classes else say("coefficients")
     yield analysis.inference.describe(reported)

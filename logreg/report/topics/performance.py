@@ -16,6 +16,7 @@ from logreg.charts.performance import Series
 from logreg.design.labels import (
     ROWS,
 )
+from logreg.design.sampling import Sampling
 from logreg.messages import paragraph, say, say_count
 from logreg.report.blocks import Block, Cell, Chart, Figure, Figures, Grid, Notice, Num, Row, Text
 from logreg.report.glossary import term
@@ -281,7 +282,9 @@ def residuals(analysis: Analysis) -> list[Block]:
     scores = analysis.validation.model
     predicted, errors, some = scores.values[0], scores.residuals()[0], some_entries(scores)
     weights = scores.entries.weights
-    means = binned(predicted, np.vstack([scores.entries.target, errors]), weights)
+    means = binned(
+        predicted, np.vstack([scores.entries.target, errors]), Sampling(len(errors), weights)
+    )
     scatter = charts.residuals(predicted[some], errors[some], replace(means, means=means.means[1:]))
     spread = general.histogram(histogram(errors, weights, 30), say("Residual"))
     trend = charts.calibration({Series(say("Model"), theme.MODEL): means}, is_chance=False)

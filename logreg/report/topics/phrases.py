@@ -37,6 +37,7 @@ from logreg.wording import listed, number, p_value, quoted, value
 
 MEASURES: dict[str, tuple[str, Style]] = {
     "accuracy": (term("accuracy"), "percent1"),
+    "concordance": (term("concordance"), "fixed3"),
     "auc": (term("auc"), "fixed3"),
     "brier": (term("brier"), "fixed3"),
     "mse": (term("mse"), "number"),

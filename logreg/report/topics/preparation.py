@@ -28,6 +28,11 @@ ROLES = {
     "category": say("Predictor (category)"),
     "weights": say("Row count"),
     "groups": say("Subject"),
+    "survey_weights": say("Survey weight"),
+    "strata": say("Survey stratum"),
+    "clusters": say("Survey cluster"),
+    "sets": say("Matched set"),
+    "trials": say("Trials"),
     "left_out": say("Left out"),
 }
 
@@ -65,7 +70,7 @@ def _shortened_labels(table: Table) -> list[Block]:
 def choice_of_rows(analysis: Analysis) -> str:
     """What a row had to meet: "age is at least 18 and n is not 0"."""
     rules = [rule.condition(name, column) for name, rule in analysis.settings.keep.items()]
-    if counter := analysis.cases.weight_column:
+    if counter := analysis.cases.study.weights:
         rules.append(say("{column} is not 0", column=column(counter)))
     return listed(rules, 20)
 
