@@ -138,6 +138,9 @@ def _variable(plain: dict[str, Any]) -> Variable:
         _require(
             np.isfinite(numbers).all() and plain["scale"] > 0, say("a column's scale is invalid")
         )
+        if plain.get("limits") is not None:
+            low, high = given["limits"] = tuple(map(float, plain["limits"]))
+            _require(-np.inf < low <= high < np.inf, say("a column's limits are invalid"))
         return Number(**given)
     levels, cuts = tuple(plain["levels"]), tuple(map(float, plain.get("cuts", ())))
     labels = [*levels, *plain.get("merge", {}).values()]
@@ -148,12 +151,13 @@ def _variable(plain: dict[str, Any]) -> Variable:
     _require(
         {plain["reference"], plain["typical"]} <= set(levels), say("a reference level is unknown")
     )
+    _require(plain.get("other") in (None, *levels), say("levels are invalid"))
     given.update(levels=levels, cuts=cuts)
     return Category(**given)
 
 
 def _fields(plain: dict[str, Any]) -> dict[str, Any]:
-    # Version 3 only added settings, so that a reader of version 2 must refuse it.
+    # Version 3 only added settings and optional keys, so that a reader of version 2 must refuse it.
     _require(plain["version"] in (2, VERSION), say("its format version is invalid"))
     settings = Settings(**plain["settings"])
     outcome = _variable(plain["outcome"])

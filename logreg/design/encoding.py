@@ -102,6 +102,16 @@ class Encoding:
     def variables(self) -> dict[str, Variable]:
         return {t.variable.column: t.variable for t in self.terms if isinstance(t, Main)}
 
+    @property
+    def bent(self) -> list[str]:
+        """The numbers that bend."""
+        return [term.variable.column for term in self.terms if isinstance(term, Bend)]
+
+    @property
+    def pairs(self) -> list[tuple[str, ...]]:
+        """The columns of each interaction."""
+        return [term.columns for term in self.terms if isinstance(term, Interaction)]
+
     def matrix(self, values: Values) -> Matrix:
         rows = values[self.terms[0].columns[0]].shape[0]
         return Matrix([term.part(values) for term in self.terms], rows)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.design.computed import prepared, recipe_for
+from logreg.design.labels import quoted_level
 from logreg.design.new_cells import NewCells, as_labels
 from logreg.design.new_cells import find_columns as find_columns
 from logreg.design.recipes import Recipe
@@ -191,6 +192,17 @@ def _codes(cells: NewCells, variable: Category) -> np.ndarray:
     filler = levels.index(MISSING) if MISSING in levels else -1
     codes = recoded(labels.codes, matching(labels.levels, levels), filler)
     absent = labels.codes < 0
+    if variable.other is not None:
+        other = quoted_level(variable.column, variable.other)
+        notes.add(
+            (codes < 0) & absent & ~refused,
+            say("{name} was missing, and counted as {other}.", name=name, other=other),
+        )
+        notes.add(
+            (codes < 0) & ~absent,
+            say("{name} has a rare or new level, counted as {other}.", name=name, other=other),
+        )
+        return np.where(codes < 0, levels.index(variable.other), codes)
     missing = _no_value(cells, variable, say("Not scored: {name} is missing.", name=name))
     notes.add(absent & ~refused & (filler < 0), missing, fatal=True)
     if (unseen := (codes < 0) & ~absent).any():

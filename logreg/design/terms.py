@@ -127,7 +127,7 @@ class Main(Term):
         if isinstance(variable, Category):
             return Factor(values[variable.column], len(variable.levels))
         far = abs(variable.centre) > FAR * variable.scale
-        numbers = variable.filled(values[variable.column])
+        numbers = variable.entered(values[variable.column])
         return Scaled(numbers[None], variable.centre, variable.scale, far)
 
     def slots(self) -> list[Slot]:

@@ -16,7 +16,7 @@ from logreg.tables import NO_WORDS, YES_WORDS, Labels, Table, fold_label
 from logreg.tables.cells.column_reading import Reading
 from logreg.wording import number, quoted_column, round_step, value
 
-MISSING = "(missing)"
+MISSING, OTHER = "(missing)", "(other)"
 OUTLIER_SD_RATIO = 1000  # An SD this many times the usual spread comes from a few outliers.
 
 
@@ -33,6 +33,7 @@ class Number:
     fill: float | None = None  # What stands in for a missing value, if anything may.
     reading: Reading = field(default_factory=Reading)
     recipe: Recipe | None = None  # If the column is computed.
+    limits: tuple[float, float] | None = None  # A value beyond these counts as the nearer one.
 
     def __post_init__(self) -> None:
         vars(self).update(recipe=as_recipe(self.recipe))
@@ -61,11 +62,13 @@ class Number:
         two_valued = all(((x == low) | (x == high)).all() for x in (some, values))
         return cls(column, decimal, centre, scale or 1.0, low, high, whole, two_valued, fill)
 
-    def filled(self, values: np.ndarray) -> np.ndarray:
-        return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
+    def entered(self, values: np.ndarray) -> np.ndarray:
+        """As the model takes them: filled in, and within the limits."""
+        values = values if self.fill is None else np.where(np.isnan(values), self.fill, values)
+        return values if self.limits is None else np.clip(values, *self.limits)
 
     def standardised(self, values: np.ndarray) -> np.ndarray:
-        return (self.filled(values) - self.centre) / self.scale
+        return (self.entered(values) - self.centre) / self.scale
 
     @property
     def step(self) -> float:
@@ -102,6 +105,7 @@ class Category:
     merge: Mapping[str, str] = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
     recipe: Recipe | None = None
+    other: str | None = None  # The level for any other label, and for a gap that has no level.
 
     def __post_init__(self) -> None:
         vars(self).update(recipe=as_recipe(self.recipe))
