@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from logreg.design.labels import quoted_level
 from logreg.messages import say, say_count
 from logreg.report.blocks import Details
-from logreg.report.topics import coefficients, effects, summary
+from logreg.report.topics import coefficients, effect_charts, effects, summary
 from logreg.ui import model_settings
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
@@ -47,10 +48,16 @@ match tab(tabs, f"train_{settings.solver}"):
             title = say_count("{count} more predictor", "{count} more predictors", len(rest))
             show([Details(title, lambda: effects.sentences(analysis, rest)[:-1])], "rest")
         show(summary.left_out(analysis), "left out")
-        output = class_picker(
-            analysis.classes, say("Against the baseline class"), skip_baseline=True
-        )
-        show(effects.forest(analysis, output), "forest")
+        if analysis.is_ordered:
+            show(effect_charts.curve(analysis, ranked[0], 0), "shares")
+        compared = analysis.compared[0]
+        if len(analysis.compared) > 1:
+            label = say(
+                "Class to compare with {level}",
+                level=quoted_level(settings.outcome, analysis.classes[0]),
+            )
+            compared = class_picker(analysis.classes, label, skip_baseline=True)
+        show(effect_charts.forest(analysis, compared), "forest")
     case "curves":
         with st.container(horizontal=True):
             name = remembered(
@@ -61,9 +68,9 @@ match tab(tabs, f"train_{settings.solver}"):
                 width=320,
                 **column_options(ranked),
             )
-            output = class_picker(analysis.classes)
+            output = 0 if analysis.is_ordered else class_picker(analysis.classes)
         show(
-            effects.curve(analysis, name, output) + effects.sentences(analysis, [name])[:-1],
+            effect_charts.curve(analysis, name, output) + effects.sentences(analysis, [name])[:-1],
             "curve",
         )
     case "tests":

@@ -10,7 +10,15 @@ from logreg import analyze
 from logreg.analysis.contrasts import has_levels
 from logreg.analysis.decisions import confusion
 from logreg.report.blocks import Grid, Row, Text
-from logreg.report.topics import comparison, effects, methods, odds_ratios, performance, summary
+from logreg.report.topics import (
+    comparison,
+    effect_charts,
+    effects,
+    methods,
+    odds_ratios,
+    performance,
+    summary,
+)
 
 VARIANTS = ("filled, at 20%", "penalised", "bent", "crossed")
 
@@ -110,7 +118,7 @@ def check_sentences(analysis):
 
 def check_forest(analysis):
     """Each point is a row of the table."""
-    grid, (chart,) = odds_ratios.grid(analysis, 1), effects.forest(analysis, 1)
+    grid, (chart,) = odds_ratios.grid(analysis, 1), effect_charts.forest(analysis, 1)
     assert isinstance(grid, Grid)
     tabled = [getattr(row["Odds ratio"], "value", np.nan) for row in records(grid)]
     for point in chart.figure.data[1].x:

@@ -25,6 +25,7 @@ from logreg.analysis.checks.common import enough_rows
 from logreg.analysis.coefficients import coefficient_table, cutpoint_table
 from logreg.analysis.comparison import Comparison
 from logreg.analysis.decisions import Curves
+from logreg.analysis.dose_response import DoseResponse, dose_response
 from logreg.analysis.effects import Effects
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.fitted import Fitted
@@ -41,6 +42,7 @@ from logreg.design.replay import with_filter_recipes
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.design.terms import Bend
+from logreg.design.variables import Number
 from logreg.errors import DataError
 from logreg.memo import once
 from logreg.messages import say, spoken
@@ -113,6 +115,11 @@ class Analysis:
     def has_predictions(self) -> bool:
         """A matched study has none."""
         return self.fitted.family.has_predictions
+
+    @property
+    def compared(self) -> list[int | None]:
+        """For each set of slopes, the class that it compares with the baseline, if it has one."""
+        return self.fitted.family.compared
 
     @property
     def method(self) -> str:
@@ -227,6 +234,12 @@ class Analysis:
         """Like `contrasts`, with no other predictor in the model."""
         checkpoint(say("Fitting each predictor on its own"))
         return contrasts.contrast_table(contrasts.alone(self.fitted, name), [name])
+
+    @once
+    def dose_response(self, name: str) -> DoseResponse:
+        variable = self.cases.variables[name]
+        assert isinstance(variable, Number)
+        return dose_response(self.fitted, variable, self.effects.grid(name))
 
     @once
     @numerics()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from logreg.analysis.dose_response import DoseResponse
 from logreg.analysis.effects import Curve
 from logreg.analysis.observed import Bins
 from logreg.charts import theme
@@ -15,7 +16,7 @@ from logreg.design.labels import (
     level_name,
 )
 from logreg.messages import say, say_count
-from logreg.wording import number, ratio
+from logreg.wording import number, percent, ratio
 
 WIDEST_RATIO = 1e4  # Beyond this an interval runs off the chart, or it would flatten the others.
 
@@ -34,6 +35,25 @@ def _ratio_ticks(low: float, high: float) -> list[float]:
     return ticks
 
 
+def _ratio_axis(title: str, ratios: np.ndarray) -> dict[str, Any]:
+    ends = np.log10([min(np.nanmin(ratios), 0.9), max(np.nanmax(ratios), 1.1)])
+    ends += np.array([-0.04, 0.04]) * np.ptp(ends)
+    ticks = _ratio_ticks(*10**ends)
+    texts = list(map(number, ticks))
+    return theme.axis(title, type="log", range=ends, tickvals=ticks, ticktext=texts)
+
+
+def dose_response(name: str, found: DoseResponse, title: str) -> go.Figure:
+    estimate, low, high = ratios = found.ratios.clip(1 / WIDEST_RATIO, WIDEST_RATIO)
+    traces = [
+        theme.guide(found.x[[0, -1]], [1, 1]),
+        theme.band(found.x, low, high, MODEL),
+        theme.line(found.x, estimate, title, MODEL),
+    ]
+    x = theme.axis(column_with_unit(name))
+    return theme.figure(traces, x, _ratio_axis(title, ratios), showlegend=False)
+
+
 def forest(names: Sequence[str], values: np.ndarray, title: str, ratios: bool) -> go.Figure:
     """`values` holds the estimates, their lower and their upper limits."""
     spell, nothing = (ratio, 1) if ratios else (number, 0)
@@ -50,13 +70,9 @@ def forest(names: Sequence[str], values: np.ndarray, title: str, ratios: bool) -
         f"{theme.literal(name)}<br>{theme.literal(text)}"
         for name, text in zip(names, figures, strict=True)
     ]
-    x = theme.axis(title)
     if ratios:
         values = values.clip(1 / WIDEST_RATIO, WIDEST_RATIO)
-        ends = np.log10([min(values.min(), 0.9), max(values.max(), 1.1)])
-        ends += np.array([-0.04, 0.04]) * np.ptp(ends)
-        ticks = _ratio_ticks(*10**ends)
-        x |= {"type": "log", "range": ends, "tickvals": ticks, "ticktext": list(map(number, ticks))}
+    x = _ratio_axis(title, values) if ratios else theme.axis(title)
     rows = np.arange(len(names))
     clear = (values[1] > nothing) | (values[2] < nothing)
     marks = theme.dots(
@@ -160,22 +176,54 @@ def against_model(name: str, bins: Bins, title: str, is_chance: bool) -> go.Figu
     return along(name, [], bins, 0, traces, outcome_axis(title, is_chance))
 
 
+def ordered_shares(name: str, fitted: Curve, classes: Sequence[str]) -> go.Figure:
+    """Stacked from the lowest class: a bar for each level, or bands along a number."""
+    share = theme.axis(say("Predicted share"), percent=True, range=[0, 1])
+    colours, levels = theme.ordered_colours(len(classes)), levels_of(fitted.x)
+    parts = zip(classes, colours, fitted.estimate, strict=True)
+    if not levels:
+        bands = [
+            theme.line(fitted.x, shares, label, colour, stackgroup="classes", fillcolor=colour)
+            | {"line": {"width": 1, "color": "white"}}
+            for label, colour, shares in parts
+        ]
+        return theme.figure(bands, theme.axis(column_with_unit(name)), share)
+    bars = [
+        _stacked_bar(label, shares, colour)
+        | {"text": [percent(x) if x >= 0.05 else "" for x in shares], "textposition": "inside"}
+        | {"insidetextanchor": "middle", "textangle": 0, "hoverinfo": "x+name"}
+        for label, colour, shares in parts
+    ]
+    return _stacked(name, levels, bars, share)
+
+
+def _stacked_bar(label: str, shares: np.ndarray, colour: str) -> dict[str, Any]:
+    marker = {"color": colour}
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares,
+        "name": theme.label(label),
+        "marker": marker,
+    }
+
+
+def _stacked(
+    name: str, levels: Sequence[str], bars: list[dict[str, Any]], share: dict[str, Any]
+) -> go.Figure:
+    y = theme.named_axis(_level_names(name, levels), down=True)
+    return theme.figure(bars, share, y, theme.rows_height(len(levels)) + 40, barmode="stack")
+
+
 def by_class(name: str, bins: Bins, classes: Sequence[str]) -> go.Figure:
     """Each class's share along a column."""
     bins, share = bins.shown(), theme.axis(say("Share of {rows}"), percent=True, range=[0, 1.02])
     if levels := levels_of(bins.x):
         bars = [
-            {
-                "type": "bar",
-                "orientation": "h",
-                "x": shares,
-                "name": theme.label(label),
-                "marker": {"color": theme.class_colour(at)},
-            }
+            _stacked_bar(label, shares, theme.class_colour(at))
             for at, (label, shares) in enumerate(zip(classes, bins.means, strict=True))
         ]
-        y = theme.named_axis(_level_names(name, levels), down=True)
-        return theme.figure(bars, share, y, theme.rows_height(len(levels)) + 40, barmode="stack")
+        return _stacked(name, levels, bars, share)
     lines = [
         theme.line(
             bins.x,

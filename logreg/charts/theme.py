@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
 
 from logreg.messages import spoken
 
@@ -58,6 +59,11 @@ def faint(colour: str, opacity: float = 0.18) -> str:
 
 def class_colour(class_index: int) -> str:
     return CLASSES[class_index % len(CLASSES)]
+
+
+def ordered_colours(count: int) -> list[str]:
+    """From light to dark, so that the order shows in grey too."""
+    return sample_colorscale("Blues", np.linspace(0.2, 0.9, count).tolist())
 
 
 def axis(title: str = "", percent: bool = False, **more: Any) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from synthetic import drawn, faulty, table
 
 from logreg import DataError, analyze
-from logreg.report.topics import effects, summary
+from logreg.report.topics import effect_charts, effects, summary
 
 
 def sentence(analysis, name):
@@ -184,5 +184,5 @@ def test_the_sentences_say_when_a_penalty_has_narrowed_them(l2):
 def test_the_forest_says_when_a_ratio_lies_beyond_its_axis(exceptions, beyond):
     g = np.arange(600) % 2  # With one exception in each level, the odds ratio is 299².
     frame = pd.DataFrame({"g": g, "y": np.where(np.arange(600) < 2 * exceptions, 1 - g, g)})
-    (chart,) = effects.forest(analyze(frame, "y"), 1)
+    (chart,) = effect_charts.forest(analyze(frame, "y"), 1)
     assert ("beyond the axis" in chart.caption) == beyond

@@ -167,6 +167,10 @@ def check_events(fitted: Fitted) -> Check:
         available = say_count(
             "{count} {row} of {level}", "{count} {rows} of {level}", fewest, level=rarest
         )
+        if cases.sampling.counts is not None:
+            available = say_count(
+                "{count} case of {level}", "{count} cases of {level}", fewest, level=rarest
+            )
         brief = say("there are few {rows} of {level} for so many predictors", level=rarest)
     ratio = fewest / coefficients
     figures = {

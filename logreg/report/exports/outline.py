@@ -12,6 +12,7 @@ from logreg.report.topics import (
     checks,
     coefficients,
     comparison,
+    effect_charts,
     effects,
     methods,
     performance,
@@ -82,20 +83,22 @@ def _answer(analysis: Analysis) -> list[Block]:
 
 def _curve(analysis: Analysis, name: str) -> list[Block]:
     """Of several classes, for the one whose chance the predictor moves most."""
+    if not analysis.has_predictions:
+        return effect_charts.curve(analysis, name, 1)
     moves = [effect for effect in analysis.effects.of(name) if effect.is_known]
     output = max(
         phrases.outputs(analysis),
         key=lambda at: max((abs(x.estimate[at]) for x in moves), default=0),
     )
-    return effects.curve(analysis, name, output)
+    return effect_charts.curve(analysis, name, output)
 
 
 def _effects(analysis: Analysis) -> list[Block]:
     ranked = analysis.ranked
     rest = ranked[IN_BRIEF:MOST_SENTENCES]
     blocks = effects.sentences(analysis, rest) if rest else []
-    for output in range(1, len(analysis.classes))[:MOST_CLASSES] or [0]:
-        blocks += effects.forest(analysis, output)
+    for output in analysis.compared[:MOST_CLASSES]:
+        blocks += effect_charts.forest(analysis, output)
     if len(ranked) > 1:
         curves = [block for name in ranked[1:MOST_CURVES] for block in _curve(analysis, name)]
         pairs = [Row(curves[at : at + 2]) for at in range(0, len(curves), 2)]

@@ -41,6 +41,10 @@ GUIDES = {
         "How much more of the outcome each pair would explain together. Small gains "
         "arise by chance."
     ),
+    "unequal_odds": say(
+        "How much more of the outcome each predictor would explain with an odds ratio for each "
+        "step. Small gains arise by chance."
+    ),
     "influential": say("The {rows} that move the estimates most, by their number in the file."),
     "missing_rows": say("The share of {rows} with no value in each column."),
 }
@@ -62,7 +66,7 @@ def _evidence(analysis: Analysis, check: Check) -> list[Block]:
     finding, evidence = check.finding, check.evidence
     if check.kind == "miscalibrated":
         return [performance.calibration_chart(analysis)]
-    if check.kind == "nonlinear" and finding:
+    if check.kind == "nonlinear" and finding and analysis.has_predictions:
         return [_bend(analysis, name) for name in finding.columns[:2]]
     if evidence is None or not evidence.values:
         return []

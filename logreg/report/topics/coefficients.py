@@ -66,7 +66,9 @@ def method(analysis: Analysis) -> str:
             "there are no p-values.",
             strength=phrases.strength(analysis),
         )
-    how, has_subjects = METHODS[analysis.method], analysis.cases.groups is not None
+    how = METHODS[analysis.method]
+    if analysis.cases.study.sets:
+        how = say("exact conditional maximum likelihood")
     if analysis.filled:
         return say(
             "Fitted by {method}. Values were filled in, so intervals are approximate, with no "
@@ -74,14 +76,25 @@ def method(analysis: Analysis) -> str:
             method=how,
         )
     parts = {"method": how, "source": analysis.inference.source}
-    if has_subjects:
+    if analysis.cases.study.is_survey:
         first = say(
-            "Fitted by {method}, with intervals and p-values from {source}, robust to repeated "
-            "rows of a subject.",
+            "Fitted by {method} under the survey's design, with intervals and p-values from "
+            "{source} on {df:,.0f} degrees of freedom.",
+            df=analysis.cases.sampling.df(0),
             **parts,
         )
         separated = say(
-            "Separated terms have those of the profile likelihood instead, which ignores subjects."
+            "Separated terms have those of the profile likelihood instead, which ignores the "
+            "strata and clusters."
+        )
+    elif not analysis.cases.sampling.is_simple:
+        first = say(
+            "Fitted by {method}, with intervals and p-values from {source}, robust to the likeness "
+            "within each cluster, such as a subject's rows.",
+            **parts,
+        )
+        separated = say(
+            "Separated terms have those of the profile likelihood instead, which ignores clusters."
         )
     else:
         first = say("Fitted by {method}, with intervals and p-values from {source}.", **parts)
@@ -90,19 +103,20 @@ def method(analysis: Analysis) -> str:
     return paragraph(first, separated if has_profiles else None)
 
 
-def _by_key(table: pd.DataFrame, label: str | None) -> dict[Key, dict[str, Any]]:
-    rows = table if label is None else table[table["class"] == label]
+def _by_key(analysis: Analysis, output: int | None) -> dict[Key, dict[str, Any]]:
     return {
         Key(row["column"], None if pd.isna(row["level"]) else row["level"]): row
-        for row in rows.to_dict("records")
+        for row in phrases.of_class(analysis, analysis.coefficients, output)
     }
 
 
 def _terms(analysis: Analysis, fitted: dict[Key, dict[str, Any]]) -> Iterator[tuple[Key, str]]:
     """Every term in order, with what stands in for its figures if it has none."""
-    for slot in analysis.encoding.slots()[1:]:
+    for slot in analysis.encoding.slots():
         if slot.key in fitted:
             yield slot.key, ""
+        elif slot.key == INTERCEPT:
+            continue
         elif not slot.is_reference:
             yield slot.key, say("redundant")
         elif slot.key.column in analysis.predictors and isinstance(
@@ -126,7 +140,7 @@ def _terms_are_effects(analysis: Analysis) -> bool:
 
 
 def _coefficient_grid(analysis: Analysis) -> Grid:
-    outcome, names = analysis.settings.outcome, coefficient_names(analysis.encoding)
+    names = coefficient_names(analysis.encoding)
     figures: dict[str, tuple[str, Style]] = {
         "estimate": (term("coefficient"), "number4"),
         "std_error": (term("standard_error"), "number4"),
@@ -136,25 +150,27 @@ def _coefficient_grid(analysis: Analysis) -> Grid:
     if analysis.inference.has_p_values:
         figures["p_value"] = (term("p_value"), "p")
     rows: list[list[Cell]] = []
-    for code in analysis.classes[1:] or (None,):
-        fitted = _by_key(analysis.coefficients, code)
-        for key, instead in [(INTERCEPT, ""), *_terms(analysis, fitted)]:
+    for output in analysis.compared:
+        fitted = _by_key(analysis, output)
+        for key, instead in _terms(analysis, fitted):
             cells: list[Cell] = [instead, *[""] * (len(figures) - 1)]
             if not instead:
                 cells = [Num(fitted[key][name], style) for name, (_, style) in figures.items()]
             shown = names[key]
             rows.append(
                 [
-                    level_name(outcome, code or ""),
+                    phrases.class_name(analysis, output) if output else "",
                     shown.column,
                     _label(analysis, key, shown),
                     *cells,
                 ]
             )
     header = [say("Class"), term("predictor"), term("level"), *(x for x, _ in figures.values())]
-    if analysis.task != "multiclass":
+    if len(analysis.compared) == 1:
         header, rows = header[1:], [row[1:] for row in rows]
     scale = say("In log-odds against {baseline}.", baseline=phrases.event(analysis, 0))
+    if analysis.is_ordered:
+        scale = say("In log-odds of {event}.", event=phrases.odds(analysis, None))
     caution = say(
         "These are the terms of the equation. With a bend, an interaction or a redundant level, "
         "one of them alone is not a predictor's effect."
@@ -163,6 +179,25 @@ def _coefficient_grid(analysis: Analysis) -> Grid:
         scale if analysis.classes else None, None if _terms_are_effects(analysis) else caution
     )
     return Grid(say("Coefficients"), header, rows, caption)
+
+
+def _cutpoints(analysis: Analysis) -> list[Block]:
+    if not analysis.is_ordered:
+        return []
+    outcome = analysis.settings.outcome
+    header = [say("Between"), say("Cutpoint"), term("standard_error"), phrases.LOW, phrases.HIGH]
+    rows: list[list[Cell]] = [
+        [
+            phrases.joined(" | ", phrases.class_names(outcome, [lower, higher])),
+            *(Num(figure, "number4") for figure in figures),
+        ]
+        for lower, higher, *figures in analysis.cutpoints.itertuples(index=False)
+    ]
+    caption = say(
+        "The log-odds of being at or below a step are its cutpoint less the sum of the terms, as "
+        "in R, SPSS and Stata."
+    )
+    return [Grid(say("Cutpoints"), header, rows, caption)]
 
 
 def _difference_from_others(analysis: Analysis) -> list[Block]:
@@ -186,13 +221,14 @@ def _difference_from_others(analysis: Analysis) -> list[Block]:
 def table(analysis: Analysis) -> list[Block]:
     note = Text(method(analysis), aside=True)
     details = Details(
-        say("Coefficients and standard errors"), lambda: [_coefficient_grid(analysis)]
+        say("Coefficients and standard errors"),
+        lambda: [_coefficient_grid(analysis), *_cutpoints(analysis)],
     )
     if not analysis.classes:
         if _terms_are_effects(analysis):
             return [_coefficient_grid(analysis), note]
-        return [odds_ratios.grid(analysis, 0), note, details]
-    grids = [odds_ratios.grid(analysis, output) for output in range(1, len(analysis.classes))]
+        return [odds_ratios.grid(analysis, None), note, details]
+    grids = [odds_ratios.grid(analysis, output) for output in analysis.compared]
     return [
         *_difference_from_others(analysis),
         *(block for grid in grids for block in (Heading(grid.title), grid)),
@@ -225,7 +261,7 @@ def _tests(analysis: Analysis) -> list[Block]:
     )
     unsettled = any(np.isnan(test.p_value) for test in tests.values())
     caption = paragraph(
-        guide, say("A dash means that the fit without it did not settle.") if unsettled else None
+        guide, say("A dash means that these {rows} do not allow the test.") if unsettled else None
     )
     header = [term("predictor"), say("F") if is_f else term("chi2"), term("df"), term("p_value")]
     return [Grid(say("Tests of each predictor"), header, rows, caption)]
@@ -240,25 +276,42 @@ def _summand(key: Key, shown: Key, estimate: float) -> str:
     return say("{size} × [{column}: {level}]", size=size, column=shown.column, level=shown.level)
 
 
-def equation(analysis: Analysis) -> str:
-    outcome, names = analysis.settings.outcome, coefficient_names(analysis.encoding)
-    parts = []
-    for code in analysis.classes[1:] or (None,):
-        left = say("{outcome} =", outcome=column_with_unit(outcome))
-        if code is not None:
-            left = say(
-                "log-odds of {level} rather than {baseline} =",
-                level=level_name(outcome, code),
-                baseline=phrases.class_name(analysis, 0),
+def _left_side(analysis: Analysis, output: int | None) -> str:
+    if analysis.is_ordered or not analysis.has_predictions:
+        return say("score =")
+    if output is None:
+        return say("{outcome} =", outcome=column_with_unit(analysis.settings.outcome))
+    return say(
+        "log-odds of {level} rather than {baseline} =",
+        level=phrases.class_name(analysis, output),
+        baseline=phrases.class_name(analysis, 0),
+    )
+
+
+def _link(analysis: Analysis) -> Iterator[str]:
+    """From the left side to a chance."""
+    if not analysis.has_predictions:
+        yield say("odds ratio of two {rows} in one set = exp(the difference of their scores)")
+    elif analysis.is_ordered:
+        for lower, cut in analysis.cutpoints[["lower", "estimate"]].itertuples(index=False):
+            yield say(
+                "chance of {level} or lower = 1 / (1 + exp(score {cut}))",
+                level=level_name(analysis.settings.outcome, lower),
+                cut=_summand(INTERCEPT, INTERCEPT, -cut),
             )
-        fitted = _by_key(analysis.coefficients, code)
-        summands = [_summand(key, names[key], row["estimate"]) for key, row in fitted.items()]
-        parts.append(phrases.joined("\n    ", [left, *summands]))
-    if analysis.task == "binary":
-        parts.append(say("chance = 1 / (1 + exp(−log-odds))"))
+    elif analysis.task == "binary":
+        yield say("chance = 1 / (1 + exp(−log-odds))")
     elif analysis.classes:
-        parts.append(say("chance of a class = exp(its log-odds) / (1 + the sum of exp(log-odds))"))
-    return phrases.joined("\n\n", parts)
+        yield say("chance of a class = exp(its log-odds) / (1 + the sum of exp(log-odds))")
+
+
+def equation(analysis: Analysis) -> str:
+    names, parts = coefficient_names(analysis.encoding), []
+    for output in analysis.compared:
+        fitted = _by_key(analysis, output)
+        summands = [_summand(key, names[key], row["estimate"]) for key, row in fitted.items()]
+        parts.append(phrases.joined("\n    ", [_left_side(analysis, output), *summands]))
+    return phrases.joined("\n\n", [*parts, *_link(analysis)])
 
 
 def _equation_guide(analysis: Analysis) -> str:

@@ -1,26 +1,19 @@
 """What goes with the outcome: a sentence, an odds ratio and a curve for each predictor."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from logreg.analysis import Analysis
-from logreg.analysis.contrasts import SHOWN
 from logreg.analysis.effects import Effect
-from logreg.charts import effects as charts
-from logreg.charts.theme import LABEL_WIDTH
 from logreg.design.labels import (
-    column_with_unit,
     crossed,
     difference,
     named_levels,
 )
-from logreg.messages import column, paragraph, say, say_count, spoken
-from logreg.report.blocks import Block, Chart, Text
-from logreg.report.glossary import term
-from logreg.report.topics import phrases
+from logreg.messages import column, paragraph, say, say_count
+from logreg.report.blocks import Block, Text
+from logreg.report.topics import odds_sentences, phrases
 from logreg.wording import (
     fixed,
     listed,
@@ -250,12 +243,13 @@ def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
     """One for each of these predictors, and for each of their interactions."""
     doubts = {x.columns[0]: x for x in analysis.findings if x.kind == "maybe_category"}
     blocks: list[Block] = []
+    in_odds = odds_sentences.applies(analysis)
     for name in names:
-        text = _sentence(analysis, name)
+        text = (odds_sentences.sentence if in_odds else _sentence)(analysis, name)
         blocks.append(
             Text(text, column(name), remedies=doubts[name].remedies if name in doubts else ())
         )
-        blocks += [_interaction(analysis, name, x) for x in analysis.partners(name)]
+        blocks += [_interaction(analysis, name, x) for x in analysis.partners(name) if not in_odds]
     codes = [name for name in names if name in doubts]
     return [*blocks, Text(_guide(analysis, codes), aside=True)]
 
@@ -270,82 +264,20 @@ def _guide(analysis: Analysis, codes: list[str]) -> str:
         "Read as quantities, though the values could be codes: {columns}.",
         columns=named_columns(codes),
     )
-    return paragraph(
+    reading = paragraph(
         say("Strongest first, other things equal, averaged over the {rows}."),
         say("Points are percentage points, and brackets hold {intervals}.", intervals=intervals)
         if analysis.classes
         else say("Brackets hold {intervals}.", intervals=intervals),
+    )
+    return paragraph(
+        odds_sentences.guide(analysis, intervals) if odds_sentences.applies(analysis) else reading,
         say("The penalty pulls these figures and their intervals toward zero.")
         if analysis.method == "penalized"
         else None,
         say("These things go together; that does not show that one causes the other."),
         say("Each sentence names the class that moves most.")
-        if analysis.task == "multiclass"
+        if len(analysis.compared) > 1
         else None,
         doubt if codes else None,
     )
-
-
-def _forest_label(analysis: Analysis, row: Mapping[str, Any]) -> str:
-    name, change = column(row["column"]), phrases.compared(analysis, row)
-    if len(spoken(change)) > LABEL_WIDTH and pd.notna(row["level"]):
-        change = phrases.value_of(analysis.cases.variables[row["column"]], row["level"])
-    if given := phrases.given(analysis, row):
-        return say("{column}: {change}\nwhere {given}", column=name, change=change, given=given)
-    if len(spoken(one_line := phrases.with_value(name, change))) <= LABEL_WIDTH:
-        return one_line
-    return say("{column}:\n{change}", column=name, change=change)
-
-
-def forest(analysis: Analysis, output: int) -> list[Block]:
-    """With several classes, of the class at `output` against the baseline."""
-    rows: list[Mapping[str, Any]] = []
-    predictors = iter(analysis.ranked)
-    while len(rows) < MOST_IN_FOREST and (name := next(predictors, None)) is not None:
-        table = analysis.contrasts(name).dropna(subset="estimate")
-        table = table[table["class"] == analysis.classes[output]] if analysis.classes else table
-        rows += table.to_dict("records")
-    if not (shown := rows[:MOST_IN_FOREST]):
-        return []
-    names = [_forest_label(analysis, row) for row in shown]
-    values = np.array([[row[x] for row in shown] for x in SHOWN])
-    caption = say(
-        "Lines are 95% intervals; a hollow dot's interval reaches both sides of the dashed line."
-    )
-    if len(rows) > len(shown) or next(predictors, None) is not None:
-        more = say(
-            "These are the first {count} comparisons; the table has them all.", count=len(shown)
-        )
-        caption = paragraph(caption, more)
-    if not analysis.classes:
-        axis = say("Change in {outcome}", outcome=column_with_unit(analysis.settings.outcome))
-        return [
-            Chart(charts.forest(names, values, axis, ratios=False), caption, say("Coefficients"))
-        ]
-    figure = charts.forest(names, values, term("odds_ratio"), ratios=True)
-    lead = say(
-        "An odds ratio says how many times larger the odds are than at the reference level, or "
-        "after that much more: right of 1 is more likely, left of it less."
-    )
-    if (np.abs(np.log(values)) > np.log(charts.WIDEST_RATIO)).any():
-        beyond = say("What lies beyond the axis is drawn at its end; the table has the figures.")
-        caption = paragraph(caption, beyond)
-    title = say(
-        "Odds of {event} rather than {baseline}",
-        event=phrases.event(analysis, output),
-        baseline=phrases.class_name(analysis, 0),
-    )
-    return [Chart(figure, paragraph(lead, caption), title)]
-
-
-def curve(analysis: Analysis, name: str, output: int) -> list[Block]:
-    title, fitted = phrases.predicted(analysis, output), analysis.effects.curve(name)
-    figure = charts.curve(
-        name, fitted, analysis.observed(name), output, title, bool(analysis.classes)
-    )
-    guide = say(
-        "The model's average prediction if every {row} had that value of {column}, with its 95% "
-        "interval.",
-        column=quoted_column(name),
-    )
-    return [Chart(figure, paragraph(guide, phrases.DIAMONDS), column(name))]

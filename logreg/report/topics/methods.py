@@ -14,7 +14,7 @@ from logreg.design.terms import Bend, Interaction
 from logreg.design.variables import Category, Variable
 from logreg.messages import paragraph, say, say_count
 from logreg.report.blocks import Block, Text
-from logreg.report.topics import phrases
+from logreg.report.topics import phrases, study
 from logreg.report.topics.preparation import choice_of_rows
 from logreg.wording import (
     listed,
@@ -45,7 +45,33 @@ def _model(analysis: Analysis) -> Iterator[str]:
         yield say("We modelled {outcome} by linear regression.", outcome=outcome)
         return
     baseline, event = (quoted(phrases.class_name(analysis, at)) for at in (0, 1))
-    if count == 2:
+    design = analysis.cases.study
+    if design.sets:
+        yield say(
+            "We modelled {outcome} ({event} against {baseline}) by conditional logistic "
+            "regression, within the matched sets of {sets}.",
+            outcome=outcome,
+            event=event,
+            baseline=baseline,
+            sets=quoted_column(design.sets),
+        )
+    elif design.trials:
+        yield say(
+            "We modelled {outcome} out of {trials} ({event} against {baseline} for each trial) by "
+            "binomial logistic regression.",
+            outcome=outcome,
+            trials=quoted_column(design.trials),
+            event=event,
+            baseline=baseline,
+        )
+    elif analysis.is_ordered:
+        yield say(
+            "We modelled {outcome} ({order}) by proportional-odds logistic regression, so that an "
+            "odds ratio above 1 means a higher class.",
+            outcome=outcome,
+            order=study.order(analysis),
+        )
+    elif count == 2:
         yield say(
             "We modelled {outcome} ({event} against {baseline}) by binary logistic regression.",
             outcome=outcome,
@@ -144,9 +170,10 @@ def _incomplete(analysis: Analysis) -> str:
             "analysis).",
             **figures,
         )
-    if analysis.cases.study.weights:
+    if needed := analysis.cases.study.needed:
         return say(
-            "We excluded {lost:,} of {offered} ({share}) for a missing outcome or row count.",
+            "We excluded {lost:,} of {offered} ({share}) for a missing outcome or {columns}.",
+            columns=named_columns(needed, last="or"),
             **figures,
         )
     return say("We excluded {lost:,} of {offered} ({share}) for a missing outcome.", **figures)
@@ -154,7 +181,13 @@ def _incomplete(analysis: Analysis) -> str:
 
 def _included(analysis: Analysis) -> str:
     cases, used = analysis.cases, phrases.row_count(analysis.rows_used)
-    if cases.weights is not None:
+    if cases.study.sets:
+        used = say("{used} in {sets}", used=used, sets=study.matched_sets(analysis))
+    elif cases.study.trials:
+        used = say(
+            "{cases:,.0f} trials in {used:,} rows", cases=cases.count, used=analysis.rows_used
+        )
+    elif cases.study.weights:
         used = say(
             "{used:,} rows, frequency-weighted to {count:,.0f} observations",
             used=analysis.rows_used,
@@ -163,6 +196,14 @@ def _included(analysis: Analysis) -> str:
     if analysis.event is None:
         return say("The analysis included {used}.", used=used)
     events = cases.class_counts[1]
+    if cases.study.survey_weights:
+        return say_count(
+            "The analysis included {used}, with {count} event (weighted, {share}).",
+            "The analysis included {used}, with {count} events (weighted, {share}).",
+            events,
+            used=used,
+            share=percent(cases.class_shares[1]),
+        )
     return say_count(
         "The analysis included {used}, with {count} event ({share}).",
         "The analysis included {used}, with {count} events ({share}).",
@@ -213,6 +254,13 @@ def _rows(analysis: Analysis) -> Iterator[str]:
             lost=phrases.row_count(sum(lone.values())),
             columns=named_columns(lone, MOST_NAMED, "or"),
         )
+    if sets := account.one_sided[0]:
+        yield say_count(
+            "We excluded {count} set that lacked a case or a control ({lost}).",
+            "We excluded {count} sets that lacked a case or a control ({lost}).",
+            sets,
+            lost=phrases.row_count(account.one_sided[1]),
+        )
     yield _included(analysis)
 
 
@@ -229,6 +277,10 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
             "standardised numbers and an indicator for every level.",
             strength=phrases.strength(analysis),
         )
+    elif analysis.cases.study.sets:
+        yield say("Coefficients were estimated by the exact conditional likelihood.")
+    elif analysis.cases.study.survey_weights and analysis.method != "firth":
+        yield say("Coefficients were estimated by weighted (pseudo-) maximum likelihood.")
     else:
         yield {
             "mle": say("Coefficients were estimated by maximum likelihood."),
@@ -238,13 +290,7 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
 
 
 def _inference(analysis: Analysis) -> Iterator[str]:
-    cases = analysis.cases
-    if cases.groups is not None:
-        yield say(
-            "Standard errors are cluster-robust, for {count:,} clusters in {column}.",
-            count=cases.sampling.n_clusters,
-            column=quoted_column(cases.study.groups or ""),
-        )
+    yield from study.standard_errors(analysis)
     reported = say("odds ratios") if analysis.classes else say("coefficients")
     yield analysis.inference.describe(reported)
     if analysis.inference.has_p_values:
@@ -253,6 +299,8 @@ def _inference(analysis: Analysis) -> Iterator[str]:
             "multiple testing.",
             test=analysis.inference.test_name,
         )
+    if any(check.kind == "unequal_odds" and check.applies for check in analysis.checks):
+        yield say("Proportional odds were checked with a score test for each predictor.")
 
 
 def _validation(analysis: Analysis) -> Iterator[str]:
@@ -271,7 +319,14 @@ def _validation(analysis: Analysis) -> Iterator[str]:
         if analysis.classes
         else say("R² and the root mean squared error")
     )
-    if analysis.cases.groups is None:
+    if analysis.is_ordered:
+        measures = say("discrimination by the concordance index, and calibration for each class")
+    if not analysis.has_predictions:
+        yield say(
+            "Concordance within sets was estimated by {scheme}, with each set kept in one fold.",
+            scheme=scheme,
+        )
+    elif analysis.cases.sampling.n_clusters in (0, len(analysis.cases.rows)):
         yield say(
             "Performance was estimated by {scheme}: {measures}.", scheme=scheme, measures=measures
         )

@@ -1,6 +1,6 @@
 """The table of odds ratios; for a numeric outcome, of the same comparisons as differences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -32,12 +32,13 @@ HEADINGS = {
     "high": phrases.HIGH,
     "p_value": term("p_value"),
     "events": say("Events"),
+    "share": say("Weighted share"),
     "rows": ROWS,
     "unadjusted": term("unadjusted"),
     "unadjusted_low": say("Unadjusted low"),
     "unadjusted_high": say("Unadjusted high"),
 }
-Record = Mapping[str, Any]
+Record = dict[str, Any]
 
 
 def _figures(analysis: Analysis, row: Record) -> list[Cell]:
@@ -54,22 +55,24 @@ def _figures(analysis: Analysis, row: Record) -> list[Cell]:
     return [Num(ratio, style) for ratio in figures]
 
 
-def _of_class(analysis: Analysis, table: pd.DataFrame, output: int) -> list[Record]:
-    rows = table[table["class"] == analysis.classes[output]] if analysis.classes else table
-    return rows.to_dict("records")
+def _tallies(analysis: Analysis, name: str, output: int | None) -> dict[str, dict[str, Cell]]:
+    """What was observed at each level. Weighted events would be no count of anything."""
+    bins, tallies = analysis.observed(name), dict[str, dict[str, Cell]]()
+    for at, (code, rows) in enumerate(zip(bins.x, bins.rows, strict=True)):
+        tallies[code] = {"rows": Num(rows, "count")}
+        if output is not None and analysis.cases.study.survey_weights:
+            tallies[code]["share"] = Num(bins.means[output, at], "percent1")
+        elif output is not None:
+            tallies[code]["events"] = Num(round(rows * bins.means[output, at]), "count")
+    return tallies
 
 
 def _rows(
-    analysis: Analysis, name: str, adjusted: list[Record], output: int
+    analysis: Analysis, name: str, adjusted: list[Record], output: int | None
 ) -> Iterator[dict[str, Cell]]:
     """A predictor's rows, by heading. Under an interaction, the unadjusted ones stand apart."""
-    variable, counts = analysis.cases.variables[name], {}
-    if has_levels(variable) and analysis.classes:
-        bins = analysis.observed(name)
-        counts = {
-            code: {"events": Num(round(rows * share), "count"), "rows": Num(rows, "count")}
-            for code, rows, share in zip(bins.x, bins.rows, bins.means[output], strict=True)
-        }
+    variable = analysis.cases.variables[name]
+    counts = _tallies(analysis, name, output) if has_levels(variable) and analysis.classes else {}
 
     def change(row: Record) -> str:
         if row["level"] in counts:
@@ -82,7 +85,7 @@ def _rows(
             "estimate": say("reference")
         }
     if analysis.classes and name in analysis.ranked[:MOST_UNADJUSTED]:
-        for row in _of_class(analysis, analysis.unadjusted(name), output):
+        for row in phrases.of_class(analysis, analysis.unadjusted(name), output):
             rows[change(row), ""] = dict(zip(UNADJUSTED, _figures(analysis, row), strict=True))
     for row in adjusted:
         cells = rows.setdefault((change(row), phrases.given(analysis, row)), {})
@@ -106,8 +109,10 @@ def _bend_tests(analysis: Analysis) -> Iterator[str]:
             )
 
 
-def grid(analysis: Analysis, output: int) -> Grid:
-    by_name = groupby(_of_class(analysis, analysis.contrasts(), output), itemgetter("column"))
+def grid(analysis: Analysis, output: int | None) -> Grid:
+    by_name = groupby(
+        phrases.of_class(analysis, analysis.contrasts(), output), itemgetter("column")
+    )
     rows = [row for name, adjusted in by_name for row in _rows(analysis, name, [*adjusted], output)]
     keys = [key for key in HEADINGS if any(row.get(key) for row in rows)]
     cells = [[row.get(key, "") for key in keys] for row in rows]
@@ -115,12 +120,8 @@ def grid(analysis: Analysis, output: int) -> Grid:
     if "given" in keys:
         notes.append(say("A predictor in an interaction has a figure for each value of the other."))
     if analysis.classes:
-        headings = HEADINGS
-        title = say(
-            "Odds ratios of {event} rather than {baseline}",
-            event=phrases.event(analysis, output),
-            baseline=phrases.class_name(analysis, 0),
-        )
+        headings = HEADINGS | ({"rows": say("Trials")} if analysis.cases.study.trials else {})
+        title = say("Odds ratios of {event}", event=phrases.odds(analysis, output))
     else:
         headings = HEADINGS | {"estimate": say("Difference")}
         title = say("Differences in {outcome}", outcome=column_with_unit(analysis.settings.outcome))

@@ -94,6 +94,23 @@ def predicted(analysis: Analysis, output: int) -> str:
     return column_with_unit(analysis.settings.outcome)
 
 
+def odds(analysis: Analysis, output: int | None) -> str:
+    """What a set of odds ratios is about. `output` is one of `Analysis.compared`."""
+    if output is None:
+        return say("a higher {outcome}", outcome=column(analysis.settings.outcome))
+    return say(
+        "{event} rather than {baseline}",
+        event=event(analysis, output),
+        baseline=class_name(analysis, 0),
+    )
+
+
+def of_class(analysis: Analysis, table: pd.DataFrame, output: int | None) -> list[dict[str, Any]]:
+    """The rows of a table of coefficients or contrasts for one of `Analysis.compared`."""
+    rows = table if output is None else table[table["class"] == analysis.classes[output]]
+    return rows.to_dict("records")
+
+
 def outputs(analysis: Analysis) -> range:
     return worth_showing(analysis.classes)
 

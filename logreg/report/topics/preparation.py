@@ -17,7 +17,7 @@ from logreg.design.roles import ColumnRole
 from logreg.design.variables import Category, Variable
 from logreg.messages import amount, column, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Num, Text
-from logreg.report.topics import phrases
+from logreg.report.topics import phrases, study
 from logreg.report.topics.columns import receipt_line
 from logreg.tables import Table
 from logreg.wording import listed, value
@@ -70,7 +70,8 @@ def _shortened_labels(table: Table) -> list[Block]:
 def choice_of_rows(analysis: Analysis) -> str:
     """What a row had to meet: "age is at least 18 and n is not 0"."""
     rules = [rule.condition(name, column) for name, rule in analysis.settings.keep.items()]
-    if counter := analysis.cases.study.weights:
+    design = analysis.cases.study
+    if counter := design.weights or design.trials or design.survey_weights:
         rules.append(say("{column} is not 0", column=column(counter)))
     return listed(rules, 20)
 
@@ -87,6 +88,7 @@ def _rows(analysis: Analysis) -> list[list[Cell]]:
         say("Left out as the only {row} of their class"): len(account.rare_classes),
         say("Left out as the only {row} of their level"): sum(account.lone_levels.values()),
         say("Left out as the only subject of their level"): sum(account.lone_subjects.values()),
+        say("Left out with a set that lacks a case or a control"): account.one_sided[1],
     }
     steps = {
         say("In the table"): account.total,
@@ -111,6 +113,8 @@ def _column(analysis: Analysis, found: ColumnRole) -> list[Cell]:
             classes=named_levels(name, cases.classes[1:]),
             baseline=quoted_level(name, cases.classes[0]),
         )
+        if analysis.is_ordered:
+            against = say("In the order {order}.", order=study.order(analysis))
         use = paragraph(against, *_recoding(cases, cases.outcome))
     return [name, role, Num(found.profile.rows - found.profile.present, "count"), use]
 
@@ -140,7 +144,9 @@ def _predictor(analysis: Analysis, variable: Variable) -> str:
 def _lone_labels(cases: Cases, name: str) -> set[str]:
     """The file's labels that one row at most of the model has, and that could name someone."""
     codes, labels = cases.table.labels(name)
-    sizes = np.bincount(codes[cases.rows].astype(np.intp) + 1, cases.weights, len(labels) + 1)
+    sizes = np.bincount(
+        codes[cases.rows].astype(np.intp) + 1, cases.sampling.counts, len(labels) + 1
+    )
     return {label for label, size in zip(labels, sizes[1:], strict=True) if size <= 1}
 
 

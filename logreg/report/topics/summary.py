@@ -5,16 +5,20 @@ from logreg.analysis.checks.answers import Finding
 from logreg.design.labels import difference, named_levels, quoted_level
 from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Details, Figure, Figures, Notice, Num, Text
-from logreg.report.topics import phrases
+from logreg.report.topics import odds_sentences, phrases, study
 from logreg.wording import named_columns, number, percent, quoted, quoted_column
 
+RANKING = {
+    "auc": say("Ranking unseen {rows} (AUC)"),
+    "concordance": say("Ranking unseen {rows} (concordance)"),
+}
 RARE = 0.25
 MOST_CODES = 2  # A survey can have dozens, which would bury the other notes.
 
 
 def _rows_used(analysis: Analysis) -> str:
     cases, used = analysis.cases, phrases.row_count(analysis.rows_used)
-    if cases.weights is None:
+    if cases.sampling.counts is None:
         if analysis.rows_used == cases.account.total:
             return used
         return say(
@@ -22,6 +26,8 @@ def _rows_used(analysis: Analysis) -> str:
         )
     # Here a row is a line of the file, which stands for many cases.
     figures = {"used": analysis.rows_used, "total": cases.account.total, "cases": cases.count}
+    if cases.study.trials:
+        return say("{cases:,.0f} trials in {used:,} rows", **figures)
     if analysis.rows_used == cases.account.total:
         return say("{used:,} rows, which stand for {cases:,.0f} cases", **figures)
     return say("{used:,} of {total:,} rows, which stand for {cases:,.0f} cases", **figures)
@@ -33,6 +39,23 @@ def _modelled(analysis: Analysis) -> str:
         return say(
             "The model predicts {outcome}, a number. It is a linear regression on {used}.",
             outcome=quoted_column(outcome),
+            used=used,
+        )
+    if not analysis.has_predictions:
+        return say(
+            "The model compares each {row} where {event} with the others of its set. It is a "
+            "conditional logistic regression on {used}, in {sets}. It gives odds ratios but no "
+            "chances, because the study fixed how many cases each set has.",
+            event=quoted(phrases.event(analysis, 1)),
+            used=used,
+            sets=study.matched_sets(analysis),
+        )
+    if analysis.is_ordered:
+        return say(
+            "The model gives the chance of each step of {outcome}: {order}. It is an ordinal "
+            "logistic regression on {used}.",
+            outcome=quoted_column(outcome),
+            order=study.order(analysis),
             used=used,
         )
     if analysis.task == "multiclass":
@@ -73,11 +96,16 @@ def headline_figures(analysis: Analysis) -> Figures:
     """How well it predicts rows that it has not seen, each beside guessing."""
     if not analysis.classes:
         return Figures(_numeric_figures(analysis))
-    auc, span = phrases.score(analysis.validation.model.estimate("auc"))
-    counts, threshold = analysis.cases.class_counts, analysis.settings.threshold
-    shares = analysis.cases.class_shares
+    measure = next(iter(analysis.held_out))
+    score, span = phrases.score(analysis.validation.model.estimate(measure))
+    ranking = Figure(
+        RANKING[measure], score, say("{interval}; guessing gets 0.5", interval=span), measure
+    )
+    if not analysis.has_predictions:
+        return Figures([ranking])
+    shares, threshold = analysis.cases.class_shares, analysis.settings.threshold
     guess = {
-        "level": quoted(phrases.class_name(analysis, int(counts.argmax()))),
+        "level": quoted(phrases.class_name(analysis, int(shares.argmax()))),
         "share": percent(shares.max()),
     }
     guess_note = say("always guessing {level}: {share}", **guess)
@@ -87,10 +115,9 @@ def headline_figures(analysis: Analysis) -> Figures:
             threshold=percent(threshold),
             **guess,
         )
-    auc_note = say("{interval}; guessing gets 0.5", interval=span)
     accuracy = Num(analysis.held_out["accuracy"], "percent")
     figures = [
-        Figure(say("Ranking unseen {rows} (AUC)"), auc, auc_note, "auc"),
+        ranking,
         Figure(say("Unseen {rows} predicted right"), accuracy, guess_note, "accuracy"),
     ]
     if analysis.event and shares[1] < RARE:  # Here accuracy can hardly beat always guessing no.
@@ -101,12 +128,19 @@ def headline_figures(analysis: Analysis) -> Figures:
     return Figures(figures)
 
 
+def _has_clear_effect(analysis: Analysis, name: str) -> bool:
+    if odds_sentences.applies(analysis):
+        return odds_sentences.has_clear_comparison(analysis, name)
+    return any(
+        x.is_clear(at) for x in analysis.effects.of(name) for at in phrases.outputs(analysis)
+    )
+
+
 def _leaders(analysis: Analysis) -> str:
-    ranked, outputs = analysis.ranked, phrases.outputs(analysis)
     clear = [
         name
-        for name in ranked[:3]
-        if any(effect.is_clear(at) for effect in analysis.effects.of(name) for at in outputs)
+        for name in analysis.ranked[:3]
+        if _has_clear_effect(analysis, name)
         or (len(analysis.encoding.involving([name])) > 1 and phrases.is_linked(analysis, name))
     ]
     if len(clear) > 1:
@@ -119,7 +153,8 @@ def _leaders(analysis: Analysis) -> str:
 
 
 def answer(analysis: Analysis) -> list[Block]:
-    return [Text(paragraph(_modelled(analysis), _leaders(analysis))), headline_figures(analysis)]
+    text = paragraph(_modelled(analysis), study.in_answer(analysis), _leaders(analysis))
+    return [Text(text), headline_figures(analysis)]
 
 
 def _notice(finding: Finding, title: str = "") -> Notice:
@@ -147,7 +182,7 @@ def left_out(analysis: Analysis) -> list[Block]:
     return [
         Text(finding.message, aside=True, remedies=finding.remedies)
         for finding in analysis.findings
-        if finding.kind in ("costly_gaps", "telling_gaps")
+        if finding.kind in ("costly_gaps", "telling_gaps", "matched_on")
         or (finding.kind in ("redundant", "repeated_rows") and nested.intersection(finding.columns))
     ]
 
@@ -171,7 +206,7 @@ def notes(analysis: Analysis) -> list[Block]:
 def subject(analysis: Analysis) -> Text:
     """A reminder of what a page's figures are about."""
     what = quoted_column(analysis.settings.outcome)
-    if analysis.event:
+    if analysis.event and analysis.has_predictions:
         what = phrases.chance(analysis, 1)
     return Text(
         say(

@@ -1,0 +1,60 @@
+"""The study's design in words: for the answer, and for the methods paragraph."""
+
+from collections.abc import Iterator
+
+from logreg.analysis import Analysis
+from logreg.design.sampling import SurveySample
+from logreg.messages import say, say_count
+from logreg.report.topics import phrases
+from logreg.wording import listed, quoted_column
+
+
+def order(analysis: Analysis) -> str:
+    """As "low < middle < high"."""
+    return phrases.joined(" < ", phrases.class_names(analysis.settings.outcome, analysis.classes))
+
+
+def matched_sets(analysis: Analysis) -> str:
+    count = analysis.cases.sampling.n_clusters
+    return say_count("{count} matched set", "{count} matched sets", count)
+
+
+def survey_parts(analysis: Analysis) -> str:
+    study, parts = analysis.cases.study, []
+    if study.survey_weights:
+        parts.append(say("weights in {column}", column=quoted_column(study.survey_weights)))
+    if study.strata:
+        parts.append(say("strata in {column}", column=quoted_column(study.strata)))
+    if clusters := study.clusters or study.groups:
+        parts.append(say("clusters in {column}", column=quoted_column(clusters)))
+    return listed(parts)
+
+
+def in_answer(analysis: Analysis) -> str | None:
+    if not analysis.cases.study.is_survey:
+        return None
+    return say("Every figure allows for the survey's {parts}.", parts=survey_parts(analysis))
+
+
+def standard_errors(analysis: Analysis) -> Iterator[str]:
+    """For the methods paragraph."""
+    sampling, study = analysis.cases.sampling, analysis.cases.study
+    if isinstance(sampling, SurveySample):
+        yield say(
+            "The analysis allowed for the survey design ({parts}), with Taylor-linearised standard "
+            "errors on {df:,.0f} degrees of freedom and no finite-population correction.",
+            parts=survey_parts(analysis),
+            df=sampling.df(0),
+        )
+        if analysis.cases.account.used < analysis.cases.account.total:
+            yield say("Excluded {rows} stayed in the design, as in a subpopulation analysis.")
+        if (sampling.stratum_sizes == 1).any():
+            yield say("Strata with a single cluster were centred on the grand mean.")
+    elif study.groups:
+        yield say(
+            "Standard errors are cluster-robust, for {count:,} clusters in {column}.",
+            count=sampling.n_clusters,
+            column=quoted_column(study.groups),
+        )
+    elif not sampling.is_simple:
+        yield say("Standard errors are robust to overdispersion: each row's trials are a cluster.")
