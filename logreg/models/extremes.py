@@ -32,7 +32,7 @@ def usual_units(matrix: Matrix) -> np.ndarray:
 def lost_to_rounding(objective: Objective, kept: np.ndarray, references: np.ndarray) -> int | None:
     """A column that was dropped as a mix of the kept ones, but is so only in far-out rows."""
     matrix, weights = objective.matrix, objective.weights
-    if len(kept) + len(references) >= matrix.width:
+    if len(kept) + len(references) >= matrix.width or not objective.rows_are_independent:
         return None
     rows = np.arange(matrix.rows) if weights is None else np.flatnonzero(weights)
     columns = matrix.take(spaced(rows)).dense()

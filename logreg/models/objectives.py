@@ -90,6 +90,7 @@ class Objective(ABC):
     weights: np.ndarray | None = None
     penalty: np.ndarray | None = None  # λ for each column
     equations: int = 1
+    rows_are_independent: ClassVar[bool] = True  # So that a sample of them stands for all.
 
     @property
     def index(self) -> ParameterIndex:
@@ -210,8 +211,6 @@ class RowWise(Objective):
 
 class Likelihood(Objective):
     """Of classes, which `target` numbers from 0 to `equations`. It may have no maximum."""
-
-    rows_are_independent: ClassVar[bool] = True
 
     def class_counts(self) -> np.ndarray:
         return np.bincount(self.target, self.weights, self.equations + 1)
