@@ -16,6 +16,7 @@ from logreg.analysis.checks import (
     leakage,
     outliers,
     proportional_odds,
+    purpose,
     shape,
     stability,
     study,
@@ -53,6 +54,7 @@ from logreg.tables import Table
 from logreg.wording import listed
 
 SEVERITIES = ("problem", "warning", "note")
+LINKED = 0.01  # The p-value of all predictors together, under which they are clearly no noise.
 
 
 @numerics()
@@ -334,8 +336,18 @@ class Analysis:
 
     @property
     @once
-    @numerics()
     def checks(self) -> list[Check]:
+        found = self._run_checks()
+        return [replace(x, finding=self._for_purpose(x.finding)) if x.finding else x for x in found]
+
+    def _for_purpose(self, finding: Finding) -> Finding:
+        def shows_a_link() -> bool:
+            return self.model_test is not None and self.model_test.p_value < LINKED
+
+        return purpose.for_purpose(finding, self.fitted, shows_a_link)
+
+    @numerics()
+    def _run_checks(self) -> list[Check]:
         fitted, validation, probe = self.fitted, self.validation, shape.Probe(self.fitted)
         table, family = self.cases.table, fitted.family
         together(
@@ -379,7 +391,7 @@ class Analysis:
         found = [check.finding for check in self.checks if check.finding]
         found += independence.duplicate_findings(self.fitted, self.table)
         found += study.findings(self.fitted)
-        found += exclusions.preparation_findings(self.fitted)
+        found += map(self._for_purpose, exclusions.preparation_findings(self.fitted))
         return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
 
     @property

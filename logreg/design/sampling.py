@@ -12,7 +12,7 @@ from logreg.models.algebra import Cholesky
 from logreg.models.families import Family
 from logreg.models.objectives import Objective
 
-CHUNK_CELLS = 2**21
+CHUNK_CELLS, FEWEST_ROWS = 2**17, 1000
 
 Scores = Callable[[np.ndarray], np.ndarray]  # From some rows, their weighted scores: (size, rows).
 
@@ -84,7 +84,7 @@ class Sampling:
         assert self.clusters is not None
         order = np.argsort(self.clusters, kind="stable")
         starts = np.flatnonzero(np.diff(self.clusters[order], prepend=-1))
-        chunk_of = starts // max(CHUNK_CELLS // size, 1)
+        chunk_of = starts // max(CHUNK_CELLS // size, FEWEST_ROWS)
         chunks = np.split(starts, np.flatnonzero(np.diff(chunk_of)) + 1)
         for chunk, end in zip(chunks, [*(x[0] for x in chunks[1:]), self.n_rows], strict=True):
             totals = scores(order[chunk[0] : end])

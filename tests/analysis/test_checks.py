@@ -8,7 +8,11 @@ from logreg import analyze
 
 
 def alarms(analysis):
-    return {finding.kind: finding for finding in analysis.findings if finding.severity != "note"}
+    return {
+        finding.kind: finding
+        for finding in analysis.findings
+        if finding.severity != "note" or finding.is_waived
+    }
 
 
 def test_sound_models_seldom_raise_an_alarm():

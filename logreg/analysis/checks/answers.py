@@ -11,6 +11,7 @@ Severity = Literal["problem", "warning", "note"]
 class Remedy:
     label: str
     changes: Mapping[str, Any]  # For `Settings.but`.
+    is_safe: bool = False  # It keeps the rows, the predictors and the question.
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Finding:
     remedies: tuple[Remedy, ...] = ()
     private: str = ""  # What points to single rows, and so stays out of shared files.
     brief: str = ""  # A warning as a short clause, which the verdict lists.
+    is_waived: bool = False  # The check failed, but that does not matter for the model's purpose.
 
 
 @dataclass(frozen=True)

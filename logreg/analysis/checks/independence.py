@@ -90,6 +90,7 @@ def _as_subject(fitted: Fitted, name: str) -> Remedy | None:
     return fewer and Remedy(
         say("Treat {column} as the subject", column=quoted_column(name)),
         {**fewer.changes, "groups": name},
+        is_safe=name not in fitted.cases.variables,
     )
 
 

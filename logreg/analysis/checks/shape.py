@@ -195,6 +195,7 @@ def check_bends(probe: Probe) -> Check:
         Remedy(
             say("Let {columns} bend", columns=named_columns(free, 3)),
             {"splines": (*settings.splines, *free)},
+            is_safe=True,
         )
         if free
         else None,
@@ -236,6 +237,7 @@ def check_interactions(probe: Probe) -> Check:
             Remedy(
                 say("Add {interaction}", interaction=crossed(a, b)),
                 {"interactions": (*settings.interactions, (a, b))},
+                is_safe=True,
             )
             for a, b in real[:3]
             if not {a, b} & set(settings.splines)

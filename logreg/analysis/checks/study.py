@@ -86,7 +86,7 @@ def _check_dispersion(fitted: Fitted) -> Check:
         "warning",
         paragraph(varies, say("So the intervals are too narrow (overdispersion).")),
         (),
-        Remedy(say("Allow for it in the intervals"), {"overdispersed": True}),
+        Remedy(say("Allow for it in the intervals"), {"overdispersed": True}, is_safe=True),
         brief=say("the counts vary more than the intervals assume"),
     )
 

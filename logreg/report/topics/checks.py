@@ -19,6 +19,7 @@ SHORT = {
     "good": say("Yes."),
     "skipped": say("Not checked."),
 }
+WAIVED = say("No, but that matters little for this purpose.")
 GUIDES = {
     "no_signal": say("The longer the model's bar is than guessing's, the more it has learned."),
     "overfit": say("Bars of about the same length mean that what it learned carries over."),
@@ -85,9 +86,8 @@ def _answer(analysis: Analysis, check: Check) -> list[Block]:
 
 def _question(analysis: Analysis, check: Check) -> Details:
     status = check.finding.severity if check.finding else "good" if check.applies else "skipped"
-    return Details(
-        paragraph(check.question, SHORT[status]), partial(_answer, analysis, check), status
-    )
+    short = WAIVED if check.finding and check.finding.is_waived else SHORT[status]
+    return Details(paragraph(check.question, short), partial(_answer, analysis, check), status)
 
 
 def questions(analysis: Analysis) -> list[Block]:

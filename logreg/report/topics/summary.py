@@ -1,11 +1,12 @@
 """The answer, and whether to believe it."""
 
 from logreg.analysis import Analysis
-from logreg.analysis.checks.answers import Finding
 from logreg.design.labels import difference, named_levels, quoted_level
 from logreg.messages import paragraph, say
-from logreg.report.blocks import Block, Details, Figure, Figures, Notice, Num, Text
+from logreg.report.blocks import Block, Details, Figure, Figures, Num, Text
 from logreg.report.topics import odds_sentences, phrases, study
+from logreg.report.topics.verdict import notice
+from logreg.report.topics.verdict import verdict as verdict
 from logreg.wording import named_columns, number, percent, quoted, quoted_column
 
 RANKING = {
@@ -157,25 +158,6 @@ def answer(analysis: Analysis) -> list[Block]:
     return [Text(text), headline_figures(analysis)]
 
 
-def _notice(finding: Finding, title: str = "") -> Notice:
-    return Notice(finding.severity, finding.message, title, finding.remedies, finding.private)
-
-
-def verdict(analysis: Analysis) -> list[Block]:
-    """One line; but a problem is spelled out, with its remedy."""
-    problems = [x for x in analysis.findings if x.severity == "problem"]
-    cautions = [x.brief for x in analysis.findings if x.severity == "warning"]
-    if problems:
-        return [_notice(problems[0], say("Do not rely on this model yet."))]
-    if cautions:
-        listing = phrases.joined(say("; "), cautions)
-        text = say("{cautions}.", cautions=listing)
-        return [Notice("warning", text, say("Usable, with care:"))]
-    passed = sum(check.applies for check in analysis.checks)
-    text = say("None of {count} checks found a reason to worry.", count=passed)
-    return [Notice("good", text, say("Looks sound."))]
-
-
 def left_out(analysis: Analysis) -> list[Block]:
     """The notes that explain why a column that one would look for has no sentence."""
     nested = {x.name for x in analysis.cases.columns.values() if x.doubt == "nested"}
@@ -193,13 +175,13 @@ def notes(analysis: Analysis) -> list[Block]:
     rest = [finding for finding in analysis.findings if finding.kind not in checked]
     codes = [finding for finding in rest if finding.kind == "maybe_category"]
     if len(codes) <= MOST_CODES:
-        return list(map(_notice, rest))
+        return list(map(notice, rest))
     title = say(
         "{count:,} columns were read as quantities, though they could be codes", count=len(codes)
     )
     return [
-        *(_notice(finding) for finding in rest if finding.kind != "maybe_category"),
-        Details(title, lambda: list(map(_notice, codes)), "note"),
+        *(notice(finding) for finding in rest if finding.kind != "maybe_category"),
+        Details(title, lambda: list(map(notice, codes)), "note"),
     ]
 
 
