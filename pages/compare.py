@@ -7,7 +7,7 @@ from logreg.design.editing import with_bands
 from logreg.design.variables import Number
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
-from logreg.report.topics import comparison, summary
+from logreg.report.topics import comparison, comparison_views, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.model_settings import usual_cut
@@ -28,6 +28,10 @@ QUESTIONS = {
 settings = require_table(TITLE)
 st.title(markdown(TITLE), anchor=False)
 space, analysis = workspace(), require_analysis()
+
+if not analysis.has_predictions:
+    show(comparison.verdict(analysis), "verdict")
+    stop()
 
 if analysis.task == "numeric":
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -73,6 +77,12 @@ with st.container(horizontal=True, vertical_alignment="center", gap="large"):
 with headline:
     show([*comparison.verdict(analysis, strength), summary.subject(analysis)], "verdict")
 
+
+def chosen_output() -> int:
+    outputs = analysis.comparison.family.outputs
+    return outputs[0] if len(outputs) == 1 else class_picker(analysis.classes)
+
+
 tabs = {"curves": say("Curves and scores")}
 if analysis.classes:
     tabs |= {"predictions": say("Predictions"), "slopes": say("Slopes")}
@@ -81,7 +91,7 @@ if strength is not None:
 match tab(tabs | {"family": say("How they differ")}, "compare_tab"):
     case "curves":
         with st.container(horizontal=True):
-            first = comparison.usual_predictor(analysis)
+            first = comparison_views.usual_predictor(analysis)
             name = remembered(
                 st.selectbox,
                 say("Along"),
@@ -90,23 +100,23 @@ match tab(tabs | {"family": say("How they differ")}, "compare_tab"):
                 width=320,
                 **column_options(analysis.ranked),
             )
-            output = class_picker(analysis.classes)
-        show(comparison.curves(analysis, name, output, strength), "curves")
+            output = chosen_output()
+        show(comparison_views.curves(analysis, name, output, strength), "curves")
         show(comparison.measures(analysis, strength), "measures")
     case "predictions":
         show(
-            comparison.predictions(analysis, class_picker(analysis.classes), strength),
+            comparison_views.predictions(analysis, chosen_output(), strength),
             "predictions",
         )
     case "slopes":
-        show(comparison.slopes(analysis, class_picker(analysis.classes)), "slopes")
+        show(comparison_views.slopes(analysis, chosen_output()), "slopes")
     case "path":
         show(
-            comparison.ridge_path(analysis, class_picker(analysis.classes), strength or "cv"),
+            comparison_views.ridge_path(analysis, chosen_output(), strength or "cv"),
             "path",
         )
     case _:
-        show(comparison.family(), "family")
+        show(comparison_views.family(analysis.is_ordered), "family")
 
 with st.container(horizontal=True, gap="medium"):
     link("predict", say("Use the model"))

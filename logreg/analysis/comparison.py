@@ -1,19 +1,24 @@
 """Linear regression, plain and with L2, on the folds that judged the model.
 
-For classes, the linear target is a 0/1 indicator of each class.
+For classes, the linear target is a 0/1 indicator of each class; for ordered ones, their rank.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from logreg.analysis.contrasts import moves
 from logreg.analysis.effects import Effects
-from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Estimate, Scores
+from logreg.analysis.model import NO_CHANCES
+from logreg.analysis.observed import Bins, along
+from logreg.analysis.ranks import RANKS
+from logreg.analysis.scores import LINEAR_CLIP, LOWER_IS_BETTER, Entries, Estimate, Scores
 from logreg.analysis.validation import Validation
+from logreg.errors import DataError
 from logreg.memo import latest, once
 from logreg.messages import say
+from logreg.models.families import Family
 from logreg.models.fitting import NONE
 from logreg.models.least_squares import Moments
 from logreg.models.matrix import Matrix
@@ -24,6 +29,19 @@ from logreg.progress import checkpoint
 Strength = float | Literal["cv"]  # 0 is plain least squares.
 Judgement = Literal["first", "second", "equal", "unknown"]
 MATTERS = 0.05  # Of the smaller error.
+
+
+def judge(first: Scores, second: Scores, measure: str, gap: Estimate) -> Judgement:
+    """Which is better. They are equal only if the interval rules out any gap that matters."""
+    if (gap.low > 0 or gap.high < 0) and abs(gap.value) > 1e-12:
+        return "second" if (gap.value > 0) == (measure in LOWER_IS_BETTER) else "first"
+    matters = MATTERS * _errors(first, second, measure)[0] + 1e-12
+    return "equal" if max(-gap.low, gap.high) <= matters else "unknown"
+
+
+def _errors(first: Scores, second: Scores, measure: str) -> list[float]:
+    values = [scores.value(measure) for scores in (first, second)]
+    return sorted(value if measure in LOWER_IS_BETTER else 1 - value for value in values)
 
 
 class _SplitMoments(NamedTuple):
@@ -41,6 +59,44 @@ class Comparison:
     effects: Effects
 
     @property
+    def is_ranked(self) -> bool:
+        return self.validation.fitted.family.name == "ordinal"
+
+    @property
+    def family(self) -> Family:
+        """That of the outcome as linear regression takes it. Every `output` is one of its own."""
+        if not self.validation.fitted.family.has_predictions:
+            raise DataError(NO_CHANCES)
+        return RANKS if self.is_ranked else self.validation.fitted.family
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """What a chance, or a mean rank, must lie between."""
+        return (1, self.validation.fitted.family.n_outputs) if self.is_ranked else (0, 1)
+
+    def rescaled(self, predictions: np.ndarray) -> np.ndarray:
+        """The model's predictions, or changes in them, as the outputs of `family`."""
+        return RANKS.of_chances(predictions) if self.is_ranked else predictions
+
+    @once
+    def _entries(self) -> Entries:
+        entries = self.validation.entries
+        return (
+            replace(entries, family=RANKS, target=entries.target + 1) if self.is_ranked else entries
+        )
+
+    def _rescored(self, scores: Scores) -> Scores:
+        if not self.is_ranked:
+            return scores
+        return replace(scores, entries=self._entries(), values=self.rescaled(scores.values))
+
+    @once
+    @numerics()
+    def observed(self, name: str) -> Bins:
+        cases = self.validation.fitted.cases
+        return along(cases, name, self.rescaled(cases.observed()))
+
+    @property
     def grid(self) -> np.ndarray:
         """The values of λ on the ridge path, rising."""
         return strengths(self.validation.fitted.objective)[::-1]
@@ -49,12 +105,12 @@ class Comparison:
     def _targets(self) -> tuple[np.ndarray, np.ndarray]:
         """The outputs worth showing, centred; and their means."""
         cases = self.validation.fitted.cases
-        observed = cases.observed()[cases.family.outputs.start :]
+        observed = self.rescaled(cases.observed())[self.family.outputs.start :]
         means = observed.mean(axis=1, keepdims=True)
         return observed - means, means
 
     def _outputs(self, centred: np.ndarray) -> np.ndarray:
-        return self.validation.fitted.family.completed(centred + self._targets()[1])
+        return self.family.completed(centred + self._targets()[1])
 
     @once
     @numerics()
@@ -128,15 +184,21 @@ class Comparison:
             for at, split in enumerate(self._splits())
         ]
         return Scores(
-            self.validation.entries, self._outputs(np.concatenate(held, axis=1)), clip=LINEAR_CLIP
+            self._entries(), self._outputs(np.concatenate(held, axis=1)), clip=LINEAR_CLIP
         )
 
     @property
+    @once
+    def baseline(self) -> Scores:
+        return self._rescored(self.validation.baseline)
+
+    @property
+    @once
     def first(self) -> Scores:
         """The fitted model; or, where that is linear itself, plain linear regression."""
-        return (
-            self.scores(0.0) if self.validation.fitted.family.is_linear else self.validation.model
-        )
+        if self.validation.fitted.family.is_linear:
+            return self.scores(0.0)
+        return self._rescored(self.validation.model)
 
     @once
     @numerics()
@@ -144,33 +206,25 @@ class Comparison:
         """The first model minus the linear one of this strength."""
         return self.first.minus(self.scores(strength), measure)
 
-    def _errors(self, strength: Strength, measure: str) -> list[float]:
-        values = [scores.value(measure) for scores in (self.first, self.scores(strength))]
-        return sorted(value if measure in LOWER_IS_BETTER else 1 - value for value in values)
-
     def judge(self, strength: Strength, measure: str) -> Judgement:
-        """Which is better. They are equal only if the interval rules out any gap that matters."""
-        gap = self.difference(strength, measure)
-        if (gap.low > 0 or gap.high < 0) and abs(gap.value) > 1e-12:
-            return "second" if (gap.value > 0) == (measure in LOWER_IS_BETTER) else "first"
-        matters = MATTERS * self._errors(strength, measure)[0] + 1e-12
-        return "equal" if max(-gap.low, gap.high) <= matters else "unknown"
+        return judge(self.first, self.scores(strength), measure, self.difference(strength, measure))
 
     def gain(self, strength: Strength, measure: str) -> float:
         """How much smaller the better model's error is, as a share of the other's."""
-        smaller, larger = self._errors(strength, measure)
+        smaller, larger = _errors(self.first, self.scores(strength), measure)
         return 1 - smaller / larger
 
     @once
     @numerics()
     def outside(self, output: int | None = None) -> tuple[float, float, float]:
-        """The shares of rows whose plain linear prediction is below 0, above 1, and either.
+        """The shares of rows whose plain linear prediction is below `bounds`, above, and either.
 
         For one class, or for any.
         """
         scores = self.scores(0.0)
         values = scores.values[scores.focus.start :] if output is None else scores.values[[output]]
-        below, above = values.min(axis=0) < -1e-9, values.max(axis=0) > 1 + 1e-9
+        least, most = self.bounds
+        below, above = values.min(axis=0) < least - 1e-9, values.max(axis=0) > most + 1e-9
         share = scores.entries.mean
         return share(below), share(above), share(below | above)
 

@@ -1,7 +1,7 @@
 """Charts of logistic beside linear regression."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -20,13 +20,43 @@ MARKS = ("circle", "square-open", "triangle-up", "x", "diamond-open", "star")
 SYMBOLS = {"solid": "circle", "dash": "square", "dot": "x"}
 
 
-def _zones(low: float, high: float, axis: str, below: float, above: float) -> dict[str, Any]:
-    """Shade what lies below 0 and above 1 on an axis, with the share of rows that land there."""
+class Possible(NamedTuple):
+    """The ends of what can be predicted, and the shares of linear predictions beyond each."""
+
+    least: int
+    most: int
+    below: float
+    above: float
+
+    @property
+    def is_chance(self) -> bool:
+        return self.most == 1
+
+    def span(self, values: np.ndarray) -> list[float]:
+        """Of an axis that shows these values, with room to label both zones."""
+        width = self.most - self.least
+        return [
+            min(values.min() - 0.02 * width, self.least - 0.14 * width),
+            max(values.max() + 0.02 * width, self.most + 0.14 * width),
+        ]
+
+
+def _zones(low: float, high: float, axis: str, possible: Possible) -> dict[str, Any]:
+    """Shade what is impossible on an axis, with the share of rows that land there."""
+    least, most, below, above = possible
     other = "x" if axis == "y" else "y"
     shapes, notes = [], []
     for start, end, text in (
-        (low, 0, say("Linear predictions below 0: {share}", share=percent(below))),
-        (1, high, say("Linear predictions above 1: {share}", share=percent(above))),
+        (
+            low,
+            least,
+            say("Linear predictions below {end}: {share}", end=least, share=percent(below)),
+        ),
+        (
+            most,
+            high,
+            say("Linear predictions above {end}: {share}", end=most, share=percent(above)),
+        ),
     ):
         span = {
             f"{axis}0": start,
@@ -68,9 +98,8 @@ def fitted_curves(
     observed: Bins,
     output: int,
     title: str,
-    outside: Sequence[float] | None,
+    possible: Possible | None,
 ) -> go.Figure:
-    """`outside` holds the shares of linear predictions below 0 and above 1, if y is a chance."""
     if levels := effects.levels_of(x):
         traces = [
             theme.dots(
@@ -85,28 +114,27 @@ def fitted_curves(
         ]
     else:
         traces = [theme.line(x, y, *series) for series, y in curves.items()]
-    if outside is None:
+    if possible is None:
         return effects.along(name, levels, observed, output, traces, theme.axis(title))
-    reach = np.concatenate(list(curves.values()))
-    low, high = min(reach.min() - 0.02, -0.14), max(reach.max() + 0.02, 1.14)
-    y = theme.axis(title, percent=True, range=[low, high])
+    low, high = possible.span(np.concatenate(list(curves.values())))
+    y = theme.axis(title, possible.is_chance, range=[low, high])
     return effects.along(
-        name, levels, observed, output, traces, y, height=380, **_zones(low, high, "y", *outside)
+        name, levels, observed, output, traces, y, height=380, **_zones(low, high, "y", possible)
     )
 
 
-def predictions(linear: np.ndarray, logistic: np.ndarray, outside: Sequence[float]) -> go.Figure:
-    low, high = min(linear.min() - 0.02, -0.14), max(linear.max() + 0.02, 1.14)
+def predictions(linear: np.ndarray, logistic: np.ndarray, possible: Possible) -> go.Figure:
+    low, high = possible.span(linear)
     traces = [
         theme.dots(linear, logistic, ROWS, theme.faint(OBSERVED, 0.5), 5),
-        theme.guide([0, 1], [0, 1], say("They agree")),
+        theme.guide(possible[:2], possible[:2], say("They agree")),
     ]
-    x = theme.axis(say("Linear prediction"), percent=True, range=[low, high])
+    x = theme.axis(say("Linear prediction"), possible.is_chance, range=[low, high])
     return theme.figure(
         traces,
         x,
-        theme.axis(say("Logistic prediction"), percent=True),
-        **_zones(low, high, "x", *outside),
+        theme.axis(say("Logistic prediction"), possible.is_chance),
+        **_zones(low, high, "x", possible),
     )
 
 

@@ -1,6 +1,7 @@
 """The few hundred rows that the lessons run on: made up, or reduced from the loaded table."""
 
 from dataclasses import dataclass
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,19 +71,32 @@ def example() -> Rows:
 def from_table(table: Table, settings: Settings) -> Rows:
     """Raises `DataError`, with the reason, if the lessons cannot run on this table."""
     cases = select_cases(table, settings)
+    if not cases.family.has_predictions:
+        raise DataError(
+            say("The lessons are about chances, and a matched study such as yours gives none.")
+        )
     if cases.count < FEWEST_ROWS:
         raise DataError(
             say("Your table has fewer than {fewest} usable {rows}.", fewest=FEWEST_ROWS)
         )
     two, three, splitting = _classes(cases)
-    chosen, sampling = _sample(two.codes, cases.weights)
+    chosen, sampling = _sample(two.codes, cases.sampling.counts)
     two = two.take(chosen)
     columns, leaving = _columns(cases, chosen, two.codes)
     if three is not None:
         three = three.take(chosen)
         three = three if len(np.unique(three.codes)) == 3 else None
-    about = paragraph(sampling, splitting, leaving)
+    about = paragraph(sampling, _design(cases), splitting, leaving)
     return Rows(about, settings.outcome, columns, two, three)
+
+
+def _design(cases: Cases) -> str | None:
+    if cases.study.survey_weights:
+        return say(
+            "The lessons do not use the survey's weights, so their figures describe these {rows} "
+            "and not the population."
+        )
+    return say("Each trial counts as one {row}.") if cases.study.trials else None
 
 
 def _classes(cases: Cases) -> tuple[Classes, Classes | None, str]:
@@ -98,13 +112,15 @@ def _classes(cases: Cases) -> tuple[Classes, Classes | None, str]:
             for cuts in ([middle], [low, high])
         )
         cut = amount(cases.outcome.column, value(middle))
-        if abs(np.average(two.codes, weights=cases.weights) - 0.5) > 0.15:
+        if abs(np.average(two.codes, weights=cases.sampling.counts) - 0.5) > 0.15:
             return two, three, say("{outcome} is split at {cut}.", outcome=outcome, cut=cut)
         return (
             two,
             three,
             say("{outcome} is split near its middle value, at {cut}.", outcome=outcome, cut=cut),
         )
+    if cases.family.name == "ordinal":
+        return _ordered_classes(cases, classes)
     by_size = np.argsort(-cases.class_counts, kind="stable")
     rank, names = np.argsort(by_size)[cases.target], [classes[at] for at in by_size]
     two = Classes((say("not {name}", name=names[0]), names[0]), (rank == 0).astype(int))
@@ -122,10 +138,39 @@ def _classes(cases: Cases) -> tuple[Classes, Classes | None, str]:
     )
 
 
+def _ordered_classes(cases: Cases, names: tuple[str, ...]) -> tuple[Classes, Classes, str]:
+    """Neighbouring classes are joined, into groups as near to equal in size as can be."""
+    below = np.cumsum(cases.class_counts)[:-1] / cases.count  # The share under each cut.
+
+    def grouped(*shares: float) -> Classes:
+        cuts = min(
+            combinations(range(1, len(names)), len(shares)),
+            key=lambda cuts: np.abs(below[np.subtract(cuts, 1)] - shares).sum(),
+        )
+        labels = tuple(
+            names[start]
+            if end - start == 1
+            else say("{low} to {high}", low=names[start], high=names[end - 1])
+            for start, end in pairwise([0, *cuts, len(names)])
+        )
+        return Classes(labels, np.digitize(cases.target, cuts))
+
+    two = grouped(1 / 2)
+    splitting = say(
+        "{outcome} is split into its lower classes, {lower}, and its higher ones, {higher}.",
+        outcome=quoted_column(cases.outcome.column),
+        lower=quoted(two.names[0]),
+        higher=quoted(two.names[1]),
+    )
+    return two, grouped(1 / 3, 2 / 3), splitting
+
+
 def _cuts(cases: Cases, shares: list[float]) -> list[float]:
     """Each leaves some rows below it, even where most rows have the lowest value."""
     second_lowest = cases.target[cases.target > cases.target.min()].min()
-    return np.maximum(quantiles(cases.target, shares, cases.weights), second_lowest).tolist()
+    return np.maximum(
+        quantiles(cases.target, shares, cases.sampling.counts), second_lowest
+    ).tolist()
 
 
 def _sample(codes: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, str]:

@@ -93,3 +93,30 @@ def test_a_separating_column_is_named_and_left_out():
 def test_an_unsuitable_table_is_refused_with_the_reason(x, reason):
     with pytest.raises(DataError, match=reason):
         reduced(x=x, y=np.arange(len(x)) % 2)
+
+
+def test_ordered_classes_are_joined_only_with_their_neighbours():
+    order = ["never", "rarely", "often", "always"]
+    rows = reduced({"order": order}, x=noise(100), y=np.repeat(order, [35, 10, 20, 35]))
+    assert rows.two.names == ("never to rarely", "often to always")
+    assert np.bincount(rows.two.codes).tolist() == [45, 55]
+    assert rows.three.names == ("never", "rarely to often", "always")
+    assert np.bincount(rows.three.codes).tolist() == [35, 30, 35]
+
+
+def test_a_surveys_rows_count_once_each_and_the_reader_is_told():
+    x, y = noise(80), np.resize(["no", "yes"], 80)
+    rows = reduced({"survey": {"weights": "w"}}, x=x, y=y, w=np.exp(noise(80, 1)))
+    assert pairs(rows, rows.two) == sorted(zip(x, y, strict=True))
+    assert "not the population" in rows.about
+
+
+def test_each_trial_is_a_row():
+    rows = reduced({"trials": "n"}, x=[0.5, 1.5, 2.5], y=[1, 6, 8], n=[10, 11, 10])
+    assert np.bincount(rows.two.codes).tolist() == [16, 15]
+    assert "Each trial" in rows.about
+
+
+def test_a_matched_study_is_refused_with_the_reason():
+    with pytest.raises(DataError, match="matched study"):
+        reduced({"matched": "pair"}, x=noise(60), y=np.arange(60) % 2, pair=np.arange(60) // 2)
