@@ -19,32 +19,43 @@ analysis = require_analysis()
 with st.container():
     show([*summary.verdict(analysis), summary.subject(analysis)], "verdict")
 
-details = {"residuals": say("Residuals")}
-if analysis.classes:
+if not analysis.has_predictions:
+    details = {"sets": say("Ranking within sets")}
+elif not analysis.classes:
+    details = {"residuals": say("Residuals"), "measures": say("All measures")}
+else:
     details = {
         "decisions": say("Threshold") if analysis.event else say("Confusion"),
-        "ranking": say("ROC and lift"),
+        "ranking": say("Ranking") if analysis.is_ordered else say("ROC and lift"),
         "calibration": say("Calibration"),
+        "measures": say("All measures"),
     }
-match tab({"checks": say("Checks"), **details, "measures": say("All measures")}, "diagnostics_tab"):
+opened = tab({"checks": say("Checks"), **details}, "diagnostics_tab")
+found = performance.held_out(analysis)
+match opened:
     case "checks":
         with st.container(gap="xsmall"):
             show(checks.questions(analysis), "check")
         show(summary.notes(analysis), "note")
+    case "sets":
+        show(performance.within_sets(analysis), "sets")
     case "decisions":
         if analysis.event:
             threshold_controls(analysis)
-        show(performance.held_out_decisions(analysis), "decisions")
+        show(performance.at_threshold(found), "decisions")
     case "ranking":
-        show(performance.ranking(analysis) + performance.gains(analysis), "ranking")
+        show(performance.ranking(found) + performance.gains(found), "ranking")
     case "calibration":
-        show(performance.calibration(analysis), "calibration")
+        show(performance.calibration(found), "calibration")
     case "residuals":
         show([summary.headline_figures(analysis), *performance.residuals(analysis)], "residuals")
     case _:
         show(performance.measures(analysis), "measures")
+if opened != "checks":
+    show(performance.weighting(found.scores), "weighting")
 
 with st.container(horizontal=True, gap="medium"):
-    link("compare", say("Compare with linear regression"))
-    link("predict", say("Use the model"))
+    if analysis.has_predictions:
+        link("compare", say("Compare with linear regression"))
+        link("predict", say("Use the model"))
     link("share", say("Share the result"))

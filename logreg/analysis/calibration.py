@@ -1,22 +1,27 @@
 """Whether predicted probabilities come true as often as they say."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
 
-from logreg.analysis.inference.wald import Test, wald_test
-from logreg.analysis.observed import Bins
-from logreg.analysis.scores import Scores
+from logreg.analysis.inference.wald import Test, margin_of_error, wald_test
+from logreg.analysis.observed import Bins, binned
+from logreg.analysis.scores import Entries, Estimate, Scores
+from logreg.design.sampling import Sampling
 from logreg.design.terms import KNOT_SHARES, natural_spline
 from logreg.design.variables import quantiles
+from logreg.memo import once
 from logreg.metrics import Ranking
 from logreg.models.matrix import Matrix
 from logreg.models.newton import newton
 from logreg.models.objectives import Plane, Softmax
+from logreg.numerics import numerics
 
 FINE_BINS = 2000
-TAME = 1e-3  # A penalty that only keeps a perfect prediction's slope finite.
+TAME = 1e-3  # A penalty that only keeps a perfect prediction's curve finite.
+FAINT = 1e-6  # The same for a slope, which is reported.
 
 
 def pooled(ranking: Ranking, bins: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -33,22 +38,89 @@ def pooled(ranking: Ranking, bins: int) -> tuple[np.ndarray, np.ndarray, np.ndar
 
 
 def reliability(scores: Scores, output: int) -> Bins:
-    """Observed rates against mean predictions, in up to ten bins."""
-    bins = int(np.clip(scores.entries.count // 20, 2, 10))
-    predicted, events, rows = pooled(scores.ranking(output), bins)
-    return Bins(predicted, rows, (events / rows)[None])
+    """Observed rates, or means, against mean predictions, in about ten bins."""
+    entries = scores.entries
+    bins = int(np.clip(entries.count // 20, 2, 10))
+    if entries.family.has_odds_ratios and not entries.is_weighted:
+        predicted, events, rows = pooled(scores.ranking(output), bins)
+        return Bins(predicted, rows, (events / rows)[None])
+    sampling = Sampling(len(entries.rows), entries.cases, case_weights=entries.weights)
+    observed = entries.family.observed(entries.target)[[output]]
+    return binned(scores.values[output], observed, sampling, max(bins, 3))
 
 
 def _log_odds(probabilities: np.ndarray) -> np.ndarray:
     return logit(probabilities.clip(1e-10, 1 - 1e-10))
 
 
-@dataclass(frozen=True)
+class CalibrationLine(NamedTuple):
+    """The outcome regressed on the predicted log-odds, or on the predicted number."""
+
+    expected: float  # The mean prediction.
+    observed: float
+    slope: Estimate  # 1 is ideal; below 1, the predictions are too bold.
+    intercept: Estimate  # With the slope held at 1. Below 0, they are too high on the whole.
+
+
+@once
+@numerics()
+def calibration_line(scores: Scores, output: int) -> CalibrationLine:
+    entries, predicted = scores.entries, scores.values[output]
+    y = entries.family.observed(entries.target)[output].astype(float)
+    weights = np.ones(len(y)) if entries.weights is None else entries.weights
+    if is_chance := entries.family.has_odds_ratios:
+        x, ideal = _log_odds(predicted), np.array([0.0, 1.0])
+        line = Softmax(Matrix([x[None]], len(x)), y.astype(np.int8), weights).penalised(FAINT)
+        start, slope = newton(line, ideal).theta
+        (shift,) = newton(Plane(line, ideal, np.eye(2)[:, :1]), np.zeros(1)).theta
+        shifted, sloped = expit(x + shift), expit(start + slope * x)
+    else:
+        x, shift = predicted - entries.mean(predicted), entries.mean(y - predicted)
+        slope = entries.mean(x * (y - entries.mean(y))) / max(entries.mean(x * x), 1e-300)
+        shifted, sloped = predicted + shift, entries.mean(y) + slope * x
+
+    def estimate(value: float, fitted: np.ndarray, column: np.ndarray | None) -> Estimate:
+        """Of the coefficient of `column` beside an intercept, or of an intercept alone."""
+        curvature = weights * np.maximum(fitted * (1 - fitted), 1e-300) if is_chance else weights
+        alone = 1.0 if column is None else column - np.average(column, weights=curvature)
+        information, errors = max(float((curvature * alone**2).sum()), 1e-150), y - fitted
+        if not entries.sampling.is_simple:
+            variance, df = _variance_of_total(entries, weights * errors * alone), entries.df
+        elif is_chance:
+            variance, df = information, np.inf
+        else:
+            df = max(entries.count - (1 if column is None else 2), 1)
+            variance = information * (weights @ errors**2) / df
+        margin = margin_of_error(variance**0.5 / information, df)
+        return Estimate(*map(float, (value, value - margin, value + margin)))
+
+    return CalibrationLine(
+        entries.mean(predicted),
+        entries.mean(y),
+        estimate(slope, sloped, x),
+        estimate(shift, shifted, None),
+    )
+
+
+def _variance_of_total(entries: Entries, terms: np.ndarray) -> float:
+    by_row = np.bincount(entries.rows, terms, entries.sampling.n_rows)[None]
+    return max(entries.sampling.variance_of_total(lambda rows: by_row[:, rows], 1).item(), 0.0)
+
+
+@dataclass(frozen=True, eq=False)
 class Calibration:
-    slope: float  # 1 is ideal; below 1, the predictions are too bold.
-    intercept: float  # 0 is ideal; below 0, they are too high on the whole.
+    scores: Scores
+    output: int
     gap: float  # The mean distance from the predictions to a smooth curve of what happened.
     test: Test
+
+    @property
+    def slope(self) -> float:
+        return calibration_line(self.scores, self.output).slope.value
+
+    @property
+    def intercept(self) -> float:
+        return calibration_line(self.scores, self.output).intercept.value
 
     @classmethod
     def of(cls, scores: Scores, output: int) -> "Calibration":
@@ -62,9 +134,7 @@ class Calibration:
             return Softmax(Matrix([x[None], natural_spline(x, knots)], len(x)), y, weights)
 
         curved = problem(x, y, weights).penalised(TAME)
-        straight, ideal = curved.select(np.arange(2)), np.eye(curved.size)[1]
-        slope = newton(straight, ideal[:2], tolerance=1e-9).theta[1]
-        shift = newton(Plane(straight, ideal[:2], np.eye(2)[:, :1]), np.zeros(1), tolerance=1e-9)
+        ideal = np.eye(curved.size)[1]
         run = newton(curved, ideal, tolerance=1e-9)
         gap = np.average(
             np.abs(expit(curved.matrix.times(run.theta[None])[0]) - expit(x)), weights=weights
@@ -80,4 +150,4 @@ class Calibration:
                 each_row, run.theta, run.hessian
             )
             test = wald_test(run.theta - ideal, covariance, entries.sampling.df(curved.size))
-        return cls(float(slope), float(shift.theta[0]), float(gap), test)
+        return cls(scores, output, float(gap), test)

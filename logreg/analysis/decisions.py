@@ -4,23 +4,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logreg.analysis.scores import Scores
+from logreg.analysis.proportions import proportion
+from logreg.analysis.scores import Estimate, Scores
+from logreg.memo import latest, once
 from logreg.metrics import Ranking, confusion_matrix
 from logreg.metrics.confusion import ratio
 
 
 def confusion(scores: Scores, threshold: float) -> np.ndarray:
-    """Rows by true class (down) and predicted class (across), as the repeats' rounded mean."""
-    if len(scores.values) == 2:
+    """Rows by true class (down) and predicted class (across), as the repeats' rounded mean.
+
+    Under survey weights, they are shares of the population instead.
+    """
+    labels, entries = range(len(scores.values)), scores.entries
+    if len(labels) == 2:
         ranking = scores.ranking(1)
         hits, false_alarms = ranking.at(threshold)
-        means = [[ranking.non_events - false_alarms, false_alarms], [ranking.events - hits, hits]]
-        return _whole(np.array(means))
-    labels, entries = range(len(scores.values)), scores.entries
-    decided = scores.decided(threshold)
-    return _whole(
-        confusion_matrix(entries.target, decided, labels=labels, sample_weight=entries.weights)
-    )
+        means = np.array(
+            [[ranking.non_events - false_alarms, false_alarms], [ranking.events - hits, hits]]
+        )
+    else:
+        decided = scores.decided(threshold)
+        means = confusion_matrix(
+            entries.target, decided, labels=labels, sample_weight=entries.weights
+        )
+    return means / means.sum() if entries.is_weighted else _whole(means)
 
 
 def _whole(means: np.ndarray) -> np.ndarray:
@@ -39,15 +47,34 @@ class Rates(NamedTuple):
     f1: np.ndarray
     accuracy: float
     guessing: float  # The accuracy of always naming the commonest class.
+    within_one: float  # Of ordered classes: the accuracy if a neighbour counts as right.
 
     @classmethod
     def of(cls, counts: np.ndarray) -> "Rates":
         actual, hits = counts.sum(axis=1), counts.diagonal()
         precision, recall = ratio(hits, counts.sum(axis=0)), ratio(hits, actual)
         f1 = ratio(2 * precision * recall, precision + recall)
+        total, near = actual.sum(), np.tril(np.triu(counts, -1), 1).sum()
         return cls(
-            actual, precision, recall, f1, hits.sum() / actual.sum(), actual.max() / actual.sum()
+            actual, precision, recall, f1, hits.sum() / total, actual.max() / total, near / total
         )
+
+
+class OperatingPoint(NamedTuple):
+    """Of two classes at one threshold. A share of no rows is NaN."""
+
+    sensitivity: Estimate
+    specificity: Estimate
+    ppv: Estimate
+    npv: Estimate
+    accuracy: Estimate
+
+
+@latest
+def operating_point(scores: Scores, threshold: float) -> OperatingPoint:
+    is_event, is_flagged = scores.entries.target == 1, scores.decided(threshold) == 1
+    groups = (is_event, ~is_event, is_flagged, ~is_flagged, np.ones_like(is_event))
+    return OperatingPoint(*(proportion(scores.entries, is_event == is_flagged, x) for x in groups))
 
 
 def threshold_for_costs(miss: float, false_alarm: float) -> float:
@@ -110,3 +137,8 @@ class Curves(NamedTuple):
     def hit_rate(self, flagged: float) -> float:
         """The precision when this share of the rows is flagged."""
         return self.lift(flagged) * self.base_rate
+
+
+@once
+def curves(scores: Scores, output: int) -> Curves:
+    return Curves.of(scores.ranking(output))

@@ -14,9 +14,9 @@ from logreg.analysis import model_file
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.scores import Entries, Scores
 from logreg.design.encoding import Encoding
+from logreg.design.outcomes import Outcomes, stated_study
 from logreg.design.replay import TOO_FAR, NewRows, excluded_rows, replay
-from logreg.design.sampling import Sampling
-from logreg.design.settings import AUTO, Settings
+from logreg.design.settings import Settings
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.files import write_whole
@@ -103,23 +103,17 @@ class Model:
     def judge(self, rows: Table) -> Scores | None:
         """How the model does on the rows that it is meant for, if enough have the outcome."""
         try:
-            truth = replay(rows, {self.outcome.column: self.outcome}, Settings(self.outcome.column))
+            truth = Outcomes.read(rows, self.outcome, stated_study(self.settings), self.settings)
+            new, predictions = self._scored(rows)
+            usable = truth.known & truth.counted & new.usable & ~self.excluded(rows)
+            if not usable.any():
+                return None
+            at, target, sampling = truth.sample(np.flatnonzero(usable), self.settings.overdispersed)
         except DataError:
             return None
-        new, predictions = self._scored(rows)
-        both = np.flatnonzero(truth.usable & new.usable & ~self.excluded(rows))
-        weights = None
-        counter = rows.weight_column if self.settings.weights == AUTO else self.settings.weights
-        if counter in rows.columns:
-            both = both[rows.numbers(counter)[both] > 0]
-            weights = rows.numbers(counter)[both]
-        target = truth.values[self.outcome.column][both]
         if len(np.unique(target)) < 2:
             return None
-        return Scores(
-            Entries.single(self.estimates.family, Sampling(len(both), weights), target),
-            predictions[:, both],
-        )
+        return Scores(Entries.single(self.estimates.family, sampling, target), predictions[:, at])
 
     @numerics()
     def explain(self, case: Mapping[str, str | float]) -> Explanation:

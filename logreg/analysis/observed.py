@@ -18,6 +18,10 @@ class Bins:
     rows: np.ndarray
     means: np.ndarray  # (series, bins)
 
+    @property
+    def shares(self) -> np.ndarray:
+        return self.rows / self.rows.sum()
+
     def shown(self) -> "Bins":
         enough = self.rows >= FEWEST_ROWS
         return Bins(self.x[enough], self.rows[enough], self.means[:, enough])

@@ -1,7 +1,7 @@
 """Measures of one model's predictions, with intervals, and paired differences between models."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from logreg.design.sampling import Sampling
 from logreg.memo import once
 from logreg.metrics import Ranking
 from logreg.metrics.pairs import concordant_pairs
-from logreg.models.families import Family
+from logreg.models.families import Family, family_for
 from logreg.models.splits import Split
 from logreg.numerics import numerics
 
@@ -65,8 +65,31 @@ class Entries:
         return self.sampling.n_cases
 
     @property
+    def is_ordered(self) -> bool:
+        return self.family.name == "ordinal"
+
+    @property
+    def is_weighted(self) -> bool:
+        """By a survey's weights, whose sums are no numbers of rows."""
+        return self.sampling.case_weights is not None
+
+    @property
+    def df(self) -> float:
+        """For Student's t, where the variance comes from clusters; infinite for the normal."""
+        return np.inf if self.sampling.is_simple else self.sampling.df(0)
+
+    @property
+    def cases(self) -> np.ndarray | None:
+        """Like `weights`, but whatever the survey weights."""
+        return np.full(len(self.rows), 1 / len(self.repeats)) if self.is_weighted else self.weights
+
+    def n_cases(self, among: np.ndarray) -> float:
+        return float(among.sum() if self.cases is None else self.cases[among].sum())
+
+    @property
     @once
     def class_counts(self) -> np.ndarray:
+        """Weighted."""
         return np.bincount(self.target, self.counts, self.family.n_outputs) / len(self.repeats)
 
     @property
@@ -85,7 +108,7 @@ class Entries:
         if weights is not None or self.sampling.clusters is not None:
             weighted = deviations if weights is None else deviations * weights
             deviations = np.bincount(self.rows, weighted) / np.bincount(self.rows, weights)
-        return margin_of_error(self.sampling.error_of_mean(deviations))
+        return margin_of_error(self.sampling.error_of_mean(deviations), self.df)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +123,14 @@ class Scores:
     @property
     def focus(self) -> range:
         return self.entries.family.outputs
+
+    @once
+    def at_least(self, rank: int) -> "Scores":
+        """Of ordered classes, as two: below this one, and from it up."""
+        target = (self.entries.target >= rank).view(np.int8)
+        chance = self.values[rank:].sum(axis=0).clip(0, 1)
+        entries = replace(self.entries, family=family_for(2), target=target)
+        return replace(self, entries=entries, values=np.stack([1 - chance, chance]))
 
     def _ranking(self, output: int, part: slice, weights: np.ndarray | None) -> Ranking:
         weights = None if weights is None else weights[part]

@@ -13,7 +13,7 @@ from logreg.charts.theme import MODEL, OBSERVED
 from logreg.design.labels import (
     ROWS,
 )
-from logreg.messages import say, say_count
+from logreg.messages import say
 
 
 class Series(NamedTuple):
@@ -101,28 +101,19 @@ def calibration(bins: Mapping[Series, Bins], is_chance: bool = True) -> go.Figur
     return theme.figure([*traces, theme.guide(ends, ends, say("Ideal"))], x, y)
 
 
-def _cell_hover(count: float, share: float) -> str:
-    return theme.literal(
-        say_count(
-            "{count} {row}: {share:.0%} of the class",
-            "{count} {rows}: {share:.0%} of the class",
-            count,
-            share=share,
-        )
-    )
-
-
-def confusion(counts: np.ndarray, classes: Sequence[str]) -> go.Figure:
+def confusion(counts: np.ndarray, classes: Sequence[str], are_shares: bool = False) -> go.Figure:
     """Shaded by each cell's share of its row."""
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
     hover = [
-        [_cell_hover(*cell) for cell in zip(*row, strict=True)]
-        for row in zip(counts, shares, strict=True)
+        [theme.literal(say("{share:.0%} of the class", share=share)) for share in row]
+        for row in shares
     ]
     cells = {
         "type": "heatmap",
         "z": shares,
-        "text": [[f"{count:,.0f}" for count in row] for row in counts],
+        "text": [
+            [format(count, ".1%" if are_shares else ",.0f") for count in row] for row in counts
+        ],
         "texttemplate": "%{text}",
         "colorscale": [[0, "#F2F6FA"], [1, "#1F6CA8"]],
         "zmin": 0,
@@ -138,6 +129,13 @@ def confusion(counts: np.ndarray, classes: Sequence[str]) -> go.Figure:
         theme.named_axis(classes, say("Really"), down=True),
     )
     return theme.figure([cells], x, y, max(260, theme.rows_height(len(classes)) + 40))
+
+
+def error_sizes(bins: Bins) -> go.Figure:
+    """As shares, which hold under any weights."""
+    trace = {"type": "bar", "x": bins.x, "y": bins.shares, "marker": {"color": OBSERVED}}
+    x, y = theme.axis(say("Residual")), theme.axis(say("Share"), percent=True)
+    return theme.figure([trace], x, y, bargap=0.05)
 
 
 def residuals(predicted: np.ndarray, errors: np.ndarray, means: Bins) -> go.Figure:

@@ -61,6 +61,8 @@ def _ask_capacity(count: int) -> None:
 def threshold_controls(analysis: Analysis) -> None:
     space, count = workspace(), int(analysis.cases.count)
     rate = analysis.cases.class_shares[1]
+    # Nobody works through a list of trials, or of the rows that stand for a population.
+    lists_rows = not (analysis.settings.trials or analysis.validation.entries.is_weighted)
     bound(
         st.slider,
         say("Threshold: flag each {row} from this predicted chance up"),
@@ -81,12 +83,13 @@ def threshold_controls(analysis: Analysis) -> None:
         )
         with st.popover(markdown(say("Set it from costs")), key="costs_panel", on_change="rerun"):
             _costs()
-        with st.popover(
-            markdown(say("I can act on N cases")), key="capacity_panel", on_change="rerun"
-        ):
-            _ask_capacity(count)
+        if lists_rows:
+            with st.popover(
+                markdown(say("I can act on N cases")), key="capacity_panel", on_change="rerun"
+            ):
+                _ask_capacity(count)
     with st.container():
-        if limit := space.view.get("capacity"):
+        if lists_rows and (limit := space.view.get("capacity")):
             capacity = _capacity(analysis, limit)
             if capacity.threshold == analysis.settings.threshold:
                 show(performance.capacity(capacity, limit), "capacity")

@@ -1,0 +1,107 @@
+"""How well the predictions put the rows in order."""
+
+from logreg.analysis.assessment import Assessment
+from logreg.analysis.decisions import Curves
+from logreg.analysis.scores import Scores
+from logreg.charts import performance as charts
+from logreg.charts.performance import Series
+from logreg.messages import say
+from logreg.report.blocks import Block, Cell, Chart, Grid, Row, Text
+from logreg.report.glossary import term
+from logreg.report.topics import phrases
+from logreg.report.topics.performance.wording import INTERVAL, series, side, unit_of, with_interval
+from logreg.wording import number, percent, quoted
+
+
+def _curves(found: Assessment) -> tuple[dict[Series, Curves], float | None]:
+    curves = {name: dichotomy.curves for name, dichotomy in series(found).items()}
+    return curves, found.settings.threshold if found.is_binary else None
+
+
+def in_order(scores: Scores, pair: str) -> Text:
+    """The headline measure, as the chance of ordering such a pair rightly."""
+    measure = scores.entries.family.measures[0]
+    estimate = scores.estimate(measure)
+    shown, span = phrases.score(estimate)
+    return Text(
+        say(
+            "Given {pair}, the model puts them in the right order {share} of the time. That is the "
+            "{measure}, {value} ({interval}); guessing gets 0.5.",
+            pair=pair,
+            share=percent(estimate.value),
+            measure=say("AUC") if measure == "auc" else say("concordance"),
+            value=str(shown),
+            interval=span,
+        )
+    )
+
+
+def _pair(found: Assessment) -> str:
+    if found.is_ordered:
+        return say("two {rows} with different outcomes")
+    if not found.is_binary:
+        return say("one {row} of a class and one of another")
+    event = quoted(side(found, found.dichotomies[0]))
+    return say("one {row} with {event} and one without", event=event, **unit_of(found.settings))
+
+
+def roc_chart(found: Assessment) -> Chart:
+    caption = say("Each point is a threshold. Nearer the top left is better.")
+    if found.is_ordered:
+        caption = say("Each curve cuts the scale in two. Nearer the top left is better.")
+    return Chart(charts.roc(*_curves(found)), caption, say("ROC curve"))
+
+
+def _each_cut(found: Assessment) -> Grid:
+    rows: list[list[Cell]] = [
+        [side(found, cut), *with_interval(cut.scores.estimate("auc"), "fixed2")]
+        for cut in found.dichotomies
+    ]
+    caption = say("How well the model tells each part of the scale from all that is below it.")
+    return Grid(say("At each cut"), [say("Outcome"), term("auc"), INTERVAL], rows, caption)
+
+
+def ranking(found: Assessment) -> list[Block]:
+    text = in_order(found.scores, _pair(found))
+    if found.is_ordered:
+        return [text, Row([roc_chart(found), _each_cut(found)])]
+    precision = Chart(
+        charts.precision_recall(*_curves(found)),
+        say("Catching more makes more flags wrong. Higher is better."),
+        say("Precision and recall"),
+    )
+    return [text, Row([roc_chart(found), precision])]
+
+
+def gains(found: Assessment) -> list[Block]:
+    """Nothing for an ordered outcome, which has no one class to look for."""
+    if found.is_ordered:
+        return []
+    (curves, threshold), unit = _curves(found), unit_of(found.settings)
+    blocks: list[Block] = []
+    if found.is_binary:
+        (event,) = found.dichotomies
+        text = say(
+            "The likeliest tenth of the {rows} holds {share} of those with {event}: {lift} times "
+            "as many as a random tenth.",
+            share=percent(event.curves.caught(0.1)),
+            event=quoted(side(found, event)),
+            lift=number(event.curves.lift(0.1), 2),
+            **unit,
+        )
+        blocks.append(Text(text))
+    both = [
+        Chart(
+            charts.gains(curves, threshold),
+            say("How many are caught by acting on the likeliest {rows} first.", **unit),
+            say("Gains"),
+        ),
+        Chart(
+            charts.lift(curves),
+            say(
+                "How many times more common it is among the flagged {rows} than among all.", **unit
+            ),
+            say("Lift"),
+        ),
+    ]
+    return [*blocks, Row(both)]
