@@ -149,6 +149,7 @@ class Bend(Term):
     @classmethod
     def learn(cls, variable: Number, values: np.ndarray, weights: np.ndarray | None) -> "Bend":
         """With fewer than three distinct values there is nothing to bend, and no columns."""
+        values = values if variable.limits is None else values.clip(*variable.limits)
         knots = np.unique(quantiles(values, KNOT_SHARES, weights))
         if len(knots) < 3:  # Most rows share a value: spread the knots over the distinct ones.
             knots = np.unique(quantiles(np.unique(values), KNOT_SHARES, None))

@@ -1,0 +1,141 @@
+"""An L2 penalty for each group, with the strengths under which the data are likeliest.
+
+A group's coordinates are taken to be normal about zero. Groups of one kind draw their variances
+from one inverse gamma distribution, so each borrows from the others while a strong one can still
+stand out. The variances maximise Laplace's approximation of the marginal likelihood, by MacKay's
+fixed-point updates on a quadratic model of the loss, which need no pass over the rows.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg.models.algebra import Cholesky
+from logreg.models.groups import Groups
+from logreg.models.newton import downhill, newton
+from logreg.models.objectives import Differentiable, Evaluation
+
+TAILS = 2.0  # The degrees of freedom of the Student's t that a lone coordinate then follows.
+FIRST_VARIANCE, LEAST_VARIANCE = 0.05, 1e-6  # Over the dispersion.
+MOST_VARIANCE = 25.0  # Of log-odds. It keeps a fit finite where the classes are separated.
+MOST_STEPS, UPDATES, SETTLED = 12, 6, 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Quadratic:
+    """A function plus a penalty of (x − centre) · stiffness · (x − centre) / 2 + pull · x."""
+
+    function: Differentiable
+    stiffness: np.ndarray
+    centre: np.ndarray | float = 0.0
+    pull: np.ndarray | float = 0.0
+
+    def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
+        return self.added_to(self.function.evaluate(theta, hessian), theta)
+
+    def added_to(self, bare: Evaluation, theta: np.ndarray) -> Evaluation:
+        spring = self.stiffness @ (shift := theta - self.centre)
+        return Evaluation(
+            bare.loss + float(shift @ (spring / 2 + self.pull)),
+            bare.gradient + spring + self.pull,
+            None if bare.hessian is None else bare.hessian + self.stiffness,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    groups: Groups
+    kinds: np.ndarray  # (n_groups,): codes from 0.
+    design_effects: np.ndarray  # (n_groups,): how many times less the rows tell than they seem to.
+    variances: np.ndarray  # (n_groups,)
+    u: np.ndarray
+    most_variance: float
+
+    @property
+    def strengths(self) -> np.ndarray:
+        """(n_coordinates,): each one's λ."""
+        return self.groups.spread(self.design_effects / self.variances)
+
+    @property
+    def penalised(self) -> Quadratic:
+        return Quadratic(self.groups.plane, np.diag(self.strengths))
+
+    def _mode(self, bare: Evaluation) -> tuple[np.ndarray, np.ndarray, float]:
+        """On the quadratic model about u: the mode, its covariance and the dispersion."""
+        assert bare.hessian is not None
+        strengths = self.strengths
+        covariance = Cholesky(bare.hessian + np.diag(strengths)).inverse()
+        gradient = bare.gradient + strengths * self.u
+        step = -covariance @ gradient
+        loss = bare.loss + (strengths @ self.u**2 + gradient @ step) / 2
+        dispersion = self.groups.objective.penalised(0.0).dispersion(max(loss, 1e-12 * bare.loss))
+        return self.u + step, covariance, max(dispersion, 1e-300)
+
+    def _updated(self, bare: Evaluation) -> tuple["Posterior", np.ndarray]:
+        """With new variances; and each group's degrees of freedom under the old."""
+        groups, kinds, variances = self.groups, self.kinds, self.variances
+        mode, covariance, dispersion = self._mode(bare)
+        dfs = groups.sums(1 - self.strengths * covariance.diagonal()).clip(1e-9)
+        squares = groups.sums(mode**2) / dispersion
+        typical = (np.bincount(kinds) / np.bincount(kinds, 1 / variances))[kinds]
+        growth = (np.bincount(kinds, squares / variances) / np.bincount(kinds, dfs))[kinds]
+        variances = (squares + TAILS * typical * growth) / (dfs + TAILS)
+        return replace(self, variances=variances.clip(LEAST_VARIANCE, self.most_variance)), dfs
+
+    def settled(self) -> tuple["Posterior", Evaluation]:
+        """Newton steps in turn with updates of the variances; and the bare loss where they end."""
+        posterior, plane = self, self.groups.plane
+        bare, before = plane.evaluate(self.u, True), np.full(self.groups.count, np.inf)
+        for _ in range(MOST_STEPS):
+            for _ in range(UPDATES):
+                posterior, dfs = posterior._updated(bare)
+                change, before = np.abs(dfs - before).sum(), dfs
+                if change < SETTLED:
+                    break
+            penalised, u = posterior.penalised, posterior.u
+            here, (mode, _, dispersion) = penalised.added_to(bare, u), posterior._mode(bare)
+            is_near = -here.gradient @ (mode - u) < SETTLED * dispersion
+            if (is_near and change < SETTLED) or not (
+                moved := downhill(penalised, u, mode - u, here, False)
+            ):
+                break
+            posterior = replace(posterior, u=u + moved[0])
+            bare = plane.evaluate(posterior.u, True)
+        return posterior, bare
+
+    def exact(self, bare: Evaluation) -> np.ndarray:
+        """The mode under these variances."""
+        guess = self.penalised.added_to(bare, self.u).hessian
+        tolerance = 1e-8 * self._mode(bare)[2]
+        return newton(
+            self.penalised, self.u, guess=guess, finish_exactly=False, tolerance=tolerance
+        ).theta
+
+    def supported(self, bare: Evaluation, needed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Which groups have the log Bayes factor that they need, and by how much they exceed it.
+
+        The weakest goes first and the rest are judged again, so that one of two twins stays.
+        """
+        mode, covariance, dispersion = self._mode(bare)
+        strengths, stays = self.strengths, np.ones(self.groups.count, bool)
+        members = {
+            at: np.flatnonzero(self.groups.owner == at) for at in np.flatnonzero(needed > -np.inf)
+        }
+        margins = np.full(self.groups.count, np.inf)
+        while members:
+            factors = {at: Cholesky(covariance[x[:, None], x]) for at, x in members.items()}
+            for at, x in members.items():
+                distance = (
+                    mode[x] @ factors[at].solve(mode[x]) / (dispersion * self.design_effects[at])
+                )
+                narrowing = factors[at].log_determinant() + np.log(strengths[x]).sum()
+                margins[at] = (distance + narrowing) / 2 - needed[at]
+            if margins[weakest := min(members, key=margins.__getitem__)] > 0:
+                break
+            stays[weakest], x = False, members.pop(weakest)
+            regression = factors[weakest].solve(covariance[x])
+            mode, covariance = (
+                mode - mode[x] @ regression,
+                covariance - covariance[:, x] @ regression,
+            )
+        return stays, margins

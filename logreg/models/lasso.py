@@ -1,0 +1,161 @@
+"""The L1 penalty on groups: λ × Σ size × the length of a group's coordinates.
+
+Each step minimises a quadratic model of the loss plus the penalty (proximal Newton), by accelerated
+proximal gradient on the groups that are in or want to be.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from logreg.memo import once
+from logreg.models.groups import Groups
+from logreg.models.objectives import Evaluation, Likelihood
+from logreg.models.splits import Split
+
+PER_DECADE, DECADES = 10, 4
+PATIENCE = 6  # The path ends this many steps after the held-out loss last fell by enough:
+ENOUGH = 1e-4  # this share of the loss with no predictor.
+EXACT, ROUGH = 1e-13, 1e-2  # What one more step may gain, in units of one case's loss.
+MOST_STEPS, MOST_ITERATIONS = 100, 3000
+
+
+class Solution(NamedTuple):
+    u: np.ndarray
+    at_u: Evaluation  # Of the loss alone. Its Hessian may be that of an earlier point.
+
+
+class Tuning(NamedTuple):
+    """Each array is (n_strengths,), from the strength that leaves no predictor downwards."""
+
+    strengths: np.ndarray
+    losses: np.ndarray  # Held out, for one case.
+    errors: np.ndarray  # Their standard errors, from the spread among the folds.
+
+    @property
+    def best(self) -> int:
+        return int(self.losses.argmin())
+
+    @property
+    def simplest(self) -> int:
+        """The strongest within one standard error of the best."""
+        return int((self.losses <= (self.losses + self.errors)[self.best]).argmax())
+
+
+@dataclass(frozen=True, eq=False)
+class Lasso:
+    groups: Groups
+    sizes: np.ndarray  # (n_groups,): the root of each one's number of directions.
+
+    def lengths(self, u: np.ndarray) -> np.ndarray:
+        return np.sqrt(self.groups.sums(u * u))
+
+    @once
+    def _empty(self) -> Solution:
+        u = self.groups.intercepts_only()
+        return Solution(u, self.groups.plane.evaluate(u, True))
+
+    @property
+    def largest(self) -> float:
+        """The least λ that leaves no group in."""
+        return float(np.max(self.lengths(self._empty().at_u.gradient) / self.sizes, initial=0))
+
+    @property
+    def grid(self) -> np.ndarray:
+        return self.largest * 10 ** -(np.arange(DECADES * PER_DECADE + 1) / PER_DECADE)
+
+    def _target(self, here: Solution, charges: np.ndarray, tolerance: float) -> np.ndarray:
+        """The minimum of the quadratic model plus the penalty, with these λ × size."""
+        u, (_, gradient, hessian) = here
+        assert hessian is not None
+        is_open = (self.lengths(u) > 0) | (self.lengths(gradient) > charges)
+        free = np.flatnonzero(self.groups.spread(is_open, True))
+        hessian, owner = hessian[free[:, None], free], self.groups.owner[free] + 1
+        # One step size for each group, small enough for all of them together.
+        curvatures = np.bincount(owner, hessian.diagonal())[owner] / np.bincount(owner)[owner]
+        roots = np.sqrt(curvatures + 1e-12 * curvatures.max())
+        scaled = hessian / np.outer(roots, roots)
+        rates = 1 / (min(np.abs(scaled).sum(axis=0).max(), np.linalg.norm(scaled)) * roots**2)
+        forward = np.eye(len(free)) - rates[:, None] * hessian
+        offset = rates * (hessian @ u[free] - gradient[free])
+        thresholds = rates * np.append(0, charges)[owner]
+        x = ahead = u[free]
+        since_restart = 0
+        for _ in range(MOST_ITERATIONS):
+            new = forward @ ahead + offset
+            new *= np.fmax(1 - thresholds / np.sqrt(np.bincount(owner, new * new))[owner], 0)
+            moved = new - x
+            pull, x = (new - ahead) / rates, new
+            if pull @ (new - ahead) < 1e-3 * tolerance:
+                break
+            since_restart = since_restart + 1 if pull @ moved > 0 else 0
+            ahead = new + since_restart / (since_restart + 3) * moved
+        target = np.zeros(len(u))
+        target[free] = x
+        return target
+
+    def solve(self, strength: float, here: Solution, precision: float = ROUGH) -> Solution:
+        plane, charges = self.groups.plane, strength * self.sizes
+        tolerance = precision * self._empty().at_u.loss / self.groups.objective.count
+        for steps in range(MOST_STEPS):
+            u, at_u = here
+            step = self._target(here, charges, tolerance) - u
+            penalty = charges @ self.lengths(u)
+            fall = at_u.gradient @ step + charges @ self.lengths(u + step) - penalty
+            is_last = -fall < tolerance
+            if is_last and precision >= ROUGH and steps:
+                break
+            for share in 0.5 ** np.arange(30):
+                there = plane.evaluate(u + share * step, steps > 0 and not is_last)
+                rise = there.loss + charges @ self.lengths(u + share * step) - at_u.loss - penalty
+                if rise <= 1e-4 * share * fall + 1e-12 * abs(at_u.loss):
+                    break
+            else:
+                break
+            hessian = at_u.hessian if there.hessian is None else there.hessian
+            here = Solution(u + share * step, there._replace(hessian=hessian))
+            if is_last:
+                break
+        return here
+
+    def path(self, strengths: Sequence[float] | np.ndarray) -> Iterator[Solution]:
+        """At falling strengths, each from the one before."""
+        here = self._empty()
+        for strength in strengths:
+            yield (here := self.solve(strength, here) if strength < self.largest else here)
+
+    def at(self, strength: float) -> np.ndarray:
+        """The exact u."""
+        *_, near = self.path([*self.grid[self.grid > strength][::3], strength])
+        return self.solve(strength, near, EXACT).u if strength < self.largest else near.u
+
+    def tuning(self, splits: list[Split]) -> Tuning:
+        """A fold bears the same penalty for each of its cases."""
+        objective, grid, folds = self.groups.objective, self.grid, []
+        for split in splits:
+            weights = split.training_weight(objective.weights, objective.matrix.rows)
+            training = replace(objective, weights=weights)
+            if not isinstance(training, Likelihood) or training.class_counts().all():
+                lasso = Lasso(replace(self.groups, objective=training), self.sizes)
+                held = replace(objective.take(split.rows), weights=split.counts)
+                folds.append((lasso.path(grid * training.count / objective.count), held))
+        if len(folds) < 2:  # With nothing to judge by, the strongest penalty is the safest.
+            return Tuning(grid[:2], np.zeros(2), np.zeros(2))
+        counts = np.array([held.count for _, held in folds])
+        losses, errors, last_gain = [], [], 0
+        for at in range(len(grid)):
+            thetas = [self.groups.basis @ next(path).u for path, _ in folds]
+            pairs = zip(folds, thetas, strict=True)
+            means = (
+                np.array([x.losses(x.raw_prediction(theta)) for (_, x), theta in pairs]) / counts
+            )
+            losses.append(np.average(means, weights=counts))
+            variance = np.average((means - losses[-1]) ** 2, weights=counts)
+            errors.append(np.sqrt(variance / (len(folds) - 1)))
+            if losses[-1] < losses[last_gain] - ENOUGH * losses[0]:
+                last_gain = at
+            if at - last_gain >= PATIENCE:
+                break
+        return Tuning(grid[: len(losses)], np.array(losses), np.array(errors))
