@@ -9,6 +9,7 @@ fixed-point updates on a quadratic model of the loss, which need no pass over th
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import lapack
 
 from logreg.models.algebra import Cholesky
 from logreg.models.groups import Groups
@@ -16,9 +17,11 @@ from logreg.models.newton import downhill, newton
 from logreg.models.objectives import Differentiable, Evaluation
 
 TAILS = 2.0  # The degrees of freedom of the Student's t that a lone coordinate then follows.
+DOUBT = 1.0  # Degrees of freedom that a kind must earn beyond chance, lest few rows fit noise.
 FIRST_VARIANCE, LEAST_VARIANCE = 0.05, 1e-6  # Over the dispersion.
 MOST_VARIANCE = 25.0  # Of log-odds. It keeps a fit finite where the classes are separated.
-MOST_STEPS, UPDATES, SETTLED = 12, 6, 0.1
+MOST_STEPS, UPDATES = 12, 6
+SETTLED = 0.01  # Of the degrees of freedom in use: a change that is too small to go on for.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,25 +63,28 @@ class Posterior:
     def penalised(self) -> Quadratic:
         return Quadratic(self.groups.plane, np.diag(self.strengths))
 
-    def _mode(self, bare: Evaluation) -> tuple[np.ndarray, np.ndarray, float]:
-        """On the quadratic model about u: the mode, its covariance and the dispersion."""
+    def _mode(self, bare: Evaluation) -> tuple[np.ndarray, Cholesky, float]:
+        """On the quadratic model about u: the mode, its precision and the dispersion."""
         assert bare.hessian is not None
         strengths = self.strengths
-        covariance = Cholesky(bare.hessian + np.diag(strengths)).inverse()
+        precision = Cholesky(bare.hessian + np.diag(strengths))
         gradient = bare.gradient + strengths * self.u
-        step = -covariance @ gradient
+        step = -precision.solve(gradient)
         loss = bare.loss + (strengths @ self.u**2 + gradient @ step) / 2
         dispersion = self.groups.objective.penalised(0.0).dispersion(max(loss, 1e-12 * bare.loss))
-        return self.u + step, covariance, max(dispersion, 1e-300)
+        return self.u + step, precision, max(dispersion, 1e-300)
 
     def _updated(self, bare: Evaluation) -> tuple["Posterior", np.ndarray]:
         """With new variances; and each group's degrees of freedom under the old."""
         groups, kinds, variances = self.groups, self.kinds, self.variances
-        mode, covariance, dispersion = self._mode(bare)
-        dfs = groups.sums(1 - self.strengths * covariance.diagonal()).clip(1e-9)
+        mode, precision, dispersion = self._mode(bare)
+        root = lapack.dtrtri(precision.root, lower=True)[0]  # Half the work of the whole inverse.
+        dfs = groups.sums(1 - self.strengths * np.einsum("ij,ij->j", root, root)).clip(1e-9)
         squares = groups.sums(mode**2) / dispersion
         typical = (np.bincount(kinds) / np.bincount(kinds, 1 / variances))[kinds]
-        growth = (np.bincount(kinds, squares / variances) / np.bincount(kinds, dfs))[kinds]
+        growth = (np.bincount(kinds, squares / variances) / (np.bincount(kinds, dfs) + DOUBT))[
+            kinds
+        ]
         variances = (squares + TAILS * typical * growth) / (dfs + TAILS)
         return replace(self, variances=variances.clip(LEAST_VARIANCE, self.most_variance)), dfs
 
@@ -89,13 +95,14 @@ class Posterior:
         for _ in range(MOST_STEPS):
             for _ in range(UPDATES):
                 posterior, dfs = posterior._updated(bare)
-                change, before = np.abs(dfs - before).sum(), dfs
-                if change < SETTLED:
+                slack = SETTLED * (dfs.sum() + 5)
+                is_steady, before = np.abs(dfs - before).sum() < slack, dfs
+                if is_steady:
                     break
             penalised, u = posterior.penalised, posterior.u
             here, (mode, _, dispersion) = penalised.added_to(bare, u), posterior._mode(bare)
-            is_near = -here.gradient @ (mode - u) < SETTLED * dispersion
-            if (is_near and change < SETTLED) or not (
+            is_near = -here.gradient @ (mode - u) < slack * dispersion
+            if (is_near and is_steady) or not (
                 moved := downhill(penalised, u, mode - u, here, False)
             ):
                 break
@@ -116,7 +123,8 @@ class Posterior:
 
         The weakest goes first and the rest are judged again, so that one of two twins stays.
         """
-        mode, covariance, dispersion = self._mode(bare)
+        mode, precision, dispersion = self._mode(bare)
+        covariance = precision.inverse()
         strengths, stays = self.strengths, np.ones(self.groups.count, bool)
         members = {
             at: np.flatnonzero(self.groups.owner == at) for at in np.flatnonzero(needed > -np.inf)

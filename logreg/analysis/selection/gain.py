@@ -10,6 +10,7 @@ from logreg.analysis.validation import Validation
 from logreg.errors import DataError
 from logreg.memo import once
 from logreg.messages import say
+from logreg.models.fitting import MOST_FIRTH
 from logreg.numerics import numerics
 from logreg.progress import checkpoint
 
@@ -34,6 +35,8 @@ def gain(validation: Validation) -> Gain:
         return Estimate(*(x / guessing for x in before.minus(after, measure)))
 
     chosen = saved(validation.baseline, validation.model)
+    if fitted.fit.objective.size > MOST_FIRTH:  # The plain model would take far longer than this.
+        return Gain(chosen, None, None)
     checkpoint(say("Comparing with a plain model on the same folds"))
     try:
         plain = fitted.plain()

@@ -4,9 +4,10 @@ It starts from straight lines. Each round offers the candidates that the residua
 every term's penalty, and keeps the terms that the data support.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 
@@ -22,19 +23,26 @@ from logreg.models.groups import Group, Groups
 from logreg.models.matrix import Matrix, Part
 from logreg.models.objectives import Evaluation
 
-BEND_EVIDENCE = 0.3  # The log Bayes factor that a bend needs.
-PAIR_EVIDENCE = 1.0  # And the least that an interaction does, however few there could be.
-EXPECTED_PAIRS = 4  # Before looking. The more there could be, the more evidence each one needs.
+EXPECTED_BENDS, EXPECTED_PAIRS = 8, 4  # Before looking.
+BEND_EVIDENCE, PAIR_EVIDENCE = 0.3, 1.0  # The least log Bayes factors, however few the candidates.
+BASE_STANDING = 0.25  # Of a predictor with no effect of its own. An average one has 1 more.
 ROUNDS, PAIRS_A_ROUND, MOST_PAIRS = 3, 10, 12
 MOST_PAIRED, MOST_LEVELS = 40, 12  # Of the predictors that are tried in pairs.
 ROOM = 240  # The coefficients that one round may add.
-MOST_SIZE = 1500  # A model with more coefficients takes no more terms.
+MOST_SIZE = 800  # A model with more coefficients would take minutes to try interactions in.
 
 TermKey = tuple[str, ...]
+Key = TypeVar("Key")
 
 
 def _key(term: Term) -> TermKey:
     return (term.kind, *term.columns)
+
+
+def _odds_against(shares: dict[Key, float], expected: float, least: float) -> dict[Key, float]:
+    """Their logs, which is the evidence needed. The more candidates, the more each needs."""
+    total = sum(shares.values())
+    return {key: max(float(np.log(total / (expected * x))), least) for key, x in shares.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,12 +128,10 @@ class Search:
         weighted = residuals if weights is None else residuals * weights
         return weighted, weighted * residuals
 
-    def _bends(self, form: Form) -> list[Shape]:
+    def _bends(self, form: Form, names: Iterable[str]) -> list[Shape]:
         """All that there is room for, the most promising first."""
-        cases, (residuals, squares), offered = self.cases, self._residuals(form), []
-        for name, variable in cases.variables.items():
-            if name not in self.settings.splines and (bend := shapes.bend(variable, cases)):
-                offered.append(bend)
+        cases, (residuals, squares) = self.cases, self._residuals(form)
+        offered = [bend for name in names if (bend := shapes.bend(cases.variables[name], cases))]
         if self._size(offered) <= ROOM:
             return offered
 
@@ -142,26 +148,35 @@ class Search:
         sizes = np.cumsum([self._size([shape]) for shape in ranked])
         return ranked[: np.searchsorted(sizes, ROOM, "right")]
 
-    def _pair_odds(self, form: Form) -> dict[tuple[str, str], float]:
-        """The log of the odds against each pair beforehand. Strong predictors likelier interact."""
+    def _standing(self, form: Form) -> dict[str, float]:
+        """How likely each predictor is beforehand to need more terms. Strong ones likelier do."""
         groups, u = form.posterior.groups, form.posterior.u
         assert form.bare.hessian is not None
-        sizes = dict.fromkeys(self.cases.variables, 1e-300)
+        squares = dict.fromkeys(self.cases.variables, 0.0)
         for at, shape in enumerate(form.shapes):
             x = np.flatnonzero(groups.owner == at)
-            sizes[shape.term.columns[0]] += u[x] @ form.bare.hessian[x[:, None], x] @ u[x]
-        names = [x for x in sizes if self._mains()[x].term.width <= MOST_LEVELS]
-        strongest = set(sorted(names, key=sizes.__getitem__, reverse=True)[:MOST_PAIRED])
-        mean = np.mean([abs(sizes[name]) ** 0.5 for name in strongest] or [1])
-        shares = {
-            name: 0.25 + abs(sizes[name]) ** 0.5 / mean for name in names if name in strongest
+            squares[shape.term.columns[0]] += abs(u[x] @ form.bare.hessian[x[:, None], x] @ u[x])
+        sizes = np.sqrt(list(squares.values())) + 1e-150
+        return (
+            dict(zip(squares, BASE_STANDING + sizes / sizes.mean(), strict=True)) if squares else {}
+        )
+
+    def _bend_odds(self, form: Form) -> dict[str, float]:
+        variables, standing = self.cases.variables, self._standing(form)
+        free = {
+            x: standing[x]
+            for x in variables
+            if x not in self.settings.splines and shapes.can_bend(variables[x])
         }
-        pairs = {(a, b): shares[a] * shares[b] for a, b in combinations(shares, 2)}
-        total = sum(pairs.values())
-        return {
-            pair: max(np.log(total / (EXPECTED_PAIRS * x)), PAIR_EVIDENCE)
-            for pair, x in pairs.items()
-        }
+        return _odds_against(free, EXPECTED_BENDS, BEND_EVIDENCE)
+
+    def _pair_odds(self, form: Form) -> dict[tuple[str, str], float]:
+        standing = self._standing(form)
+        names = [x for x in standing if self._mains()[x].term.width <= MOST_LEVELS]
+        strongest = set(sorted(names, key=standing.__getitem__, reverse=True)[:MOST_PAIRED])
+        pairs = combinations((name for name in names if name in strongest), 2)
+        shares = {(a, b): standing[a] * standing[b] for a, b in pairs}
+        return _odds_against(shares, EXPECTED_PAIRS, PAIR_EVIDENCE)
 
     @once
     def _mains(self) -> dict[str, Shape]:
@@ -220,11 +235,12 @@ class Search:
 
     def best(self) -> Form:
         form = self.fit([*self._straight(), *self._asked_for()])
+        bend_odds = self._bend_odds(form)
+        bends = self._bends(form, bend_odds)
+        needed = {bend: bend_odds[bend.term.columns[0]] for bend in bends}
+        form = self._tried(form, bends, needed)
         if self._size(form.shapes) > MOST_SIZE:
             return form
-        bends = self._bends(form)
-        needed = dict.fromkeys(bends, BEND_EVIDENCE)
-        form = self._tried(form, bends, needed)
         odds = self._pair_odds(form)
         for _ in range(ROUNDS):
             taken = {frozenset(pair) for pair in form.encoding.pairs}

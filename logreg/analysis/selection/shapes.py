@@ -1,7 +1,7 @@
 """The terms that a model for prediction may have, with the directions that its penalty sees."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeGuard
 
 import numpy as np
 
@@ -51,13 +51,17 @@ def straight(cases: Cases) -> list[Shape]:
     return shapes
 
 
+def can_bend(variable: Variable) -> TypeGuard[Number]:
+    return isinstance(variable, Number) and not variable.two_valued
+
+
 def bend(variable: Variable, cases: Cases) -> Shape | None:
     """Its directions are the splines nearest to cosine waves along the rows' ranks.
 
     So it is smooth where the rows are, however skewed the number. The first wave rises throughout,
     and does what a logarithm would. The k-th is k times smaller, as in a random walk.
     """
-    if not isinstance(variable, Number) or variable.two_valued:
+    if not can_bend(variable):
         return None
     z = variable.standardised(cases.values[variable.column])
     distinct, which = np.unique(z, return_inverse=True)
