@@ -8,11 +8,13 @@ from logreg.design.computed import prepared
 from logreg.design.editing import with_computed, with_outcome
 from logreg.design.formulas import Computed
 from logreg.design.relabelling import with_label
-from logreg.design.roles import check_names
+from logreg.design.roles import Role, check_names
 from logreg.design.settings import Settings
+from logreg.design.study_editing import with_design
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables import Table
+from logreg.wording import quoted_column
 
 NAMING_COLUMNS = {
     "outcome",
@@ -24,6 +26,15 @@ NAMING_COLUMNS = {
     "splines",
     "interactions",
     "known_beforehand",
+}
+
+# Each option that names a part of the design, and the role that it gives.
+DESIGN: dict[str, Role] = {
+    "survey_weights": "survey_weights",
+    "strata": "strata",
+    "clusters": "clusters",
+    "matched": "sets",
+    "trials": "trials",
 }
 
 
@@ -44,11 +55,30 @@ def chosen_settings(typed: Mapping[str, Any], table: Table, saved: Settings | No
         choices[field] = as_spelled(choices[field], names)
     if saved is not None:
         settings = with_outcome(table, settings, choices.get("outcome", saved.outcome))
+    settings = _designed(table, settings, typed)
+    for field in ("survey", "matched", "trials"):
+        choices.pop(field, None)
     if "predictors" in choices:
         settings = settings.with_predictors(choices["predictors"])
     reference = {as_spelled(name, names): level for name, level in choices.get("reference", ())}
     settings = settings.but(**choices | {"reference": {**settings.reference, **reference}})
+    if typed.get("overdispersed") and not settings.trials:
+        raise DataError(say("--overdispersed needs --trials COLUMN."))
     return _labelled(settings, typed, prepared(table, settings))
+
+
+def _designed(table: Table, settings: Settings, typed: Mapping[str, Any]) -> Settings:
+    """A column leaves a project's predictors for its role, but one typed twice is refused."""
+    columns = prepared(table, settings).columns
+    given = {role: as_spelled(typed[x], columns) for x, role in DESIGN.items() if x in typed}
+    names = [name for name in given.values() if name is not None]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise DataError(say("{column} is given two roles.", column=quoted_column(twice[0])))
+    if "survey" in typed:
+        settings = settings.but(survey=None)
+    for role, name in given.items():
+        settings = with_design(table, settings, role, name)
+    return settings
 
 
 def _step(words: list[str], table: Table) -> Computed:

@@ -60,6 +60,7 @@ def fit(options: Namespace) -> None:
 
 
 def predict(options: Namespace) -> None:
+    from logreg.analysis.model import NO_CHANCES
     from logreg.cli.scored_rows import tell_scored
     from logreg.design.labels import voice
 
@@ -70,7 +71,9 @@ def predict(options: Namespace) -> None:
             raise DataError(
                 say("The name of {file} must end in .xlsx or .csv.", file=quoted(options.output))
             )
-    model, table = _model(options.model), _open(options)[0]
+    if not (model := _model(options.model)).estimates.family.has_predictions:
+        raise DataError(NO_CHANCES)
+    table = _open(options)[0]
     with speaking(voice(None, model.settings)):
         scored = model.predict(table)
         as_csv = target is None or target.suffix.lower() == ".csv"

@@ -1,6 +1,13 @@
 """What can be typed after `logreg`. An option's `dest` is the name that the API gives it."""
 
-from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, HelpFormatter
+from argparse import (
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    HelpFormatter,
+)
 from typing import Any, NoReturn
 
 from logreg.errors import DataError
@@ -9,6 +16,8 @@ from logreg.messages import say, spoken
 COLUMNS: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "COLUMN"}
 PAIR: dict[str, Any] = {"nargs": 2, "action": "append"}
 TRIPLE: dict[str, Any] = {"nargs": 3, "action": "append"}
+
+NOTHING: dict[str, Any] = {"action": "store_const", "const": None}
 
 
 class SpokenHelp(HelpFormatter):
@@ -57,6 +66,7 @@ def parser() -> Parser:
         help=say("CSV, Excel, OpenDocument, SPSS, Stata, Parquet, or a .logreg project"),
     )
     _add_settings(fit)
+    _add_design(fit)
     _add_labels(fit)
     _add_reading(fit)
     add = fit.add_argument_group(say("files to write")).add_argument
@@ -90,8 +100,7 @@ def _add_settings(command: ArgumentParser) -> None:
     add(
         "--no-weights",
         dest="weights",
-        action="store_const",
-        const=None,
+        **NOTHING,
         help=say("count each row once, even in a weighted file"),
     )
     add("--drop-duplicates", action="store_true", help=say("leave out rows that repeat another"))
@@ -104,10 +113,12 @@ def _add_settings(command: ArgumentParser) -> None:
         help=say("a new column, by log, log1p, ratio, difference, sum, mean, days, year or month"),
     )
     add("--groups", metavar="COLUMN", help=say("the subject of repeated rows; default: detected"))
+    add("--no-groups", dest="groups", **NOTHING, help=say("independent rows"))
     add(
-        "--no-groups", dest="groups", action="store_const", const=None, help=say("independent rows")
+        "--missing",
+        choices=("drop", "fill", "impute"),
+        help=say("default: drop rows with a missing value"),
     )
-    add("--missing", choices=("drop", "fill"), help=say("default: drop rows with a missing value"))
     add("--splines", **COLUMNS, help=say("numbers whose link with the outcome may bend"))
     add("--interaction", **PAIR, dest="interactions", metavar="COLUMN", help=say("an interaction"))
     add("--known-beforehand", **COLUMNS, help=say("predictors that look like leaks, but are none"))
@@ -115,6 +126,23 @@ def _add_settings(command: ArgumentParser) -> None:
     add(
         "--threshold", type=float, metavar="CHANCE", help=say("flag from this chance; default: 0.5")
     )
+
+
+def _add_design(command: ArgumentParser) -> None:
+    add = command.add_argument_group(say("the kind of study")).add_argument
+    add("--order", nargs="+", metavar="LABEL", help=say("the outcome's labels, from low to high"))
+    add("--survey-weights", metavar="COLUMN", help=say("a survey's weights"))
+    add("--strata", metavar="COLUMN", help=say("a survey's strata"))
+    add("--clusters", metavar="COLUMN", help=say("a survey's clusters (PSUs)"))
+    add("--matched", metavar="COLUMN", help=say("the matched sets of a case-control study"))
+    add("--trials", metavar="COLUMN", help=say("the outcome counts events out of this column"))
+    add(
+        "--overdispersed",
+        action=BooleanOptionalAction,
+        help=say("with trials: allow for rows that vary more than chance"),
+    )
+    for name in ("order", "survey", "matched", "trials"):
+        add(f"--no-{name}", dest=name, **NOTHING, help=say("drop it from a project"))
 
 
 def _add_labels(command: ArgumentParser) -> None:

@@ -1,13 +1,21 @@
 """What `logreg fit` prints of an analysis."""
 
+import shlex
+
 import pandas as pd
 
 from logreg.analysis import Analysis
+from logreg.analysis.checks.answers import Finding
+from logreg.analysis.model import NO_CHANCES
+from logreg.cli.choices import DESIGN
 from logreg.cli.reading_options import options_for
 from logreg.cli.terminal import print_table, tell
+from logreg.design.cases import TRIAL
+from logreg.design.hints import open_questions
 from logreg.design.labels import quoted_level
 from logreg.design.variables import Number
 from logreg.messages import paragraph, say, say_count
+from logreg.report.topics.columns import design_in_words, order_in_words
 from logreg.wording import quoted_column
 
 
@@ -15,12 +23,14 @@ def tell_about(analysis: Analysis) -> None:
     table = analysis.cases.table  # Its receipt covers the outcome and the computed columns too.
     for note in table.notes:
         tell(paragraph(note.message, note.detail))
-    for question in table.questions:
+    for question in open_questions(table, analysis.cases.columns):
         tell(say("Question: {question}", question=question.text))
         for answer in question.answers:
             words = options_for(answer.options, table.options)
             tell(say("  {answer}: {options}", answer=answer.label, options=words))
     tell(what_was_fitted(analysis))
+    if design := design_in_words(analysis.cases.study, analysis.settings.outcome):
+        tell(paragraph(design, None if analysis.has_predictions else NO_CHANCES))
     for finding in analysis.findings:
         text = paragraph(finding.message, finding.private)
         tell(
@@ -30,12 +40,31 @@ def tell_about(analysis: Analysis) -> None:
                 "note": say("Note: {finding}", finding=text),
             }[finding.severity]
         )
+        if words := _design_options(finding):
+            answer = finding.remedies[0].label
+            tell(say("  {answer}: {options}", answer=answer, options=shlex.join(words)))
+
+
+def _design_options(finding: Finding) -> list[str]:
+    """What to type for a finding's remedy, if that is about the kind of study."""
+    if finding.kind == "ordered_outcome":
+        return ["--order", *finding.remedies[0].changes["order"]]
+    if finding.kind == "overdispersed" and finding.severity == "warning":
+        return ["--overdispersed"]
+    options: dict[str, str] = {role: "--" + name.replace("_", "-") for name, role in DESIGN.items()}
+    option = options.get(finding.kind.removeprefix("possible_"))
+    return [option, finding.columns[0]] if option else []
 
 
 def what_was_fitted(analysis: Analysis) -> str:
     name = analysis.settings.outcome
     subject = outcome = quoted_column(name)
-    if analysis.event is not None:
+    if analysis.is_ordered:
+        order = order_in_words(name, analysis.classes)
+        subject = say("the log-odds of a higher {outcome} ({order})", outcome=outcome, order=order)
+    elif analysis.settings.trials and analysis.event == TRIAL[1]:
+        subject = say("the log-odds of an event in {outcome}", outcome=outcome)
+    elif analysis.event is not None:
         event = quoted_level(name, analysis.event)
         subject = say("the log-odds that {outcome} is {event}", outcome=outcome, event=event)
     elif analysis.classes:
@@ -50,6 +79,8 @@ def what_was_fitted(analysis: Analysis) -> str:
         "ols": say("least squares"),
         "penalized": say("an L2 penalty of {strength:g}", strength=analysis.l2),
     }[analysis.method]
+    if analysis.cases.study.sets and analysis.method == "mle":
+        method = say("the exact conditional likelihood")
     return say_count(
         "Fitted {subject}, using {method} and {used:,} of {count} {row}.",
         "Fitted {subject}, using {method} and {used:,} of {count} {rows}.",
@@ -61,9 +92,15 @@ def what_was_fitted(analysis: Analysis) -> str:
 
 
 def print_estimates(analysis: Analysis) -> None:
-    """The coefficients, and below them the odds ratios that are not those of one coefficient."""
+    """The coefficients, and below them the odds ratios that are not those of one coefficient.
+
+    An ordered outcome's cutpoints come last.
+    """
     table, ratios = analysis.coefficients, analysis.odds_ratios
-    names = ["class", "column", "level"] if len(analysis.classes) > 2 else ["column", "level"]
+    names = ["class"] * (analysis.task == "multiclass" and not analysis.is_ordered) + [
+        "column",
+        "level",
+    ]
     if not analysis.classes:
         _print(table, names)
         return
@@ -80,6 +117,9 @@ def print_estimates(analysis: Analysis) -> None:
     if len(rest := ratios[ratios["column"].isin(apart)]):
         print()
         _print(rest, [*names, "reference", "given"])
+    if analysis.is_ordered:
+        print()
+        _print(analysis.cutpoints, ["lower", "higher"])
 
 
 def _print(table: pd.DataFrame, names: list[str]) -> None:

@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from logreg.design.cases import TRIAL
 from logreg.design.computed import prepared, steps_of, with_step
+from logreg.design.orders import classes, lacking
 from logreg.design.outcome_guess import guess_outcome
-from logreg.design.settings import Keep, Settings
+from logreg.design.settings import Keep, Settings, Survey
+from logreg.design.study_editing import conflict
 from logreg.design.variables import MISSING, kept_rows, matching, read_labels
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
@@ -51,7 +54,7 @@ _WORDS = {
     "l1": say("L1 penalty"),
     "backward": say("backward selection"),
 }
-_NEED_NUMBERS = ("numerical", "bands", "splines", "weights")
+_NEED_NUMBERS = ("numerical", "bands", "splines", "weights", "trials")
 
 
 class Carried(NamedTuple):
@@ -78,6 +81,7 @@ def carry(settings: Settings, table: Table) -> Carried:
         )
         settings = _without(settings, lambda _, name: name == new, spare=("keep", "merge"))[0]
         settings = settings.but(outcome=new, event=None, threshold=Settings(new).threshold)
+        settings = settings.but(order=None, matched=None, trials=None)
 
     settings, lost = _without(settings, lambda _, name: name not in table.columns)
     dropped += [
@@ -92,7 +96,9 @@ def carry(settings: Settings, table: Table) -> Carried:
     def lacks_numbers(field: str, name: str) -> bool:
         rule = settings.keep[name] if field == "keep" else None
         by_range = rule is not None and rule.levels is None and not rule.is_period
-        return (by_range or field in _NEED_NUMBERS) and bool(np.isnan(table.numbers(name)).all())
+        is_weight = field == "survey" and name == (settings.survey or Survey()).weights
+        needs_them = by_range or is_weight or field in _NEED_NUMBERS
+        return needs_them and bool(np.isnan(table.numbers(name)).all())
 
     settings, lost = _without(settings, lacks_numbers)
     dropped += [
@@ -103,10 +109,11 @@ def carry(settings: Settings, table: Table) -> Carried:
         )
         for name, choices in lost.items()
     ]
-    for check in (_present_merges, _present_rows, _present_references):
+    for check in (_present_merges, _present_rows, _present_references, _whole_order, _one_design):
         settings, sentences = check(settings, table)
         dropped += sentences
-    return Carried(settings, tuple(dropped))
+    overdispersed = settings.overdispersed and settings.trials is not None
+    return Carried(settings.but(overdispersed=overdispersed), tuple(dropped))
 
 
 def _computable(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
@@ -164,6 +171,8 @@ def _without(
             kept = [item for item in choice if fits(field, (item,))]
         elif isinstance(choice, Mapping):
             kept = {key: item for key, item in choice.items() if fits(field, {key: item})}
+        elif isinstance(choice, Survey):
+            kept = {part: x for part, x in vars(choice).items() if fits(field, {part: x})}
         elif fits(field, choice):
             kept = choice
         changes[field] = kept or default
@@ -216,6 +225,8 @@ def _present_rows(settings: Settings, table: Table) -> tuple[Settings, list[str]
 
 def _present_references(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
     def has(name: str, level: str) -> bool:
+        if name == settings.outcome and settings.trials:
+            return level in TRIAL
         cuts, merge = settings.bands.get(name, ()), settings.merge.get(name, {})
         return not _absent((level,), (MISSING, *read_labels(table, name, cuts, merge).levels))
 
@@ -240,6 +251,27 @@ def _present_references(settings: Settings, table: Table) -> tuple[Settings, lis
         )
         settings = settings.but(event=None)
     return settings.but(reference=kept), sentences
+
+
+def _whole_order(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
+    if not settings.order or (classes(table, settings) and not lacking(table, settings)):
+        return settings, []
+    sentence = say(
+        "The order of {outcome} does not hold all of its values, so it is gone.",
+        outcome=quoted_column(settings.outcome),
+    )
+    return settings.but(order=None), [sentence]
+
+
+def _one_design(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
+    """Without each part of the design that the rest rules out, as a file's own weights may."""
+    sentences = []
+    for field in ("trials", "matched", "survey"):
+        if getattr(settings, field) and (cause := conflict(table, settings)):
+            gone = say("So the choice of {setting} is gone.", setting=setting_name(field))
+            sentences.append(paragraph(cause, gone))
+            settings = settings.but(**{field: None})
+    return settings, sentences
 
 
 def new_names(old: Table, new: Table) -> dict[str, str]:
@@ -275,8 +307,11 @@ def respelled(settings: Settings, old: Table, new: Table) -> Settings:
             label if label in settings.merge.get(name, {}).values() else next(levels(name, label))
         )
 
+    order = list(dict.fromkeys(level(settings.outcome, x) for x in settings.order or ()))
     by_level: dict[str, Any] = {
         "event": settings.event and level(settings.outcome, settings.event),
+        "order": order if len(order) > 1 else None,
+        "survey": {part: names.get(x) for part, x in vars(settings.survey or Survey()).items()},
         "reference": {names[x]: level(x, label) for x, label in settings.reference.items()},
         "keep": {
             names[x]: Keep(tuple(levels(x, *rule.levels))) if rule.levels else rule

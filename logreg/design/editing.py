@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 from logreg.design.carrying import carry, without_column
 from logreg.design.computed import prepared
 from logreg.design.formulas import Computed, descendants, relatives
-from logreg.design.roles import Role, assign_roles, check_names
+from logreg.design.orders import merged_order
+from logreg.design.roles import DESIGN_ROLES, Role, assign_roles, check_names, profiles
 from logreg.design.selection import Columns, check_sources, column_roles
-from logreg.design.settings import AUTO, Keep, Settings
+from logreg.design.settings import AUTO, Keep, Settings, Survey
+from logreg.design.study_editing import checked, released, with_design, without_trials
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables import Table
@@ -69,7 +71,8 @@ def with_outcome(
     old = settings.outcome
     if name == old:
         return settings
-    check_names(prepared(table, settings), [name])
+    check_names(wider := prepared(table, settings), [name])
+    design = released(settings, name)
     fresh = Settings(
         name,
         categorical=tuple(_less(settings.categorical, old)),
@@ -77,6 +80,8 @@ def with_outcome(
         weights=None if settings.weights == name else settings.weights,
         groups=AUTO if settings.groups == name else settings.groups,
         bands=without(settings.bands, old),
+        survey=design.survey,
+        matched=design.matched if profiles(wider)[name].distinct == 2 else None,
         **_about_table(settings),
     )
     if earlier is not None:
@@ -95,11 +100,13 @@ def _resumed(earlier: Settings, fresh: Settings, swapped: tuple[str, str]) -> Se
     def pick(name: str) -> Settings:
         return earlier if name in swapped else fresh
 
+    surveyed = earlier.survey.columns if earlier.survey else ()
     names = dict.fromkeys([*earlier.named_columns(), *fresh.named_columns()])
     resumed = earlier.but(
         **_about_table(fresh),
         weights=earlier.weights if earlier.weights in swapped else fresh.weights,
         groups=earlier.groups if earlier.groups in swapped else fresh.groups,
+        survey=earlier.survey if set(swapped) & set(surveyed) else fresh.survey,
         bands={x: pick(x).bands[x] for x in names if x in pick(x).bands},
         categorical=[x for x in names if x in pick(x).categorical],
         numerical=[x for x in names if x in pick(x).numerical],
@@ -108,7 +115,9 @@ def _resumed(earlier: Settings, fresh: Settings, swapped: tuple[str, str]) -> Se
     resumed = resumed.but(splines=[x for x in resumed.splines if x not in labelled])
     if resumed.predictors is None:
         return resumed
-    special = (resumed.weights, resumed.groups)
+    survey = resumed.survey or Survey()
+    special = [resumed.weights, resumed.groups, survey.weights, survey.clusters]
+    special += [] if survey.strata in surveyed else [survey.strata]
     return resumed.with_predictors(x for x in resumed.predictors if x not in special)
 
 
@@ -174,6 +183,8 @@ def without_computed(table: Table, settings: Settings, name: str) -> Settings:
 
 def with_bands(settings: Settings, name: str, cuts: Iterable[float]) -> Settings:
     bands = {**settings.bands, name: tuple(cuts)}
+    if name == settings.outcome:
+        settings = (without_trials(settings) if bands[name] else settings).but(order=None)
     return relevelled(settings, name, bands=bands, merge=without(settings.merge, name))
 
 
@@ -183,6 +194,8 @@ def with_merge(settings: Settings, name: str, levels: Iterable[str], label: str)
     merge = {old: label if new in chosen else new for old, new in earlier.items()}
     merge |= {level: label for level in sorted(chosen) if level not in earlier.values()}
     merged = settings.but(merge={**settings.merge, name: merge})
+    if name == settings.outcome and settings.order:
+        merged = merged.but(order=merged_order(settings.order, dict.fromkeys(chosen, label)))
     return _following(merged, name, lambda level: label if level in chosen else level)
 
 
@@ -267,6 +280,8 @@ def with_kind(settings: Settings, name: str, kind: str) -> Settings:
     categorical, numerical = _less(settings.categorical, name), _less(settings.numerical, name)
     (numerical if kind == "number" else categorical).append(name)
     changed = relevelled(settings, name, categorical=categorical, numerical=numerical)
+    if name == settings.outcome:
+        changed = changed.but(matched=None) if kind == "number" else without_trials(changed)
     return with_bands(changed, name, ()) if kind == "number" else changed
 
 
@@ -277,10 +292,14 @@ def with_role(table: Table, settings: Settings, name: str, role: Role) -> Settin
         raise DataError(say("A model needs an outcome. Make another column the outcome first."))
     columns = column_roles(table, settings)
     column, chosen = columns[name], _less(predictors(table, settings), name)
-    if column.role in ("weights", "groups"):
+    if role in DESIGN_ROLES:
+        return checked(table, with_design(table, settings, role, name))
+    if column.role in DESIGN_ROLES:
+        settings = with_design(table, settings, column.role, None)
+    elif column.role in ("weights", "groups"):
         settings = settings.but(**{column.role: None})
     if role in ("weights", "groups"):
-        settings = settings.but(**{role: name})
+        settings = checked(table, released(settings, name).but(**{role: name}))
     elif role != "left_out":
         chosen.append(name)
         settings = settings if role == column.kind else with_kind(settings, name, role)

@@ -1,7 +1,6 @@
 """What a column's name, or its labels, hint about it."""
 
 import re
-from collections.abc import Sequence
 from typing import Literal
 
 from logreg.tables import fold_label
@@ -66,6 +65,43 @@ _SCALES = word_set(
     "good excellent bad average never rarely sometimes often always strongly somewhat agree "
     "disagree neutral satisfied dissatisfied i ii iii iv v stage grade 低 中 高"
 )
+_KINDS = (
+    _CODED
+    | _ID
+    | word_set(
+        "race ethnicity ethnic religion sex gender marital occupation job industry sector party vote "
+        "choice mode method brand species variety cultivar breed colour color diagnosis cause reason "
+        "cluster kind topic language nationality province program programme prog trt treat condition "
+        "block batch month day weekday season quarter label target digit outcome event subtype "
+        "origin town stratum strata subject judge rater rep replicate wave year occ plot lab firm "
+        "typ gruppe kategorie région groupe catégorie tipo grupo categoría gruppo тип группа регион"
+    )
+)
+_KIND_ENDINGS = tuple(word_set("type 类型 类别 种类 地区 组别 分组 民族 职业 方式 原因"))
+_RATINGS = word_set(
+    "rating rank score scale level grade stage severity satisfaction agreement quality frequency "
+    "health pain age income size risk count number likert"
+)
+# With the names in NHANES, BRFSS, NHIS, MEPS, GSS, NSDUH, DHS and PISA.
+_STRATUM = re.compile(
+    r".*strat(?:a|um|e|ification)?(?:id|var|code|no|c)?\d*|sdmvstra|ststr|varstr\d*|vestrc?|"
+    r"[hm]?v02[23]|schicht|estrato|层|分层"
+)
+_CLUSTER = re.compile(
+    r"(?:sdmv|var|v|p|survey)?(?:psu|upm|secu)(?:id|code|no|p)?\d*|(?:survey|sampl(?:e|ing))?"
+    r"(?:cluster|clust)(?:id|code|no|number)?|(?:primary)?samplingunit|verep|[hm]?v0[02]1|"
+    r"klumpen|grappe|conglomerado|群|整群"
+)
+_SET = re.compile(
+    r"(?:match(?:ed|ing)?|risk)?(?:set|pair|stratum|strata|match|matchgroup|subclass)"
+    r"(?:id|no|number)?|配对号?|匹配组"
+)
+_CASES = word_set("case cases control controls caco cc 病例 对照")
+_TRIALS = word_set(
+    "n total totals tot trials ntrials ntotal tested attempts denominator exposed examined "
+    "screened sampled size number num gesamt anzahl 总数 总人数 样本量"
+)
+_TRIED = word_set("of at risk no sample group batch litter count people seeds eggs")
 
 
 def words_in(name: str) -> list[str]:
@@ -162,6 +198,38 @@ def is_quantity(name: str) -> bool:
     return bool(_QUANTITIES.intersection(words_in(name)))
 
 
-def has_order(labels: Sequence[str]) -> bool:
-    """Labels like 1, 2, 3, or 1st, 2nd, 3rd, or low, medium, high."""
-    return all(re.match(r"\W*\d", x) or _SCALES.issuperset(words_in(x) or ["?"]) for x in labels)
+def is_nominal(name: str) -> bool:
+    """Named like "region" or "mode of travel", whose numbers are codes of kinds."""
+    words = set(words_in(name))
+    is_named_so = bool(words & _KINDS) or fold_label(name).endswith(_KIND_ENDINGS) or is_code(name)
+    return is_named_so and not words & _RATINGS
+
+
+def is_stratum(name: str) -> bool:
+    return bool(_STRATUM.fullmatch(_squeezed(name)))
+
+
+def is_cluster(name: str) -> bool:
+    """Named like a survey's primary sampling unit."""
+    return bool(_CLUSTER.fullmatch(_squeezed(name)))
+
+
+def is_set(name: str) -> bool:
+    """Named like "pair" or "match id"."""
+    return bool(_SET.fullmatch(_squeezed(name)))
+
+
+def is_case(name: str) -> bool:
+    return not _CASES.isdisjoint(words_in(name))
+
+
+def is_trials(name: str) -> bool:
+    """Named like "n", "total" or "number tested"; but not like "total cholesterol"."""
+    words = set(words_in(name))
+    return bool(words & _TRIALS) and all(
+        word in _TRIALS | _TRIED or word.removesuffix("s") in _SUBJECTS for word in words
+    )
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\W_]", "", fold_label(name))

@@ -23,6 +23,7 @@ Role = Literal[
     "outcome", "number", "category", "left_out",
     "weights", "groups", "survey_weights", "strata", "clusters", "sets", "trials",
 ]  # fmt: skip
+DESIGN_ROLES: tuple[Role, ...] = ("survey_weights", "strata", "clusters", "sets", "trials")
 
 MANY_LEVELS = 100
 FEW_VALUES = 10
@@ -247,6 +248,12 @@ def _subject(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, Co
         subject = min(repeating, key=lambda column: column.profile.naming is not None)
         roles[subject.name] = replace(subject, role="groups")
     return roles
+
+
+def outcome_kind(table: Table, settings: Settings) -> Literal["number", "category"]:
+    """Of the prepared table."""
+    name, operations = settings.outcome, {step.name: step.operation for step in settings.computed}
+    return _kind(name, profiles(table)[name], settings, operations.get(name))
 
 
 def _kind(

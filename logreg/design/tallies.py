@@ -36,14 +36,15 @@ def quantile_cuts(
 ) -> tuple[float, ...]:
     """Cuts into bands of as equal a size as ties allow, which may leave fewer bands.
 
-    With `settings`, the column may be computed, only the kept rows count, and row counts apply.
+    With `settings`, the column may be computed, only the kept rows count, and weights apply.
     """
     if bands < 2:
         raise DataError(say("Ask for two bands or more."))
     weights = np.ones(len(table))
     if settings is not None:
         table, weights = prepared(table, settings), remaining(table, settings)[-1].astype(float)
-        for counter in with_role(assign_roles(table, settings), "weights"):
+        columns = assign_roles(table, settings)
+        for counter in with_role(columns, "weights", "survey_weights", "trials"):
             weights *= table.numbers(counter)
     check_names(table, [column])
     values = numbers(table, column)

@@ -40,6 +40,7 @@ CELL_RULES = {
     "dates": ("day_first", "month_first"),
     "day_numbers": ("off", "on"),
     "weight": ("off", "counts", "survey"),
+    "design": ("off",),  # Whether to ask if the column holds strata, clusters, sets or trials.
 }
 _PER_COLUMN = {"missing_codes": 2, "real_values": 2, "same_labels": 3, "cell_rules": 3}
 

@@ -47,6 +47,19 @@ NON_ANSWERS = _folded(
     "lost to follow-up|lost to follow up|unbekannt|weiß nicht|keine angabe|inconnu|ne sait pas|nsp|"
     "desconocido|no sabe|ns/nc|desconhecido|sconosciuto|onbekend|неизвестно|未知|不详|不明|不知道"
 )
+# Beside the steps of a scale, these say so too.
+OFF_SCALE = _folded(
+    "na|n.a|n/a|nap|iap|does not apply|doesn't apply|doesn’t apply|inapplicable|not relevant|"
+    "no opinion|can't say|can’t say|cannot say|can't choose|can’t choose|cannot choose|refusal|"
+    "i don't know|i don’t know|i do not know|i prefer not to say|rather not say|not asked|skipped|"
+    "not assessed|not rated|unrated|other|weiss nicht|nicht zutreffend|sans opinion|"
+    "je ne sais pas|sans objet|non concerné|no sé|no contesta|no aplica|não sei|não sabe|"
+    "não se aplica|non so|non sa|non applicabile|weet niet|weet ik niet|geen mening|n.v.t|"
+    "не знаю|затрудняюсь ответить|nie wiem|trudno powiedzieć|nevím|nem tudom|nu știu|vet inte|"
+    "vet ikke|ved ikke|en osaa sanoa|bilmiyorum|fikrim yok|tidak tahu|không biết|δεν ξέρω|不适用|"
+    "不清楚|说不清|拒绝回答|拒答|其他|わからない|分からない|無回答|모름|无法选择|لا أعرف|לא יודע|"
+    "पता नहीं|ไม่ทราบ"
+)
 
 _SPREADSHEET_ERRORS = _folded(
     "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!|#SPILL!|#CALC!|#ERROR!|#NV|#WERT!|#BEZUG!|"

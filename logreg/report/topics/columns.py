@@ -1,10 +1,13 @@
 """A first look at a table, before any model."""
 
+from collections.abc import Sequence
+
 from logreg.analysis.observed import along
 from logreg.charts import effects
 from logreg.charts.general import bars
 from logreg.design.cases import Cases
-from logreg.design.labels import ROWS, column_with_unit
+from logreg.design.labels import ROWS, column_with_unit, level_name
+from logreg.design.study import Study
 from logreg.messages import column, paragraph, say, say_count
 from logreg.report.blocks import Block, Chart, Text
 from logreg.report.topics import phrases
@@ -70,6 +73,35 @@ def receipt_line(table: Table) -> str:
     if not done:
         return paragraph(size, say("Read just as it is."))
     return paragraph(size, say("In reading it, logreg {steps}.", steps=listed(done, 6)))
+
+
+def order_in_words(outcome: str, order: Sequence[str]) -> str:
+    chain, *rest = (level_name(outcome, label) for label in order)
+    for label in rest:
+        chain = say("{lower} < {higher}", lower=chain, higher=label)
+    return chain
+
+
+def design_in_words(study: Study, outcome: str) -> str:
+    """Empty for rows that were sampled one by one."""
+    shown = {role: quoted_column(name) for role, name in study._asdict().items() if name}
+    survey = {
+        "survey_weights": say("weights in {column}", column=shown.get("survey_weights")),
+        "strata": say("strata in {column}", column=shown.get("strata")),
+        "clusters": say("clusters in {column}", column=shown.get("clusters")),
+    }
+    parts = listed(part for role, part in survey.items() if role in shown)
+    sets = say("Cases and controls are matched in the sets of {column}.", column=shown.get("sets"))
+    trials = say(
+        "{outcome} counts events out of {column}.",
+        outcome=quoted_column(outcome),
+        column=shown.get("trials"),
+    )
+    return paragraph(
+        parts and say("A survey, with {parts}.", parts=parts),
+        study.sets and sets,
+        study.trials and trials,
+    )
 
 
 def outcome_along(cases: Cases, name: str) -> list[Block]:

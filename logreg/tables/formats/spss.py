@@ -32,7 +32,8 @@ def read_spss(data: bytes, options: ReadOptions) -> CellGrid:
         grid.weight = numeric[weight]
         name = grid.header[grid.weight]
         message = say(
-            "The file weights its rows by {name} (WEIGHT BY), so each counts that often.",
+            "The file weights its rows by {name} (WEIGHT BY). Whole numbers count cases, and "
+            "fractions are survey weights.",
             name=quoted_column(name),
         )
         undo = options.without("file_weight")

@@ -148,4 +148,5 @@ def _cell_rule(columns: str, rule: str, choice: str) -> str:
         ("weight", "off"): say("In {columns}, the numbers are not weights.", columns=columns),
         ("weight", "counts"): say("In {columns}, the numbers are row counts.", columns=columns),
         ("weight", "survey"): say("In {columns}, the numbers are survey weights.", columns=columns),
+        ("design", "off"): say("In {columns}, there is no study design.", columns=columns),
     }[rule, choice]

@@ -26,6 +26,11 @@ ROLES: dict[Role, str] = {
     "weights": say("row count"),
     "groups": say("subject"),
     "left_out": say("left out"),
+    "survey_weights": say("survey weight"),
+    "strata": say("stratum"),
+    "clusters": say("cluster"),
+    "sets": say("matched set"),
+    "trials": say("trials"),
 }
 KINDS = {
     "number": say("number"),
@@ -41,7 +46,7 @@ def editor() -> None:
     hint = say(
         "Double-click a role, kind, label or unit to change it. Numbers and categories are the "
         "predictors. A row count says how many cases a row stands for; a subject says which rows "
-        "belong together."
+        "belong together. The other roles describe a survey, a matched study or counted trials."
     )
     st.caption(markdown(hint))
     with st.container():
@@ -56,9 +61,21 @@ def editor() -> None:
 
 
 def _kind(column: ColumnRole) -> str:
-    unused = column.role in ("left_out", "groups")
+    unused = column.role in ("left_out", "groups", "strata", "clusters", "sets")
     as_read = unused and column.profile.kind in ("text", "date", "empty")
     return column.profile.kind if as_read else column.kind
+
+
+def _offered(columns: dict[str, ColumnRole], settings: Settings) -> list[Role]:
+    """Sets need two classes, and trials an outcome that counts."""
+    outcome = columns[settings.outcome]
+    shaped = outcome.name in (*settings.bands, *settings.merge, *settings.keep)
+    suits = {
+        "sets": outcome.kind == "category" and (shaped or (outcome.profile.distinct or 2) < 4),
+        "trials": outcome.profile.whole,
+    }
+    held = {column.role for column in columns.values()}
+    return [role for role in ROLES if role in held or suits.get(role, True)]
 
 
 def _grid() -> None:
@@ -99,7 +116,7 @@ def _grid() -> None:
         disabled=["name", "missing", "distinct", "spread"],
         column_config={
             "name": config.TextColumn(spoken(say("Column"))),
-            "role": picker(say("Role"), list(ROLES), ROLES),
+            "role": picker(say("Role"), _offered(columns, settings), ROLES),
             "kind": picker(say("Kind"), kinds, KINDS),
             "text": config.TextColumn(spoken(say("Label")), width="medium"),
             "unit": config.TextColumn(spoken(say("Unit")), width="small"),

@@ -8,6 +8,7 @@ import streamlit as st
 from logreg.design.cases import select_cases
 from logreg.design.outcome_guess import likely_outcomes
 from logreg.design.settings import Settings
+from logreg.design.study_editing import with_evident_order
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
 from logreg.project import SUFFIX, is_project, load_project
@@ -85,7 +86,8 @@ def _open_upload(content: bytes, name: str) -> None:
 
 
 def _open_sample(sample: Sample) -> None:
-    workspace().load(Source(sample.content(), sample.file).read(), Settings(sample.outcome))
+    table = Source(sample.content(), sample.file).read()
+    workspace().load(table, with_evident_order(table, Settings(sample.outcome)))
 
 
 def _open_pasted() -> None:

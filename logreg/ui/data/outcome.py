@@ -4,7 +4,7 @@ import streamlit as st
 
 from logreg.design.outcome_guess import likely_outcomes
 from logreg.messages import column, say
-from logreg.ui.data import receipt
+from logreg.ui.data import design, order, receipt
 from logreg.ui.escaping import bold, markdown
 from logreg.ui.navigation import page
 from logreg.ui.widgets import bound, button, column_options, explain
@@ -40,8 +40,11 @@ def choose() -> None:
             disabled=not space.has_outcome,
         ):
             st.switch_page(page("train"))
-    with st.container():
-        receipt.about_outcome()
+    with st.container(gap="xsmall"):
+        if space.has_outcome:
+            order.line()
+            receipt.about_outcome()
+            design.line()
 
 
 def _ask() -> None:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from logreg.messages import say, say_count
+from logreg.design.hints import Hint, declining, design_hints, open_questions
+from logreg.messages import paragraph, say, say_count
 from logreg.tables import Question
+from logreg.ui.data import design
 from logreg.ui.data.rereading import read_again
 from logreg.ui.escaping import bold, markdown
 from logreg.ui.widgets import button
@@ -15,11 +17,14 @@ FIRST, MOST = 2, 40  # Shown at once, and on request. Later ones move up as thes
 
 
 def ask() -> None:
-    questions = workspace().loaded()[0].questions
-    if not questions:
+    space = workspace()
+    questions, hints = open_questions(space.loaded()[0], space.columns()), _hints()
+    if not (questions or hints):
         return
     with st.container(border=True):
         st.markdown(bold(say("Questions about your table")))
+        for found in hints:
+            _draw_hint(found)
         _draw(questions[:FIRST])
         if rest := questions[FIRST:]:
             title = say_count("{count} more question", "{count} more questions", len(rest))
@@ -32,10 +37,30 @@ def ask() -> None:
             if panel.open:
                 with panel:
                     _draw(rest[:MOST])
-        hint = say(
-            "You can fit without answering. An answer can be taken back under “How it was read”."
-        )
+        way_back = say("An answer can be taken back under “How it was read”.")
+        hint = paragraph(say("You can fit without answering."), way_back if questions else None)
         st.caption(markdown(hint))
+
+
+def _hints() -> list[Hint]:
+    space = workspace()
+    if not space.has_outcome:
+        return []
+    table, settings = space.prepared(), space.loaded()[1]
+    return space.kept("hints", settings, lambda: design_hints(table, settings, space.columns()))
+
+
+def _draw_hint(hint: Hint) -> None:
+    key = f"answer-{hint.role}-{hint.column}"
+    with st.container(gap="xsmall"):
+        st.markdown(markdown(paragraph(hint.evidence, hint.question)))
+        with st.container(horizontal=True):
+            button(say("Yes"), f"{key}-yes", design.give, hint.role, hint.column)
+            button(say("No"), f"{key}-no", _decline, hint.column)
+
+
+def _decline(name: str) -> None:
+    read_again(declining(workspace().loaded()[0], name), say("the answer to a question"))
 
 
 def _remember_panel() -> None:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from logreg.design.carrying import carry, new_names, renamed, respelled
+from logreg.design.settings import AUTO
+from logreg.design.study_editing import is_order_declined, with_evident_order
 from logreg.messages import say
 from logreg.tables import ReadOptions, Table
 from logreg.ui.history import Source
@@ -31,13 +33,21 @@ def other_reading(options: ReadOptions) -> tuple[Source, Table]:
     return reading, table
 
 
+def _weights(table: Table) -> tuple[str | None, str | None]:
+    return table.weight_column, table.survey_weight
+
+
 def use_reading(reading: Source, table: Table, step: str = CHANGE) -> None:
     """The choices stay, as far as they still apply."""
     space = workspace()
     old, settings = space.loaded()
+    declined = is_order_declined(old, settings)
     settings = respelled(settings, old, table)
+    if settings.weights is None and _weights(table) not in (_weights(old), (None, None)):
+        settings = settings.but(weights=AUTO)  # The user has just named another.
     if space.has_outcome and (settings.outcome in table.columns or len(settings.changes()) > 1):
         settings, dropped = carry(settings, table)
+        settings = settings if declined else with_evident_order(table, settings)
         space.load(table, settings, step, reading=reading, chosen=True, dropped=dropped)
     else:
         space.load(table, None, step, reading=reading, chosen=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from logreg.design.carrying import carry
+from logreg.design.study_editing import with_evident_order
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables import ReadOptions, Table
@@ -57,6 +58,8 @@ def _take_choices() -> None:
         with reading_spinner():
             table, unread = _read_as_before(old, space.loaded()[0])
             settings, dropped = (None, ()) if old.asks_outcome else carry(old.settings, table)
+            if settings and old.settings.order:  # A new label may have its place in the scale.
+                settings = with_evident_order(table, settings)
             step = say("taking the earlier choices")
             space.load(table, settings, step, chosen=True, dropped=(*unread, *dropped))
             space.view["said"] = say("The earlier choices now apply.")

@@ -13,12 +13,24 @@ from logreg.wording import quoted_column
 
 # Each matches a whole name, in lower case and without what is neither letter nor digit.
 _WEIGHT = "(?:weights?|wgts?|wght|wts?|gewicht|poids|peso)"
-_SURVEY = re.compile(
-    rf"(?:survey|svy|sampl(?:e|ing)|samp|design|final|fnl|poststrat|pop(?:ulation)?|case|p|per|hh)"
-    rf"{_WEIGHT}\d*|wt(?:mec|int)\d*yr|wtss(?:all|nr)?|llcpwt|dweight|anweight|pspwght|"
-    r"gewichtung|pond[eé]ration|ponderador|权重"
+_OF_SURVEY = (
+    "(?:survey|svy|sampling|samp|design|fnl|poststrat(?:ification)?|pop(?:ulation)?|per|hh|"
+    "household|analysis|analytic|anal|raked?|raking|calibrat(?:ed|ion)|expansion|probability|prob|"
+    "replicate|normali[sz]ed|common|ip)"
 )
-_PLAIN = re.compile(rf"{_WEIGHT}\d*")
+_OF_EITHER = "(?:final|fin|base|person|sample|case)"  # A diet has a final weight too.
+_SURVEY = re.compile(
+    rf"{_OF_EITHER}?(?:{_OF_SURVEY}{{1,2}}{_OF_EITHER}?|p){_WEIGHT}(?:\d*|\d+[a-z]|c)|"
+    rf"repwtp?\d+|{_WEIGHT}(?:{_OF_SURVEY}|var|factor|w\d+)|"
+    r"weighting(?:factor)?|expansionfactor|s?iptw|ipw|"
+    r"wt(?:mec|int|saf)(?:\d*yr|prp)|wtdr(?:d1|2d)|"  # NHANES
+    r"wtss(?:all|nr|ps|nrps)?|(?:llcp|cllcp|asec|disc|earn)wt|wtfinl|wtfa[ac]?|p?wgtp\d*|"  # US
+    r"dweight|anweight|pspwght|w?fstuwt|(?:tot|hou|sen)(?:wgt|wt)|spfwt0|[hm]?v005|"  # Worldwide
+    r"gewichtung(?:sfaktor)?|hochrechnungsfaktor|pond[eé]ration|ponderador|pesoa?m[ou]e?stral|"
+    r"factor(?:de)?expansi[oó]n|fexp|(?:抽样|样本)?权[重数]"
+)
+_EITHER = re.compile(rf"{_OF_EITHER}{{1,2}}{_WEIGHT}\d*|{_WEIGHT}{_OF_EITHER}")
+_PLAIN = re.compile(rf"{_WEIGHT}\d*|pw")
 _COUNT = re.compile(rf"freq|frequency|counts?|n|f?{_WEIGHT}|anzahl|häufigkeit|effectif|频数")
 _FEW_VALUES = 10
 
@@ -39,17 +51,15 @@ def decide(context: Context, column: TypedColumn, others: Sequence[TypedColumn])
         undo = Answer(say("Make it an ordinary column"), context.choosing("weight", "off"))
         context.note("weight", message, "", undo)
         return choice
-    word = re.sub(r"[\W_]", "", name.lower())
-    if not any(pattern.fullmatch(word) for pattern in (_SURVEY, _PLAIN, _COUNT)):
+    word, label = (re.sub(r"[\W_]", "", text.lower()) for text in (name, column.label))
+    patterns = (_SURVEY, _EITHER, _PLAIN, _COUNT)
+    if column.unit or not (_SURVEY.fullmatch(label) or any(x.fullmatch(word) for x in patterns)):
         return None
     values = column.values[~np.isnan(column.values)]
     if values.min() < 0 or values.min() == values.max():
         return None
     is_whole = not (values % 1).any()
-    # A plain "weight" is usually a body's, unless it is scaled to average 1.
-    is_survey = _SURVEY.fullmatch(word) or (
-        _PLAIN.fullmatch(word) and abs(values.mean() - 1) < 0.05
-    )
+    is_survey = _SURVEY.fullmatch(label) or _is_survey_weight(word, values)
     most_levels = _FEW_VALUES if _PLAIN.fullmatch(word) else len(values) - 1
     is_count = is_whole and _COUNT.fullmatch(word) and _is_tally(column, others, most_levels)
     if is_survey or is_count:
@@ -61,6 +71,21 @@ def decide(context: Context, column: TypedColumn, others: Sequence[TypedColumn])
             *(Answer(label, context.choosing("weight", x)) for x, label in answers.items()),
         )
     return None
+
+
+def _is_survey_weight(word: str, values: np.ndarray) -> bool:
+    """The less the name says, the more the values must differ from measured ones.
+
+    Nothing is measured to average 1, and little to five decimals, though a change of unit gives
+    that many. Bodies of one kind vary less than most survey weights do.
+    """
+    is_scaled, is_spread = abs(values.mean() - 1) < 0.05, values.std() > 0.5 * values.mean()
+    is_fine = np.mean(abs(values - values.round(4)) > 1e-9) > 0.5
+    if _EITHER.fullmatch(word):
+        return bool(is_scaled or is_fine or is_spread)
+    if _PLAIN.fullmatch(word):  # "pw" may be a petal's width, but is no converted weight.
+        return bool(is_scaled or (is_fine and (is_spread or word == "pw")))
+    return bool(_SURVEY.fullmatch(word))
 
 
 def _is_tally(column: TypedColumn, columns: Sequence[TypedColumn], most_levels: int) -> bool:

@@ -1,0 +1,130 @@
+"""Changes to the study's design and the outcome's order, which keep the other settings in step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from logreg.design import orders
+from logreg.design.roles import Role, assign_roles
+from logreg.design.settings import AUTO, Keep, Settings, Survey
+from logreg.design.study import Study
+from logreg.design.variables import read_labels
+from logreg.errors import DataError
+from logreg.messages import say
+from logreg.tables import Table
+
+SURVEY_PARTS = {"survey_weights": "weights", "strata": "strata", "clusters": "clusters"}
+_SHAPING_CLASSES = ("keep", "merge", "bands", "categorical", "numerical", "matched", "trials")
+
+
+def conflict(table: Table, settings: Settings) -> str | None:
+    """Why the roles, the design and the way of fitting cannot go together, if they cannot."""
+    try:
+        Study.of(assign_roles(table, settings), settings).check_combination(settings)
+    except DataError as error:
+        return str(error)
+    return None
+
+
+def checked(table: Table, settings: Settings) -> Settings:
+    if cause := conflict(table, settings):
+        raise DataError(cause)
+    return settings
+
+
+def changes(before: Settings, after: Settings) -> dict[str, Any]:
+    """For `Settings.but`."""
+    return {field: x for field, x in vars(after).items() if x != getattr(before, field)}
+
+
+def with_design(table: Table, settings: Settings, role: Role, name: str | None) -> Settings:
+    """With this column, or none, in one of `DESIGN_ROLES`. The column gives up its other role."""
+    if name is not None:
+        settings = released(settings, name)
+    if role in SURVEY_PARTS:
+        survey = replace(settings.survey or Survey(), **{SURVEY_PARTS[role]: name})
+        file_weight = table.weight_column or table.survey_weight
+        if role == "survey_weights" and name is None and file_weight and settings.weights == AUTO:
+            settings = settings.but(weights=None)  # Or the file's weight would step in.
+        return settings.but(survey=survey)
+    if role == "sets":
+        return settings.but(matched=name, order=None)
+    if name is None:
+        return without_trials(settings)
+    return (settings if settings.trials else _with_other_classes(settings)).but(trials=name)
+
+
+def released(settings: Settings, name: str) -> Settings:
+    """With a column that is neither a chosen predictor nor named in the design."""
+    if name in (settings.predictors or ()):
+        settings = settings.with_predictors(x for x in settings.predictors or () if x != name)
+    if name == settings.trials:
+        settings = without_trials(settings)
+    parts = vars(settings.survey or Survey())
+    return settings.but(
+        survey={part: x for part, x in parts.items() if x != name},
+        matched=None if settings.matched == name else settings.matched,
+        weights=None if settings.weights == name else settings.weights,
+        groups=AUTO if settings.groups == name else settings.groups,
+        splines=[x for x in settings.splines if x != name],
+        interactions=[pair for pair in settings.interactions if name not in pair],
+    )
+
+
+def without_trials(settings: Settings) -> Settings:
+    if settings.trials is None:
+        return settings
+    return _with_other_classes(settings).but(trials=None, overdispersed=False)
+
+
+def _with_other_classes(settings: Settings) -> Settings:
+    """Without the choices that name or shape the outcome's classes."""
+    rest: dict[str, Any] = {
+        field: {name: x for name, x in getattr(settings, field).items() if name != settings.outcome}
+        for field in ("reference", "bands", "merge")
+    }
+    return settings.but(event=None, order=None, **rest)
+
+
+def with_order(table: Table, settings: Settings, order: Sequence[str] | None) -> Settings:
+    """Of the prepared table. The rows of a class that the order leaves out are set aside."""
+    name = settings.outcome
+    reference = {x: level for x, level in settings.reference.items() if x != name}
+    ordered = settings.but(order=order, reference=reference, event=None)
+    if order is None or not (unplaced := orders.lacking(table, ordered)):
+        return ordered
+    earlier, merge = settings.keep.get(name), settings.merge.get(name, {})
+    if name in settings.bands or (earlier and earlier.levels is None):
+        raise DataError(say("Give every class a place in the order."))
+    levels = (earlier and earlier.levels) or read_labels(table, name, (), {}).levels
+    staying = tuple(level for level in levels if merge.get(level, level) not in unplaced)
+    return ordered.but(keep={**settings.keep, name: Keep(staying)})
+
+
+def with_evident_order(table: Table, settings: Settings) -> Settings:
+    """As the app presets it, unless the design or the way of fitting rules an order out."""
+    if settings.order or not (order := orders.evident_order(table, settings)):
+        return settings
+    ordered = with_order(table, settings, order)
+    return settings if conflict(table, ordered) else ordered
+
+
+def is_order_declined(table: Table, settings: Settings) -> bool:
+    return not settings.order and with_evident_order(table, settings) != settings
+
+
+def with_order_in_step(table: Table, before: Settings, after: Settings) -> Settings:
+    """After a change that gives the outcome other classes, an order that holds them, or none."""
+    is_same = all(getattr(before, x) == getattr(after, x) for x in _SHAPING_CLASSES)
+    if is_same or before.outcome != after.outcome:
+        return after
+    if len(orders.classes(table, after)) > 2:
+        after = after.but(event=None)
+    if after.order and not orders.lacking(table, after):
+        return after
+    if not after.order and is_order_declined(table, before):
+        return after
+    fresh = with_evident_order(table, after.but(order=None))
+    old = [label for label in before.order or () if label in (fresh.order or ())]
+    was_reversed = len(old) > 1 and old == [x for x in fresh.order or () if x in old][::-1]
+    return fresh.but(order=fresh.order[::-1]) if fresh.order and was_reversed else fresh
