@@ -40,9 +40,8 @@ def tell_about(analysis: Analysis) -> None:
                 "note": say("Note: {finding}", finding=text),
             }[finding.severity]
         )
-        if words := _design_options(finding):
-            answer = finding.remedies[0].label
-            tell(say("  {answer}: {options}", answer=answer, options=shlex.join(words)))
+        if typed := shlex.join(_design_options(finding)):
+            tell(say("  {answer}: {options}", answer=finding.remedies[0].label, options=typed))
 
 
 def _design_options(finding: Finding) -> list[str]:

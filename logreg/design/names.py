@@ -65,22 +65,18 @@ _SCALES = word_set(
     "good excellent bad average never rarely sometimes often always strongly somewhat agree "
     "disagree neutral satisfied dissatisfied i ii iii iv v stage grade 低 中 高"
 )
-_KINDS = (
-    _CODED
-    | _ID
-    | word_set(
-        "race ethnicity ethnic religion sex gender marital occupation job industry sector party vote "
-        "choice mode method brand species variety cultivar breed colour color diagnosis cause reason "
-        "cluster kind topic language nationality province program programme prog trt treat condition "
-        "block batch month day weekday season quarter label target digit outcome event subtype "
-        "origin town stratum strata subject judge rater rep replicate wave year occ plot lab firm "
-        "typ gruppe kategorie région groupe catégorie tipo grupo categoría gruppo тип группа регион"
-    )
+_KINDS = word_set(
+    "race ethnicity ethnic religion sex gender marital occupation job industry sector party vote "
+    "choice mode method brand species variety cultivar breed colour color diagnosis cause reason "
+    "cluster kind topic language nationality province program programme prog trt treat condition "
+    "block batch month day weekday season quarter label target digit outcome event subtype origin "
+    "town stratum strata subject judge rater rep replicate wave year occ plot lab firm typ gruppe "
+    "kategorie région groupe catégorie tipo grupo categoría gruppo тип группа регион"
 )
 _KIND_ENDINGS = tuple(word_set("type 类型 类别 种类 地区 组别 分组 民族 职业 方式 原因"))
 _RATINGS = word_set(
     "rating rank score scale level grade stage severity satisfaction agreement quality frequency "
-    "health pain age income size risk count number likert"
+    "health pain age income size risk count likert"
 )
 # With the names in NHANES, BRFSS, NHIS, MEPS, GSS, NSDUH, DHS and PISA.
 _STRATUM = re.compile(
@@ -201,7 +197,11 @@ def is_quantity(name: str) -> bool:
 def is_nominal(name: str) -> bool:
     """Named like "region" or "mode of travel", whose numbers are codes of kinds."""
     words = set(words_in(name))
-    is_named_so = bool(words & _KINDS) or fold_label(name).endswith(_KIND_ENDINGS) or is_code(name)
+    is_named_so = (
+        bool(words & (_KINDS | _CODED | _ID))
+        or fold_label(name).endswith(_KIND_ENDINGS)
+        or is_code(name)
+    )
     return is_named_so and not words & _RATINGS
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from logreg.analysis.observed import along
+import plotly.graph_objects as go
+
+from logreg.analysis.observed import Bins, along
 from logreg.charts import effects
 from logreg.charts.general import bars
-from logreg.design.cases import Cases
-from logreg.design.labels import ROWS, column_with_unit, level_name
+from logreg.design.cases import TRIAL, Cases
+from logreg.design.labels import ROWS, column_with_unit
 from logreg.design.study import Study
 from logreg.messages import column, paragraph, say, say_count
 from logreg.report.blocks import Block, Chart, Text
@@ -76,64 +78,76 @@ def receipt_line(table: Table) -> str:
 
 
 def order_in_words(outcome: str, order: Sequence[str]) -> str:
-    chain, *rest = (level_name(outcome, label) for label in order)
-    for label in rest:
-        chain = say("{lower} < {higher}", lower=chain, higher=label)
-    return chain
+    return phrases.joined(" < ", phrases.class_names(outcome, order))
+
+
+def survey_parts(study: Study) -> str:
+    parts = []
+    if study.survey_weights:
+        parts.append(say("weights in {column}", column=quoted_column(study.survey_weights)))
+    if study.strata:
+        parts.append(say("strata in {column}", column=quoted_column(study.strata)))
+    if clusters := study.clusters or study.groups:
+        parts.append(say("clusters in {column}", column=quoted_column(clusters)))
+    return listed(parts)
 
 
 def design_in_words(study: Study, outcome: str) -> str:
     """Empty for rows that were sampled one by one."""
-    shown = {role: quoted_column(name) for role, name in study._asdict().items() if name}
-    survey = {
-        "survey_weights": say("weights in {column}", column=shown.get("survey_weights")),
-        "strata": say("strata in {column}", column=shown.get("strata")),
-        "clusters": say("clusters in {column}", column=shown.get("clusters")),
-    }
-    parts = listed(part for role, part in survey.items() if role in shown)
-    sets = say("Cases and controls are matched in the sets of {column}.", column=shown.get("sets"))
-    trials = say(
-        "{outcome} counts events out of {column}.",
-        outcome=quoted_column(outcome),
-        column=shown.get("trials"),
-    )
-    return paragraph(
-        parts and say("A survey, with {parts}.", parts=parts),
-        study.sets and sets,
-        study.trials and trials,
-    )
+    if study.sets:
+        sets = quoted_column(study.sets)
+        return say("Cases and controls are matched in the sets of {column}.", column=sets)
+    if study.trials:
+        events, trials = quoted_column(outcome), quoted_column(study.trials)
+        return say("{outcome} counts events out of {column}.", outcome=events, column=trials)
+    return say("A survey, with {parts}.", parts=survey_parts(study)) if study.is_survey else ""
 
 
 def outcome_along(cases: Cases, name: str) -> list[Block]:
-    bins, outcome = along(cases, name), cases.outcome.column
-    if not len(bins.shown().rows):
-        return [
-            Text(
-                say(
-                    "There are too few {rows} at each value of {column} to draw.",
-                    column=quoted_column(name),
-                )
-            )
-        ]
-    if cases.task == "multiclass":
-        figure = effects.by_class(name, bins, phrases.class_names(outcome, cases.classes))
-    else:
-        title = (
-            say("Share with {event}", event=phrases.being(outcome, cases.classes[1]))
-            if cases.classes
-            else say("Average {outcome}", outcome=column_with_unit(outcome))
+    if not len((bins := along(cases, name).shown()).rows):
+        few = say(
+            "There are too few {rows} at each value of {column} to draw.",
+            column=quoted_column(name),
         )
-        y = effects.outcome_axis(title, bool(cases.classes))
-        figure = effects.along(
-            name, effects.levels_of(bins.shown().x), bins, len(bins.means) - 1, [], y
-        )
+        return [Text(few)]
     caption = say(
         "How {outcome} varies along {column}, with nothing else held equal. Groups of under 5 "
         "{rows} are not drawn.",
-        outcome=quoted_column(outcome),
+        outcome=quoted_column(cases.outcome.column),
         column=quoted_column(name),
     )
-    return [Chart(figure, caption)]
+    return [Chart(_figure_along(cases, name, bins), paragraph(caption, _caveat(cases.study)))]
+
+
+def _figure_along(cases: Cases, name: str, bins: Bins) -> go.Figure:
+    outcome = cases.outcome.column
+    classes = phrases.class_names(outcome, cases.classes)
+    if cases.family.name == "ordinal":
+        return effects.ordered_shares(name, bins.x, bins.means, classes, say("Share of {rows}"))
+    if cases.task == "multiclass":
+        return effects.by_class(name, bins, classes)
+    if not classes:
+        title = say("Average {outcome}", outcome=column_with_unit(outcome))
+    elif cases.study.trials and cases.classes == TRIAL:
+        events, trials = column(outcome), column(cases.study.trials)
+        title = say("{events} as a share of {trials}", events=events, trials=trials)
+    else:
+        title = say("Share with {event}", event=phrases.being(outcome, cases.classes[1]))
+    y = effects.outcome_axis(title, bool(classes))
+    return effects.along(name, effects.levels_of(bins.x), bins, len(bins.means) - 1, [], y)
+
+
+def _caveat(study: Study) -> str | None:
+    if study.survey_weights:
+        return say(
+            "The figures are weighted by {column}.", column=quoted_column(study.survey_weights)
+        )
+    if study.sets:
+        return say(
+            "The matching fixed how many cases there are, so these shares are no risks, and they "
+            "ignore the sets."
+        )
+    return None
 
 
 def missing_costs(cases: Cases) -> list[Block]:

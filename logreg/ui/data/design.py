@@ -41,7 +41,8 @@ def line() -> None:
         title = markdown(say("Change the design"))
         with st.popover(title, icon=":material/edit:", type="tertiary", key="design"):
             for role in roles:
-                _picker(role, getattr(study, role))
+                holder = getattr(study, role)  # A survey with no clusters has its subjects.
+                _picker(role, holder or (study.groups if role == "clusters" else None))
             if study.trials:
                 label = say("Allow for {rows} that vary more than chance (overdispersion)")
                 setting(st.checkbox, label, "overdispersed")

@@ -1,55 +1,93 @@
 """The order of the outcome's classes, in one line, and the ways to change it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import streamlit as st
 
 from logreg.design import orders
-from logreg.design.labels import ROWS, level_name
+from logreg.design.editing import without_keep
+from logreg.design.labels import level_name, named_levels
+from logreg.design.non_answers import without_non_answers
+from logreg.design.settings import Settings
 from logreg.design.study_editing import checked, with_order
 from logreg.errors import DataError
 from logreg.messages import say, spoken
 from logreg.report.topics.columns import order_in_words
+from logreg.tables import Table
 from logreg.ui.escaping import markdown
 from logreg.ui.widgets import attempt, button, options
 from logreg.ui.workspace import workspace
 
 
+class Classes(NamedTuple):
+    present: Sequence[str]
+    off_scale: Sequence[str]
+    filtered: Sequence[str]  # By the outcome's own choice of rows.
+    evident: Sequence[str] | None
+
+    @classmethod
+    def of(cls, table: Table, settings: Settings) -> "Classes":
+        if not settings.order:  # A yes or no with a few cells of "unknown" has two classes.
+            table = without_non_answers(table, settings)
+        present, every = (orders.classes(table, x) for x in (settings, _unfiltered(settings)))
+        return cls(
+            present,
+            orders.off_scale(table, settings) if present else (),
+            [label for label in every if label not in present],
+            orders.evident_order(table, settings),
+        )
+
+
+def _unfiltered(settings: Settings) -> Settings:
+    return without_keep(settings, settings.outcome)
+
+
 def line() -> None:
     space = workspace()
     table, settings = space.prepared(), space.loaded()[1]
-    classes, evident = space.kept(
-        "classes",
-        settings,
-        lambda: (orders.classes(table, settings), orders.evident_order(table, settings)),
-    )
-    if not settings.order and (len(classes) < 3 or settings.matched):
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if settings.order:
-            # An order keeps the labels that a filter took out, in case they return.
-            present = orders.arranged(classes, settings.order) or settings.order
-            order = order_in_words(settings.outcome, present)
-            st.markdown(markdown(say("From low to high: {order}", order=order)), width="content")
-            icon = ":material/swap_horiz:"
-            button(say("Reverse"), "order-reverse", _reverse, type="tertiary", icon=icon)
-            _rearranging(say("Rearrange"), settings.order, classes)
-            icon = ":material/close:"
-            button(say("No order"), "order-drop", _use, None, type="tertiary", icon=icon)
-            return
-        st.markdown(markdown(say("Its classes are modelled with no order.")), width="content")
-        if evident:
-            icon = ":material/sort:"
-            button(say("Use their order"), "order-use", _use, evident, type="tertiary", icon=icon)
-        else:
-            _rearranging(say("Put them in order"), (), classes)
+    found = space.kept("classes", settings, lambda: Classes.of(table, settings))
+    if settings.order:
+        _in_force(settings.outcome, settings.order, found)
+    elif len(found.present) + len(found.off_scale) > 2 and not settings.matched:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(markdown(say("Its classes are modelled with no order.")), width="content")
+            if found.evident:
+                _link(say("Use their order"), "sort", _use, found.evident)
+            else:
+                _rearranging(say("Put them in order"), found)
 
 
-def _rearranging(title: str, order: Sequence[str], classes: Sequence[str]) -> None:
+def _in_force(outcome: str, order: Sequence[str], found: Classes) -> None:
+    # An order keeps the labels that a filter took out, in case they return.
+    chain = order_in_words(outcome, orders.arranged(found.present, order) or order)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(markdown(say("From low to high: {order}", order=chain)), width="content")
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            _link(say("Reverse"), "swap_horiz", _reverse)
+            _rearranging(say("Rearrange"), found)
+            _link(say("No order"), "close", _use, None)
+    if found.filtered:
+        labels = named_levels(outcome, found.filtered, last="or")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            said = say("The {rows} with {labels} are set aside.", labels=labels)
+            st.markdown(markdown(said), width="content")
+            _link(say("Bring them back"), "undo", _bring_back)
+
+
+def _link(label: str, icon: str, action: Callable[..., None], *arguments: object) -> None:
+    button(label, f"order-{icon}", action, *arguments, type="tertiary", icon=f":material/{icon}:")
+
+
+def _bring_back() -> None:
     space = workspace()
-    table, settings = space.prepared(), space.loaded()[1]
-    labels = dict.fromkeys([*classes, *orders.off_scale(table, settings)])
-    key = f"order-{hash((settings.outcome, *order, *labels))}"  # It starts afresh with each order.
+    space.use(_unfiltered(space.loaded()[1]))
+
+
+def _rearranging(title: str, found: Classes) -> None:
+    settings = workspace().loaded()[1]
+    labels = (*found.present, *found.off_scale)
+    key = f"order-{hash((settings.outcome, settings.order, labels))}"  # Afresh for each order.
     with (
         st.popover(markdown(title), icon=":material/sort:", type="tertiary", key=f"panel-{key}"),
         st.form("order", border=False, width=420),
@@ -62,7 +100,7 @@ def _rearranging(title: str, order: Sequence[str], classes: Sequence[str]) -> No
             select_all=False,
             **options({label: level_name(settings.outcome, label) for label in labels}),
         )
-        st.caption(markdown(say("{rows} of a class that you leave out are set aside.", rows=ROWS)))
+        st.caption(markdown(say("The {rows} of a class that you leave out are set aside.")))
         st.form_submit_button(markdown(say("Use this order")), on_click=attempt, args=(_pick, key))
 
 
