@@ -15,7 +15,7 @@ from logreg.design.hints import open_questions
 from logreg.design.labels import quoted_level
 from logreg.design.variables import Number
 from logreg.messages import paragraph, say, say_count
-from logreg.report.topics.columns import design_in_words, order_in_words
+from logreg.report.topics.designs import design_in_words, order_in_words
 from logreg.wording import quoted_column
 
 

@@ -1,6 +1,7 @@
 """Designs that a table only hints at. Only the user can say whether the study had them."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import gammaln
 
 from logreg.design import names
 from logreg.design.computed import is_computed
+from logreg.design.non_answers import without_non_answers
 from logreg.design.roles import DESIGN_ROLES, ColumnRole, Role
 from logreg.design.settings import Settings
 from logreg.design.study import Study
@@ -47,10 +49,11 @@ def design_hints(table: Table, settings: Settings, columns: Columns) -> list[Hin
         found = _survey_parts(study, free)
     elif study.sets or study.trials:
         return []
-    elif outcome.profile.distinct == 2:
-        found = _matched_sets(table, settings, free)
     else:
-        found = _trials(table, settings, outcome, free)
+        found = chain(
+            _matched_sets(without_non_answers(table, settings), settings, outcome, free),
+            _trials(table, settings, outcome, free),
+        )
     firsts = {hint.role: hint for hint in reversed(list(found))}.values()
     return [
         hint
@@ -118,15 +121,20 @@ def _trials(
             )
 
 
-def _matched_sets(table: Table, settings: Settings, free: list[ColumnRole]) -> Iterator[Hint]:
+def _matched_sets(
+    table: Table, settings: Settings, outcome: ColumnRole, free: list[ColumnRole]
+) -> Iterator[Hint]:
     """The columns with the smallest sets first."""
-    outcome = settings.outcome
-    classes = read_labels(table, outcome, (), {})
-    says_case = any(map(names.is_case, (outcome, *classes.levels)))
-    counts = {x.name: x.profile.distinct or table.frame[x.name].nunique() for x in free}
-    for name in sorted(counts, key=lambda name: -counts[name]):
-        if not max(FEWEST_SETS, len(table) / LARGEST_SET) <= counts[name] <= len(table) / 2:
-            continue
+    fewest, most = max(FEWEST_SETS, len(table) / LARGEST_SET), len(table) / 2
+    counts = {x.name: x.profile.distinct or _distinct_texts(table, x.name) for x in free}
+    small = [name for name, count in counts.items() if fewest <= count <= most]
+    if not small or outcome.kind != "category" or outcome.name in settings.bands:
+        return
+    classes = read_labels(table, outcome.name, (), settings.merge.get(outcome.name, {}))
+    if len(classes.levels) != 2:
+        return
+    says_case = any(map(names.is_case, (outcome.name, *classes.levels)))
+    for name in sorted(small, key=lambda name: -counts[name]):
         shown = quoted_column(name)
         if cases := _cases_in_each(table.labels(name), classes):
             evidence = say_count(
@@ -142,6 +150,14 @@ def _matched_sets(table: Table, settings: Settings, free: list[ColumnRole]) -> I
             continue
         question = say("Were controls matched to each case?")
         yield Hint(name, "sets", evidence, question, say("Match by {column}", column=shown))
+
+
+def _distinct_texts(table: Table, name: str) -> int:
+    """Of a column that seemed hardly to repeat, as the names of scattered pairs do."""
+    cells = table.frame[name]
+    # Counting is slow. If every text came twice, about 200 would repeat in a sample of this size.
+    some = cells.sample(min(int(20 * len(cells) ** 0.5), len(cells)), random_state=0)
+    return cells.nunique() if some.duplicated().any() else len(cells)
 
 
 def _cases_in_each(sets: Labels, classes: Labels) -> int:

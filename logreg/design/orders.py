@@ -113,7 +113,7 @@ def _steps(table: Table, settings: Settings, levels: Order) -> Order | None:
     if is_coded and bare:  # A scale may name only its ends, but kinds are all named.
         is_scale = not _names_kinds(table, settings) or len(bare) < len(texts)
         return levels if is_scale and _is_scale(codes.as_numbers(bare), len(texts)) else None
-    is_numbered = all(re.fullmatch(r"[\W\dIVX]+", text) for text in texts)
+    is_numbered = all(re.fullmatch(r"[A-Za-z]?\d+|[IVX]+", text) for text in texts)
     if is_numbered and _names_kinds(table, settings):
         return None
     found = scales.in_order(texts)
@@ -128,11 +128,11 @@ def _names_kinds(table: Table, settings: Settings) -> bool:
 
 
 def _is_scale(numbers: Sequence[float], n_levels: int) -> bool:
-    """Not if a value that stands apart may be a code for no answer, or all are as far apart."""
+    """Even steps, of which few are unused, and no value apart that may stand for no answer."""
     steps = np.sort(numbers)
     if len(steps) < n_levels:
         return True
     gaps = np.diff(steps)
     apart = {*steps[1:][gaps > gaps.min()], *steps[:-1][gaps > gaps.min()][:1]}
-    is_even = np.ptp(steps) <= 2 * len(steps) * gaps.min()
+    is_even = not (gaps % gaps.min()).any() and np.ptp(steps) <= 2 * len(steps) * gaps.min()
     return bool(is_even) and not _CODES.intersection(apart)

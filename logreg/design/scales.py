@@ -1,6 +1,7 @@
 """The order that labels spell out: in words such as "rarely" and "often", or in numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from logreg.tables import fold_label
 Rank = tuple[float, ...]
 Scale = dict[str, float]  # Each word's distance from the middle.
 
-LONGEST_ENDING = 3
+LONGEST_ENDING, HIGHEST_STEP = 3, 12
 _UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"  # Chinese and Japanese, where each character is a word.
 _WORD = re.compile(rf"[{_UNSPACED}]|[<>≤≥+]|[^\s\d!-@\[-`{{-~’–—、，（）{_UNSPACED}]+")
 # A hyphen after a number or a word is a dash. A comma joins only thousands.
@@ -95,13 +96,15 @@ def _is_neutral(text: str) -> bool:
 
 def _own_scale(texts: Sequence[str]) -> Scale:
     """Of degrees of any one word, or of a word and its opposite: "likely" and "unlikely"."""
-    stems = sorted({_phrase(x).stem for x in texts if not _is_neutral(x)} - {""}, key=len)
+    uses = Counter(_phrase(text).stem for text in texts if not _is_neutral(text))
+    stems = sorted(uses.keys() - {""}, key=len)
     if len(stems) == 2 and stems[1].endswith(stems[0]):
         is_opposite = stems[1].removesuffix(stems[0]).strip() in _scale(
             scale_words.OPPOSITE_PREFIXES
         )
         return {stems[0]: 1, stems[1]: -1} if is_opposite else {}
-    return dict.fromkeys([*stems, ""], 1) if len(stems) < 2 else {}
+    is_one_word = len(stems) < 2 and all(uses[stem] > 1 for stem in stems)
+    return dict.fromkeys([*stems, ""], 1) if is_one_word else {}
 
 
 def _rank(text: str, scale: Scale) -> Rank | None:
@@ -111,10 +114,9 @@ def _rank(text: str, scale: Scale) -> Rank | None:
     phrase = _phrase(text)
     if not (place := _place(phrase.stem, scale)):
         return None
-    side = 1 if place > 0 else -1
-    if phrase.denial:
-        return -side / 2, -side * phrase.denial, -side * phrase.degree
-    return place, side * phrase.degree, 0
+    if phrase.denial:  # Where "not bad" lies is anyone's guess.
+        return (-0.5, -phrase.denial, -phrase.degree) if place > 0 else None
+    return place, phrase.degree if place > 0 else -phrase.degree, 0
 
 
 def _by_number(labels: Sequence[str]) -> list[Rank] | None:
@@ -138,7 +140,8 @@ def _by_number(labels: Sequence[str]) -> list[Rank] | None:
     parts = [re.search(r"\d([abc])\b", text) for text in texts]
     rest = {word for text in words for word in text.split()} - {x[1] for x in parts if x}
     names_ends = sum(map(bool, words)) <= 3 and "" in words and all(x[0].isdigit() for x in texts)
-    if not (names_ends or rest <= _scale(scale_words.STEPS).keys()) or max(map(len, numbers)) > 1:
+    are_small = all(len(x) == 1 and x[0] <= HIGHEST_STEP for x in numbers)
+    if not (are_small and (names_ends or rest <= _scale(scale_words.STEPS).keys())):
         return None
     return [(x[0], ord(part[1]) if part else 0) for x, part in zip(numbers, parts, strict=True)]
 

@@ -46,6 +46,8 @@ def with_design(table: Table, settings: Settings, role: Role, name: str | None) 
         file_weight = table.weight_column or table.survey_weight
         if role == "survey_weights" and name is None and file_weight and settings.weights == AUTO:
             settings = settings.but(weights=None)  # Or the file's weight would step in.
+        if role == "clusters" and name is None and survey == (settings.survey or Survey()):
+            settings = settings.but(groups=None)  # The subjects were the clusters.
         return settings.but(survey=survey)
     if role == "sets":
         return settings.but(matched=name, order=None)

@@ -1,7 +1,5 @@
 """A first look at a table, before any model."""
 
-from collections.abc import Sequence
-
 import plotly.graph_objects as go
 
 from logreg.analysis.observed import Bins, along
@@ -75,32 +73,6 @@ def receipt_line(table: Table) -> str:
     if not done:
         return paragraph(size, say("Read just as it is."))
     return paragraph(size, say("In reading it, logreg {steps}.", steps=listed(done, 6)))
-
-
-def order_in_words(outcome: str, order: Sequence[str]) -> str:
-    return phrases.joined(" < ", phrases.class_names(outcome, order))
-
-
-def survey_parts(study: Study) -> str:
-    parts = []
-    if study.survey_weights:
-        parts.append(say("weights in {column}", column=quoted_column(study.survey_weights)))
-    if study.strata:
-        parts.append(say("strata in {column}", column=quoted_column(study.strata)))
-    if clusters := study.clusters or study.groups:
-        parts.append(say("clusters in {column}", column=quoted_column(clusters)))
-    return listed(parts)
-
-
-def design_in_words(study: Study, outcome: str) -> str:
-    """Empty for rows that were sampled one by one."""
-    if study.sets:
-        sets = quoted_column(study.sets)
-        return say("Cases and controls are matched in the sets of {column}.", column=sets)
-    if study.trials:
-        events, trials = quoted_column(outcome), quoted_column(study.trials)
-        return say("{outcome} counts events out of {column}.", outcome=events, column=trials)
-    return say("A survey, with {parts}.", parts=survey_parts(study)) if study.is_survey else ""
 
 
 def outcome_along(cases: Cases, name: str) -> list[Block]:

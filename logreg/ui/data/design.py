@@ -12,7 +12,7 @@ from logreg.design.study import Study
 from logreg.design.study_editing import checked, with_design
 from logreg.errors import DataError
 from logreg.messages import column, say
-from logreg.report.topics.columns import design_in_words
+from logreg.report.topics.designs import design_in_words
 from logreg.tables import Table
 from logreg.ui.escaping import markdown
 from logreg.ui.widgets import bound, options, setting

@@ -13,7 +13,7 @@ from logreg.design.settings import Settings
 from logreg.design.study_editing import checked, with_order
 from logreg.errors import DataError
 from logreg.messages import say, spoken
-from logreg.report.topics.columns import order_in_words
+from logreg.report.topics.designs import order_in_words
 from logreg.tables import Table
 from logreg.ui.escaping import markdown
 from logreg.ui.widgets import attempt, button, options
