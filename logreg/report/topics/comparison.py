@@ -8,7 +8,7 @@ from logreg.analysis.comparison import Strength
 from logreg.analysis.scores import LINEAR_CLIP
 from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Cell, Details, Grid, Notice, Num, Style
-from logreg.report.topics import phrases
+from logreg.report.topics import model_comparison, phrases
 from logreg.report.topics.comparison_views import (
     LINEAR,
     LOGISTIC,
@@ -208,19 +208,7 @@ def _how_measured(analysis: Analysis) -> str:
         )
         if analysis.task == "multiclass":
             sentences.append(say("Linear regression is one model for each class."))
-    return paragraph(*sentences, by_design(analysis))
-
-
-def by_design(analysis: Analysis) -> str | None:
-    """What the kind of study does to a comparison of held-out predictions."""
-    study = analysis.cases.study
-    if study.survey_weights:
-        return say(
-            "Every fit and measure uses the survey's weights, and the intervals follow its design."
-        )
-    if study.is_survey:
-        return say("The intervals follow the survey's design.")
-    return say("Each trial counts as one {row}.") if study.trials else None
+    return paragraph(*sentences, model_comparison.by_design(analysis))
 
 
 def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
@@ -259,6 +247,10 @@ def measures(analysis: Analysis, strength: Strength | None) -> list[Block]:
 
 
 def overview(analysis: Analysis) -> list[Block]:
+    return [*_with_linear(analysis), *model_comparison.overview(analysis)]
+
+
+def _with_linear(analysis: Analysis) -> list[Block]:
     if not analysis.has_predictions:
         return verdict(analysis)
     output, tables = analysis.comparison.family.outputs[0], measures(analysis, "cv")
