@@ -6,7 +6,8 @@ import json
 import os
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -40,11 +41,14 @@ class Project:
 
     table: Table
     settings: Settings
+    models: Mapping[str, Settings] = field(default_factory=dict)  # Named, to compare.
 
     def __post_init__(self) -> None:
         if not isinstance(self.table, Table):
             object.__setattr__(self, "table", Table.from_frame(self.table))
         check_names(self.table, self.settings.columns())
+        if not all(isinstance(x, str) and isinstance(y, Settings) for x, y in self.models.items()):
+            raise DataError(say("A project's models are a mapping from a name to its Settings."))
 
     def to_bytes(self) -> bytes:
         kind, data = _source(self.table)
@@ -58,6 +62,7 @@ class Project:
             "sha256": hashlib.sha256(data).hexdigest(),
             "reading": to_plain(self.table.options),
             "settings": to_plain(self.settings),
+            "models": to_plain(self.models),
         }
         members = {MANIFEST: json.dumps(manifest, indent=1).encode(), DATA: data}
         _check_sizes({name: len(content) for name, content in members.items()})
@@ -163,4 +168,5 @@ def _open(archive: zipfile.ZipFile) -> Project:
         "pasted": lambda: read_pasted(data.decode(), name=name, **vars(options)),
         "frame": lambda: replace(frames.from_parquet(data, options), name=name),
     }
-    return Project(readers[manifest["source"]](), settings)
+    models = from_plain(Mapping[str, Settings], manifest.get("models", {}))
+    return Project(readers[manifest["source"]](), settings, models)

@@ -1,5 +1,6 @@
 """The states of a visitor's work, to step back and forth between."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from logreg.analysis import Model
@@ -37,6 +38,7 @@ class State:
     settings: Settings | None = None
     asks_outcome: bool = False  # The settings' outcome is only a guess, so nothing is fitted.
     chosen: bool = False  # The visitor has made a choice about this table.
+    models: Mapping[str, Settings] = field(default_factory=dict)  # Named, to compare.
     saved_model: Model | None = None  # One opened from a file, which needs no table.
     model_name: str = ""
     uses_saved: bool = False

@@ -1,6 +1,6 @@
 """What one tab has loaded and chosen. Widgets show and change this, and hold nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields, replace
 from typing import Any, TypeVar
@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from logreg.analysis import Analysis, Model, analyze
-from logreg.design.carrying import setting_name
+from logreg.analysis.named_models import Fits, LineUp, fitting, line_up
+from logreg.design.carrying import respelled, setting_name
 from logreg.design.computed import prepared
 from logreg.design.editing import with_outcome
 from logreg.design.labels import voice
@@ -28,6 +29,8 @@ Result = TypeVar("Result")
 
 TOKEN = "workspace"  # In the session's state: the name of its workspace in the store.
 _KEPT = "kept "
+SHARES_MODELS = "shares_models"  # In the view: whether named models go into the exports.
+MOST_MODELS, LONGEST_NAME = 6, 40
 NO_OUTCOME = say("No outcome is chosen yet. Choose the column to explain on the Data page.")
 
 
@@ -92,6 +95,10 @@ class Workspace:
         return self.state.settings
 
     @property
+    def models(self) -> Mapping[str, Settings]:
+        return self.state.models
+
+    @property
     def saved_model(self) -> Model | None:
         return self.state.saved_model
 
@@ -128,6 +135,7 @@ class Workspace:
     ) -> None:
         """Without `settings`, the outcome is the evident one, or else is left to be asked."""
         reading = changes.setdefault("reading", Source.of(table))
+        changes.setdefault("models", self._models_for(reading, table))
         if settings is None:
             evident = evident_outcome(table)
             settings = Settings(evident or guess_outcome(table))
@@ -138,6 +146,17 @@ class Workspace:
             **{"chosen": False, "uses_saved": False, **changes},
         )
         self._read = (reading, table)
+
+    def _models_for(self, reading: Source, table: Table) -> dict[str, Settings]:
+        """Named models follow another reading of the same file. One that no longer suits it stays
+        as it is, since with a predictor less it would not be the model that was named."""
+        if not self.models or reading.source is not self.source:
+            return {}
+        old = self.loaded()[0]
+        return {
+            name: respelled(x, old, table) if set(x.columns()) <= set(old.columns) else x
+            for name, x in self.models.items()
+        }
 
     def use(self, settings: Settings) -> None:
         if not self.has_outcome:
@@ -160,6 +179,42 @@ class Workspace:
 
     def choose_outcome(self, name: str) -> None:
         self.use(self.with_outcome(self.loaded()[1], name))
+
+    def name_model(self, name: str) -> None:
+        """Keep the current settings under this name."""
+        if len(self.models) >= MOST_MODELS:
+            raise DataError(
+                say("You can keep {most} models. Remove one to make room.", most=MOST_MODELS)
+            )
+        name = self._free_name(name)
+        models = {**self.models, name: self.loaded()[1].but(labels={}, row_words=None)}
+        self.record(say("keeping {model}", model=quoted(name)), models=models, chosen=True)
+
+    def rename_model(self, old: str, new: str) -> None:
+        if old in self.models and new.strip() != old:
+            new = self._free_name(new)
+            models = {new if name == old else name: x for name, x in self.models.items()}
+            self.record(say("renaming {model}", model=quoted(old)), models=models, chosen=True)
+
+    def remove_model(self, old: str) -> None:
+        if old in self.models:
+            models = {name: x for name, x in self.models.items() if name != old}
+            self.record(say("removing {model}", model=quoted(old)), models=models, chosen=True)
+
+    def use_model(self, name: str) -> None:
+        """Labels belong to the table, so they stay as they are now."""
+        if name in self.models:
+            now = self.loaded()[1]
+            settings = self.models[name].but(labels=now.labels, row_words=now.row_words)
+            step = say("going back to {model}", model=quoted(name))
+            self.record(step, settings=settings, chosen=True, uses_saved=False)
+
+    def _free_name(self, name: str) -> str:
+        if not (name := " ".join(name.split())):
+            raise DataError(say("Give the model a name."))
+        if name in self.models:
+            raise DataError(say("Another model is already called {name}.", name=quoted(name)))
+        return name
 
     def undo(self) -> None:
         self._move(self.history.undo)
@@ -195,7 +250,7 @@ class Workspace:
         """Each column, computed ones too, with the role that it has in the model."""
         settings = self.loaded()[1]
         return self.kept(
-            "columns", _fitting(settings), lambda: column_roles(self.prepared(), settings)
+            "columns", fitting(settings), lambda: column_roles(self.prepared(), settings)
         )
 
     def analysis(self, settings: Settings | None = None, slot: str = "main") -> Analysis:
@@ -203,21 +258,22 @@ class Workspace:
         table, settings = self.loaded()[0], settings or self.loaded()[1]
         if not self.has_outcome:
             raise DataError(NO_OUTCOME)
-        fitted = self.kept(f"analysis {slot}", _fitting(settings), lambda: analyze(table, settings))
+        fitted = self.kept(f"analysis {slot}", fitting(settings), lambda: analyze(table, settings))
         return fitted.shown_with(settings)
+
+    def line_up(self) -> LineUp:
+        """The named models beside the current one."""
+        table = self.loaded()[0]
+        return line_up(self.analysis(), self.models, self.kept("fits", (), lambda: Fits(table)))
 
     def export(self, build: Callable[[Analysis], Result]) -> Result:
         """For a download. Streamlit keeps what a button calls, so that should hold no table."""
         with speaking(self.voice()):
-            return build(self.analysis())
+            models = self.models if self.view.get(SHARES_MODELS, True) else {}
+            return build(self.analysis().beside(models))
 
     def project_file(self) -> bytes:
-        return Project(*self.loaded()).to_bytes()
-
-
-def _fitting(settings: Settings) -> Settings:
-    """Without the settings that change no fit."""
-    return settings.but(threshold=0.5, labels={}, row_words=None)
+        return Project(*self.loaded(), self.models).to_bytes()
 
 
 def _describe(old: Settings, new: Settings) -> str:
