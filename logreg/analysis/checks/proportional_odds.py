@@ -66,9 +66,12 @@ def score_tests(fitted: Fitted) -> tuple[dict[str, Test], dict[str, float]]:
         freed -= projection @ freed
         test = wald_test(gradient @ freed, freed.T @ information @ freed)
         gains[name] = float(np.clip((test.statistic - test.df) / (2 * objective.null_loss()), 0, 1))
-        tests[name] = (
-            test if robust is None else wald_test(gradient @ freed, freed.T @ robust @ freed)
-        )
+        if robust is not None:
+            test = wald_test(gradient @ freed, freed.T @ robust @ freed)
+            # Hotelling's adjustment: few clusters measure a variance badly.
+            df = max(sampling.df(0) + 1 - test.df, 1)
+            test = Test.of(test.statistic * df / (df + test.df - 1), test.df, df)
+        tests[name] = test
     return tests, gains
 
 
