@@ -31,12 +31,17 @@ Judgement = Literal["first", "second", "equal", "unknown"]
 MATTERS = 0.05  # Of the smaller error.
 
 
-def judge(first: Scores, second: Scores, measure: str, gap: Estimate) -> Judgement:
-    """Which is better. They are equal only if the interval rules out any gap that matters."""
-    if (gap.low > 0 or gap.high < 0) and abs(gap.value) > 1e-12:
+def judge(
+    first: Scores, second: Scores, measure: str, gap: Estimate, negligible: float = 0.0
+) -> Judgement:
+    """Which is better. They are equal only if the interval rules out any gap that matters.
+
+    A gap within `negligible`, as a share of the smaller error, is no win even if it is clear.
+    """
+    error, reach = _errors(first, second, measure)[0], max(-gap.low, gap.high)
+    if (gap.low > 0 or gap.high < 0) and reach > negligible * error + 1e-12:
         return "second" if (gap.value > 0) == (measure in LOWER_IS_BETTER) else "first"
-    matters = MATTERS * _errors(first, second, measure)[0] + 1e-12
-    return "equal" if max(-gap.low, gap.high) <= matters else "unknown"
+    return "equal" if reach <= MATTERS * error + 1e-12 else "unknown"
 
 
 def _errors(first: Scores, second: Scores, measure: str) -> list[float]:

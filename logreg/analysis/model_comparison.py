@@ -24,6 +24,9 @@ from logreg.numerics import numerics
 from logreg.tables import Table
 from logreg.wording import quoted
 
+# Of the error. Between nearly identical models an interval is too narrow to trust for less.
+NEGLIGIBLE = 0.01
+
 
 def compare_models(data: Table | pd.DataFrame, models: Mapping[str, Settings]) -> "ModelComparison":
     """Fit each named model on the rows that all of them can use."""
@@ -111,7 +114,7 @@ class ModelComparison:
 
     def judge(self, at: int, other: int, measure: str) -> Judgement:
         gap = self.difference(at, other, measure)
-        return judge(self.scores(at), self.scores(other), measure, gap)
+        return judge(self.scores(at), self.scores(other), measure, gap, NEGLIGIBLE)
 
     @property
     def ranked(self) -> list[int]:

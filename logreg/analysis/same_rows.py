@@ -62,6 +62,13 @@ def on_same_rows(analyses: Sequence[Analysis]) -> list[Analysis]:
             return refitted
         for at in stale:
             refitted[at] = _refit(analyses[at], shared)
+            if _design(refitted[at]) != _design(analyses[at]):
+                raise DataError(
+                    say(
+                        "On the {rows} that all of these models can use, another column becomes "
+                        "the subject. Choose the subject yourself on the Data page."
+                    )
+                )
 
 
 def _refit(analysis: Analysis, rows: np.ndarray) -> Analysis:

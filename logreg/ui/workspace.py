@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from logreg.analysis import Analysis, Model, analyze
-from logreg.analysis.named_models import Fits, LineUp, fitting, line_up
+from logreg.analysis.named_models import Fits, LineUp, fitting, line_up, name_of
 from logreg.design.carrying import respelled, setting_name
 from logreg.design.computed import prepared
 from logreg.design.editing import with_outcome
@@ -182,6 +182,8 @@ class Workspace:
 
     def name_model(self, name: str) -> None:
         """Keep the current settings under this name."""
+        if name_of(self.loaded()[1], self.models) is not None:  # As after a double click.
+            return
         if len(self.models) >= MOST_MODELS:
             raise DataError(
                 say("You can keep {most} models. Remove one to make room.", most=MOST_MODELS)

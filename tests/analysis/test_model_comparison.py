@@ -209,7 +209,10 @@ def test_the_verdict_follows_from_the_figures(table, outcome):
     (gap,) = (
         x for x in comparison.differences.itertuples() if {x.model, x.against} == {best, rival}
     )
-    assert ("better than" in notice.title) == (gap.ci_low * gap.ci_high > 0)
+    reach = max(-gap.ci_low, gap.ci_high) / (1 - scores.max())
+    is_clear = gap.ci_low * gap.ci_high > 0 and reach > 0.01
+    assert ("better than" in notice.title) == is_clear
+    assert ("equally well" in notice.title) == (not is_clear and reach <= 0.05)
     tests = comparison.tests.set_index(["smaller", "larger"])["p_value"]
     if (p := tests.get(tuple(sorted([best, rival])))) is not None:
         assert ("clearly linked" in notice.text) == (p < 0.05)

@@ -49,6 +49,7 @@ def test_a_model_is_named_changed_compared_and_gone_back_to(app):
 
 def test_renaming_and_going_back_fit_nothing_again(space):
     space.name_model("Adjusted")
+    space.name_model("Adjusted")  # A double click.
     before = space.line_up().comparison
     space.rename_model("=Crude <b>", "Crude")
     space.use_model("Crude")

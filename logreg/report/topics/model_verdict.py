@@ -12,6 +12,7 @@ from logreg.report.topics import phrases
 from logreg.wording import listed, named, named_columns, quoted, quoted_column
 
 SLIGHT = 0.01  # Of an AUC, a concordance or an R².
+PURPOSES = {"explain": say("It is built to explain."), "predict": say("It is built to predict.")}
 IN_A_SENTENCE = {"auc": say("AUC"), "concordance": say("concordance"), "r2": say("R²")}
 
 
@@ -48,7 +49,7 @@ def verdict(comparison: ModelComparison) -> list[Block]:
         figures,
         _by_log_loss(comparison, best, rival),
         _what_is_added(comparison, best, rival),
-        say("{best} is clearly ahead of {models}.", models=named(rest), **pair) if rest else None,
+        say("{best} is ahead of {models}.", models=named(rest), **pair) if rest else None,
     )
     return [Notice("note", text, title), *_shared_rows(comparison)]
 
@@ -105,17 +106,19 @@ def description(analysis: Analysis, first: Analysis, first_name: str) -> str:
     """The first model by its predictors, and any other by how it differs from that one."""
     if analysis is first or analysis.settings.outcome != first.settings.outcome:
         return say(
-            "Predicts {outcome} from {predictors}.",
+            "Relates {outcome} to {predictors}.",
             outcome=quoted_column(analysis.settings.outcome),
             predictors=named_columns(analysis.predictors, 8),
         )
     own, theirs = fitting(analysis.settings), fitting(first.settings)
     added = [name for name in analysis.predictors if name not in first.predictors]
     dropped = [name for name in first.predictors if name not in analysis.predictors]
+    # The purpose has a sentence of its own, and sets the treatment of missing values.
+    said = ("predictors",) if own.goal == theirs.goal else ("predictors", "goal", "missing")
     changed = dict.fromkeys(
         setting_name(field.name)
         for field in fields(own)
-        if field.name != "predictors" and getattr(own, field.name) != getattr(theirs, field.name)
+        if field.name not in said and getattr(own, field.name) != getattr(theirs, field.name)
     )
     parts = {
         "first": quoted(first_name),
@@ -130,5 +133,6 @@ def description(analysis: Analysis, first: Analysis, first_name: str) -> str:
     }
     return paragraph(
         predictors[bool(added), bool(dropped)],
+        None if own.goal == theirs.goal else PURPOSES[own.goal],
         say("It differs in the {settings}.", settings=listed(changed)) if changed else None,
     )

@@ -29,7 +29,10 @@ def draw(analysis: Analysis) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 _label(models, entry)
                 if at < len(space.models):
-                    _controls(entry)
+                    with st.container(
+                        horizontal=True, width="content", vertical_alignment="center"
+                    ):
+                        _controls(entry)
                 else:
                     _name_form("new", _next_name(), say("Keep this model"), space.name_model)
     with headline:
