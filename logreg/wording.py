@@ -53,7 +53,7 @@ def percent(share: float) -> str:
         return NOTHING
     edge = 100 * min(abs(share), abs(1 - share))
     if 0 < edge < 0.01:
-        return "under 0.01%" if share < 0.5 else "over 99.99%"
+        return say("under 0.01%") if share < 0.5 else say("over 99.99%")
     return fixed(100 * share, 0 if edge == 0 or edge >= 9.95 else 1 if edge >= 0.1 else 2) + "%"
 
 

@@ -6,7 +6,7 @@ from logreg.design.labels import quoted_level
 from logreg.messages import say, say_count
 from logreg.report.blocks import Details
 from logreg.report.topics import coefficients, effect_charts, effects, summary
-from logreg.ui import model_settings, remedies
+from logreg.ui import model_settings
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
@@ -28,7 +28,6 @@ ranked = analysis.ranked
 
 with st.container():
     show(summary.verdict(analysis), "verdict")
-remedies.offer(analysis)
 show(summary.answer(analysis), "answer")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     link("diagnostics", say("Can I trust it?"))

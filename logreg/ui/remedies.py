@@ -8,21 +8,29 @@ from logreg.messages import say
 from logreg.report.topics.verdict import before_and_after
 from logreg.ui.escaping import markdown
 from logreg.ui.render import show
-from logreg.ui.toolbar import undo
+from logreg.ui.widgets import button
 from logreg.ui.workspace import workspace
+
+KEY = "remedied"
 
 
 def offer(analysis: Analysis) -> None:
     space = workspace()
-    settings, blocks, changed = space.view.get("remedied", (None, [], False))
+    before, after, blocks = space.view.get(KEY, (None, None, []))
     with st.container():
-        if settings == analysis.settings:
+        if after == analysis.settings:
             with st.container(border=True):
-                show(blocks, "remedied")
-                if changed:
-                    st.button(
-                        markdown(say("Undo the remedies")), icon=":material/undo:", on_click=undo
+                show(blocks, KEY)
+                with st.container(horizontal=True):
+                    button(
+                        say("Close") if before == after else say("Keep them"),
+                        "keep-remedies",
+                        space.view.pop,
+                        KEY,
+                        None,
                     )
+                    if before != after:
+                        button(say("Undo the remedies"), "undo-remedies", space.use, before)
         elif safe_remedies(analysis) and st.button(
             markdown(say("Apply the safe remedies")),
             type="primary",
@@ -30,7 +38,6 @@ def offer(analysis: Analysis) -> None:
             help=markdown(say("They keep every {row} and predictor, and can be undone.")),
         ):
             result = remedied(analysis)
-            settings = result.after.settings
-            space.view["remedied"] = (settings, before_and_after(result), bool(result.applied))
-            space.use(settings)
+            space.view[KEY] = (analysis.settings, result.after.settings, before_and_after(result))
+            space.use(result.after.settings)
             st.rerun()

@@ -2,6 +2,7 @@
 
 from logreg.analysis import Analysis
 from logreg.analysis.checks.answers import Finding
+from logreg.analysis.checks.generalisation import HEADLINES
 from logreg.analysis.remedies import Remedied
 from logreg.messages import paragraph, say, say_count
 from logreg.report.blocks import Block, Cell, Grid, Notice, Num, Text
@@ -25,7 +26,7 @@ def _weakness(analysis: Analysis) -> str | None:
         return None
     return say(
         "It tells little about any single {row}: its {measure} on unseen {rows} is {value}.",
-        measure=phrases.MEASURES[measure][0],
+        measure=HEADLINES[measure],
         value=str(Num(analysis.held_out[measure], "fixed2")),
     )
 
