@@ -9,13 +9,14 @@ from logreg.design.variables import Number
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
 from logreg.report.topics import comparison, comparison_views, summary
+from logreg.ui import widgets
 from logreg.ui.escaping import markdown
 from logreg.ui.model_settings import usual_cut
 from logreg.ui.navigation import link
 from logreg.ui.number_field import number_field
 from logreg.ui.progress_bar import stop
 from logreg.ui.render import show
-from logreg.ui.widgets import class_picker, column_options, explain, options, remembered, tab
+from logreg.ui.widgets import class_picker, column_options, explain, options, remembered
 from logreg.ui.workspace import workspace
 from logreg.wording import number
 
@@ -98,7 +99,7 @@ def _results(analysis: Analysis, strength: Strength | None) -> None:
         tabs |= {"predictions": say("Predictions"), "slopes": say("Slopes")}
     if strength is not None:
         tabs["path"] = say("L2 path")
-    match tab(tabs | {"family": say("How they differ")}, "compare_tab"):
+    match widgets.tab(tabs | {"family": say("How they differ")}, "compare_tab"):
         case "curves":
             with st.container(horizontal=True):
                 first = comparison_views.usual_predictor(analysis)

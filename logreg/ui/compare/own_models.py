@@ -12,11 +12,14 @@ from logreg.messages import say, spoken
 from logreg.report.blocks import Block, Notice, Text
 from logreg.report.topics import model_comparison as topic
 from logreg.report.topics.model_verdict import verdict
+from logreg.ui import widgets
 from logreg.ui.escaping import bold, markdown
 from logreg.ui.navigation import link
 from logreg.ui.render import show
-from logreg.ui.widgets import attempt, button, remembered, tab
+from logreg.ui.widgets import attempt, button, remembered
 from logreg.ui.workspace import LONGEST_NAME, SHARES_MODELS, workspace
+
+CURRENT = say("current")
 
 
 def draw(analysis: Analysis) -> None:
@@ -67,7 +70,7 @@ def _headline(models: LineUp, is_named: bool) -> list[Block]:
 def _label(models: LineUp, entry: Entry) -> None:
     with st.container(gap=None):
         is_marked = entry.is_current and entry.name in workspace().models
-        mark = f" :blue-badge[{markdown(say('current'))}]" if is_marked else ""
+        mark = f" :blue-badge[{markdown(CURRENT)}]" if is_marked else ""
         st.markdown(bold(entry.name) + mark)
         st.caption(markdown(topic.about(models, entry)))
 
@@ -117,7 +120,7 @@ def _results(comparison: ModelComparison) -> None:
         "effects": topic.effects_name(comparison),
         "tests": say("Pair by pair"),
     }
-    match tab(tabs, "models_tab"):
+    match widgets.tab(tabs, "models_tab"):
         case "scores":
             show([topic.scores(comparison), *topic.curves(comparison)], "models-scores")
         case "effects":
