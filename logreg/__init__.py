@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from logreg.analysis import Model as Model
     from logreg.analysis import analyze as analyze
     from logreg.analysis import load_model as load_model
+    from logreg.analysis.model_comparison import compare_models as compare_models
     from logreg.design.settings import Keep as Keep
     from logreg.design.settings import Settings as Settings
     from logreg.design.settings import Survey as Survey
@@ -37,6 +38,7 @@ __version__ = "0.2.0"
 
 _HOMES = {
     "analysis": ("Analysis", "Model", "analyze", "load_model"),
+    "analysis.model_comparison": ("compare_models",),
     "design.settings": ("Keep", "Settings", "Survey"),
     "errors": ("ConvergenceWarning", "DataError", "SeparationWarning"),
     "estimators": ("LinearRegression", "LogisticRegression"),

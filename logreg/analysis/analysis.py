@@ -1,7 +1,7 @@
 """`analyze`: from a table and its settings to everything that can be said about them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -59,11 +59,17 @@ LINKED = 0.01  # The p-value of all predictors together, under which they are cl
 
 @numerics()
 def analyze(
-    data: Table | pd.DataFrame, outcome: str | Settings, predictors: Any = None, **choices: Any
+    data: Table | pd.DataFrame,
+    outcome: str | Settings,
+    predictors: Any = None,
+    *,
+    within: np.ndarray | None = None,
+    **choices: Any,
 ) -> "Analysis":
     """Fit `outcome` on `predictors`, by default every usable column.
 
     `choices` are the other fields of `Settings`, which can also be passed whole as `outcome`.
+    `within` masks the table's rows that may be used, so that several models can share them.
     """
     if not isinstance(data, Table | pd.DataFrame):
         raise DataError("Pass a Table from read_table, or a DataFrame.")
@@ -74,7 +80,7 @@ def analyze(
         choices["predictors"] = predictors
     settings = (outcome if isinstance(outcome, Settings) else Settings(outcome)).but(**choices)
     checkpoint(say("Fitting the model"))
-    fitted = Fitted.of(select_cases(table, settings), settings)
+    fitted = Fitted.of(select_cases(table, settings, within), settings)
     validation, effects = Validation(fitted), Effects(fitted)
     return Analysis(table, settings, fitted, validation, effects, Comparison(validation, effects))
 
@@ -89,6 +95,7 @@ class Analysis:
     validation: Validation
     effects: Effects
     comparison: Comparison
+    named_models: Mapping[str, Settings] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.settings.outcome!r}: {self.method}, {self.rows_used:,} rows>"
@@ -97,6 +104,12 @@ class Analysis:
         """With the threshold and labels of `settings`, on which no computed part depends."""
         shown = {name: getattr(settings, name) for name in ("threshold", "labels", "row_words")}
         moved = replace(self, settings=self.settings.but(**shown))
+        vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
+        return moved
+
+    def beside(self, models: Mapping[str, Settings]) -> "Analysis":
+        """With named models, which the reports then compare it with."""
+        moved = replace(self, named_models=dict(models))
         vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
         return moved
 

@@ -118,8 +118,8 @@ class Cases:
         return replace(alone.take(example[counts > 0]), sampling=sampling)
 
 
-def select_cases(table: Table, settings: Settings) -> Cases:
-    selection = select(table, settings)
+def select_cases(table: Table, settings: Settings, within: np.ndarray | None = None) -> Cases:
+    selection = select(table, settings, within)
     table, columns, study = (
         selection.table,
         selection.columns,

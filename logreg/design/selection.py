@@ -69,7 +69,7 @@ def column_roles(table: Table, settings: Settings) -> Columns:
         return assign_roles(table, settings)
 
 
-def select(table: Table, settings: Settings) -> Selection:
+def select(table: Table, settings: Settings, within: np.ndarray | None = None) -> Selection:
     if not (len(table) and table.columns):
         raise DataError(say("The table has no rows or no columns, so there is nothing to fit."))
     table = without_non_answers(prepared(table, settings), settings)
@@ -100,7 +100,7 @@ def select(table: Table, settings: Settings) -> Selection:
             for name, gap in gaps.items()
             if columns[name].role in MODELLED or name in undescribed
         }
-        used = wanted.copy()
+        used = wanted.copy() if within is None else wanted & within
         for name, gap in active.items():
             if settings.missing == "drop" or name in (settings.outcome, *undescribed):
                 used &= ~gap

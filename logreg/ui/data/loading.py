@@ -81,7 +81,7 @@ def _open_upload(content: bytes, name: str) -> None:
         except DataError as error:
             return _refuse(name, error, None)
         step = say("opening {file}", file=quoted(name))
-        return space.load(project.table, project.settings, step, chosen=True)
+        return space.load(project.table, project.settings, step, chosen=True, models=project.models)
 
 
 def _open_sample(sample: Sample) -> None:

@@ -58,7 +58,8 @@ def _take_choices() -> None:
             table, unread = _read_as_before(old, space.loaded()[0])
             settings, dropped = (None, ()) if old.asks_outcome else carry(old.settings, table)
             step = say("taking the earlier choices")
-            space.load(table, settings, step, chosen=True, dropped=(*unread, *dropped))
+            dropped = (*unread, *dropped)
+            space.load(table, settings, step, chosen=True, dropped=dropped, models=old.models)
             space.view["said"] = say("The earlier choices now apply.")
 
 
