@@ -95,6 +95,8 @@ class StratifiedFolds:
         """Subjects in order of their mean outcome; each run of five goes to five folds."""
         fingerprints, strata = self._fingerprints()
         row_weight = np.ones(len(groups)) if weights is None else weights
+        if self.cases.sampling.counts is None:  # Rounding in survey weights would decide the ties.
+            row_weight = np.sign(row_weight)
         sizes = np.bincount(groups, row_weight)
         present = np.flatnonzero(sizes)
         means = np.bincount(groups, row_weight * strata)[present] / sizes[present]
