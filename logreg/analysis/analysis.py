@@ -1,7 +1,7 @@
 """`analyze`: from a table and its settings to everything that can be said about them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from logreg.analysis.checks import (
     leakage,
     outliers,
     proportional_odds,
+    purpose,
     shape,
     stability,
     study,
@@ -53,15 +54,22 @@ from logreg.tables import Table
 from logreg.wording import listed
 
 SEVERITIES = ("problem", "warning", "note")
+LINKED = 0.01  # The p-value of all predictors together, under which they are clearly no noise.
 
 
 @numerics()
 def analyze(
-    data: Table | pd.DataFrame, outcome: str | Settings, predictors: Any = None, **choices: Any
+    data: Table | pd.DataFrame,
+    outcome: str | Settings,
+    predictors: Any = None,
+    *,
+    within: np.ndarray | None = None,
+    **choices: Any,
 ) -> "Analysis":
     """Fit `outcome` on `predictors`, by default every usable column.
 
     `choices` are the other fields of `Settings`, which can also be passed whole as `outcome`.
+    `within` masks the table's rows that may be used, so that several models can share them.
     """
     if not isinstance(data, Table | pd.DataFrame):
         raise DataError("Pass a Table from read_table, or a DataFrame.")
@@ -72,7 +80,7 @@ def analyze(
         choices["predictors"] = predictors
     settings = (outcome if isinstance(outcome, Settings) else Settings(outcome)).but(**choices)
     checkpoint(say("Fitting the model"))
-    fitted = Fitted.of(select_cases(table, settings), settings)
+    fitted = Fitted.of(select_cases(table, settings, within), settings)
     validation, effects = Validation(fitted), Effects(fitted)
     return Analysis(table, settings, fitted, validation, effects, Comparison(validation, effects))
 
@@ -87,6 +95,7 @@ class Analysis:
     validation: Validation
     effects: Effects
     comparison: Comparison
+    named_models: Mapping[str, Settings] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.settings.outcome!r}: {self.method}, {self.rows_used:,} rows>"
@@ -95,6 +104,12 @@ class Analysis:
         """With the threshold and labels of `settings`, on which no computed part depends."""
         shown = {name: getattr(settings, name) for name in ("threshold", "labels", "row_words")}
         moved = replace(self, settings=self.settings.but(**shown))
+        vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
+        return moved
+
+    def beside(self, models: Mapping[str, Settings]) -> "Analysis":
+        """With named models, which the reports then compare it with."""
+        moved = replace(self, named_models=dict(models))
         vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
         return moved
 
@@ -334,8 +349,18 @@ class Analysis:
 
     @property
     @once
-    @numerics()
     def checks(self) -> list[Check]:
+        found = self._run_checks()
+        return [replace(x, finding=self._for_purpose(x.finding)) if x.finding else x for x in found]
+
+    def _for_purpose(self, finding: Finding) -> Finding:
+        def shows_a_link() -> bool:
+            return self.model_test is not None and self.model_test.p_value < LINKED
+
+        return purpose.for_purpose(finding, self.fitted, shows_a_link)
+
+    @numerics()
+    def _run_checks(self) -> list[Check]:
         fitted, validation, probe = self.fitted, self.validation, shape.Probe(self.fitted)
         table, family = self.cases.table, fitted.family
         together(
@@ -379,7 +404,7 @@ class Analysis:
         found = [check.finding for check in self.checks if check.finding]
         found += independence.duplicate_findings(self.fitted, self.table)
         found += study.findings(self.fitted)
-        found += exclusions.preparation_findings(self.fitted)
+        found += map(self._for_purpose, exclusions.preparation_findings(self.fitted))
         return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
 
     @property

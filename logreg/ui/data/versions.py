@@ -61,7 +61,8 @@ def _take_choices() -> None:
             if settings and old.settings.order:  # A new label may have its place in the scale.
                 settings = with_evident_order(table, settings)
             step = say("taking the earlier choices")
-            space.load(table, settings, step, chosen=True, dropped=(*unread, *dropped))
+            dropped = (*unread, *dropped)
+            space.load(table, settings, step, chosen=True, dropped=dropped, models=old.models)
             space.view["said"] = say("The earlier choices now apply.")
 
 
