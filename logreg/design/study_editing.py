@@ -14,7 +14,6 @@ from logreg.messages import say
 from logreg.tables import Table
 
 SURVEY_PARTS = {"survey_weights": "weights", "strata": "strata", "clusters": "clusters"}
-_SHAPING_CLASSES = ("keep", "merge", "bands", "categorical", "numerical", "matched", "trials")
 
 
 def conflict(table: Table, settings: Settings) -> str | None:
@@ -115,10 +114,16 @@ def is_order_declined(table: Table, settings: Settings) -> bool:
     return not settings.order and with_evident_order(table, settings) != settings
 
 
+def _shaping(settings: Settings) -> list[object]:
+    """The choices that decide which classes the outcome has."""
+    name = settings.outcome
+    steps = (x.get(name) for x in (settings.keep, settings.merge, settings.bands))
+    return [*steps, name in settings.categorical, name in settings.numerical, settings.trials]
+
+
 def with_order_in_step(table: Table, before: Settings, after: Settings) -> Settings:
     """After a change that gives the outcome other classes, an order that holds them, or none."""
-    is_same = all(getattr(before, x) == getattr(after, x) for x in _SHAPING_CLASSES)
-    if is_same or before.outcome != after.outcome:
+    if before.outcome != after.outcome or _shaping(before) == _shaping(after):
         return after
     if len(orders.classes(table, after)) > 2:
         after = after.but(event=None)

@@ -1,15 +1,18 @@
-"""An order and a design in a line each, which need no fitted model."""
+"""An order and a design in a line each, which need no fitted model and load no charts."""
 
 from collections.abc import Sequence
 
+from logreg.design.labels import level_name
 from logreg.design.study import Study
 from logreg.messages import say
-from logreg.report.topics import phrases
 from logreg.wording import listed, quoted_column
 
 
 def order_in_words(outcome: str, order: Sequence[str]) -> str:
-    return phrases.joined(" < ", phrases.class_names(outcome, order))
+    chain, *rest = (level_name(outcome, label) for label in order)
+    for label in rest:
+        chain = say("{lower} < {higher}", lower=chain, higher=label)
+    return chain
 
 
 def survey_parts(study: Study) -> str:
