@@ -176,14 +176,16 @@ def against_model(name: str, bins: Bins, title: str, is_chance: bool) -> go.Figu
     return along(name, [], bins, 0, traces, outcome_axis(title, is_chance))
 
 
-def ordered_shares(name: str, fitted: Curve, classes: Sequence[str]) -> go.Figure:
+def ordered_shares(
+    name: str, x: np.ndarray, estimate: np.ndarray, classes: Sequence[str], title: str
+) -> go.Figure:
     """Stacked from the lowest class: a bar for each level, or bands along a number."""
-    share = theme.axis(say("Predicted share"), percent=True, range=[0, 1])
-    colours, levels = theme.ordered_colours(len(classes)), levels_of(fitted.x)
-    parts = zip(classes, colours, fitted.estimate, strict=True)
+    share = theme.axis(title, percent=True, range=[0, 1])
+    colours, levels = theme.ordered_colours(len(classes)), levels_of(x)
+    parts = zip(classes, colours, estimate, strict=True)
     if not levels:
         bands = [
-            theme.line(fitted.x, shares, label, colour, stackgroup="classes", fillcolor=colour)
+            theme.line(x, shares, label, colour, stackgroup="classes", fillcolor=colour)
             | {"line": {"width": 1, "color": "white"}}
             for label, colour, shares in parts
         ]

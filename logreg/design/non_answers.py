@@ -3,6 +3,7 @@
 import numpy as np
 
 from logreg.design.computed import is_computed
+from logreg.design.orders import off_scale
 from logreg.design.settings import Settings
 from logreg.messages import say
 from logreg.tables import Answer, Table, fold_label
@@ -19,6 +20,8 @@ _CODES = codes.HIGH | codes.LOW | {9.0}
 def without_non_answers(table: Table, settings: Settings) -> Table:
     """The table with those cells missing and one more note, or else the table itself."""
     name = settings.outcome
+    if settings.order and name in table.kinds and (found := off_scale(table, settings)):
+        return _without_off_scale(table, name, found)
     if not _may_have_two_classes(table, settings):
         return table
     context = Context(name, table.row_numbers, table.options)
@@ -43,6 +46,19 @@ def without_non_answers(table: Table, settings: Settings) -> Table:
         say("Found {labels}.", labels=named(found)),
         Answer(say("Keep as a class"), context.as_real(found)),
     )
+    return table.without_levels(name, found, context.notes[0])
+
+
+def _without_off_scale(table: Table, name: str, found: list[str]) -> Table:
+    context, (indices, levels) = Context(name, table.row_numbers, table.options), table.labels(name)
+    message = say(
+        "{labels} cannot be placed in the order of {name}, so those {rows} are set aside: {cells}.",
+        labels=named(found),
+        name=quoted_column(name),
+        cells=context.cells(np.isin(indices, [levels.index(label) for label in found])),
+    )
+    undo = Answer(say("Keep as a class"), context.as_real(found))
+    context.note("outcome_non_answers", message, "", undo)
     return table.without_levels(name, found, context.notes[0])
 
 

@@ -79,6 +79,9 @@ def select(table: Table, settings: Settings, within: np.ndarray | None = None) -
     values = {name: _read(table, columns[name], settings) for name in names}
     study = Study.of(columns, settings)
     study.check_combination(settings)
+    if empty := [name for name in study.needed if not columns[name].profile.present]:
+        column = quoted_column(empty[0])
+        raise DataError(say("{column} is empty, so it cannot describe the design.", column=column))
     counts, case_weights = study.counts(table, settings.outcome), study.case_weights(table)
     unique, amounts = (
         duplicates.unrepeated(table, settings),

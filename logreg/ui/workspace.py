@@ -17,6 +17,7 @@ from logreg.design.outcome_guess import evident_outcome, guess_outcome
 from logreg.design.roles import ColumnRole
 from logreg.design.selection import column_roles
 from logreg.design.settings import Settings
+from logreg.design.study_editing import with_evident_order, with_order_in_step
 from logreg.errors import DataError
 from logreg.messages import Voice, say, speaking
 from logreg.project import Project
@@ -138,7 +139,7 @@ class Workspace:
         changes.setdefault("models", self._models_for(reading, table))
         if settings is None:
             evident = evident_outcome(table)
-            settings = Settings(evident or guess_outcome(table))
+            settings = with_evident_order(table, Settings(evident or guess_outcome(table)))
             changes["asks_outcome"] = evident is None
         self.record(
             step or say("loading {file}", file=quoted(table.name)),
@@ -162,6 +163,7 @@ class Workspace:
         if not self.has_outcome:
             step = say("the choice of outcome")
         elif settings != self.settings:
+            settings = with_order_in_step(*self.loaded(), settings)
             step = _describe(self.loaded()[1], settings)
         else:
             return
@@ -175,7 +177,8 @@ class Workspace:
         states = (x for x in reversed(self.history.past) if not x.asks_outcome)
         past = (x.settings for x in states if x.source is self.source)
         earlier = next((x for x in past if x and x.outcome == name), None)
-        return with_outcome(self.loaded()[0], settings, name, earlier)
+        changed = with_outcome(table := self.loaded()[0], settings, name, earlier)
+        return changed if earlier else with_evident_order(table, changed)
 
     def choose_outcome(self, name: str) -> None:
         self.use(self.with_outcome(self.loaded()[1], name))

@@ -54,7 +54,9 @@ def files(draw):
 
 def choose_by_label(app, widget, value):
     """AppTest wants an option's value, and shows only its label."""
-    app.at.session_state["$$STREAMLIT_INTERNAL_KEY_TESTING"][widget.id] = str
+    app.at.session_state["$$STREAMLIT_INTERNAL_KEY_TESTING"][widget.id] = lambda label: (
+        label or widget.options[0]  # The key of "Every column" and of "None" is empty.
+    )
     widget.set_value(value)
 
 
@@ -90,7 +92,9 @@ def step(app, draw):
     widgets = [w for kind in kinds.split() for w in at.get(kind) if not w.disabled]
     # The samples would otherwise start the walk afresh too often, and Fit leaves the page.
     widgets = [
-        w for w in widgets if w.label not in ("Titanic", "Churn", "Penguins", "Fit the model")
+        w
+        for w in widgets
+        if w.label not in ("Titanic", "Churn", "Penguins", "Housing", "Fit the model")
     ]
     if roll < 0.05 or app.space.table is None:
         app.upload("table.csv", files(draw))
@@ -121,7 +125,7 @@ def check_train(app):
         assert not app.at.metric
         return
     pd.testing.assert_frame_equal(app.space.analysis().coefficients, fresh.coefficients)
-    headline = fresh.held_out["auc" if fresh.classes else "r2"]
+    headline = fresh.held_out[fresh.fitted.family.measures[0]]
     assert app.at.metric[0].value in (fixed(headline), fixed(headline, 3))
 
 

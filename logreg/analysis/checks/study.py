@@ -9,9 +9,10 @@ from logreg.analysis.checks.answers import Check, Finding, Remedy
 from logreg.analysis.checks.common import with_predictors
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference.wald import Test
-from logreg.design import names
+from logreg.design.hints import design_hints
 from logreg.design.sampling import SurveySample
 from logreg.design.settings import Survey
+from logreg.design.study_editing import changes, with_design, with_evident_order
 from logreg.messages import paragraph, say, say_count
 from logreg.wording import number, quoted_column
 
@@ -107,6 +108,7 @@ def findings(fitted: Fitted) -> Iterator[Finding]:
     for found in cases.columns.values():
         if found.doubt == "survey_weights" and cases.weights is None:
             yield _possible_weight(fitted, found.name)
+    yield from _possible_design(fitted)
     yield from _possible_order(fitted)
 
 
@@ -134,19 +136,25 @@ def _possible_weight(fitted: Fitted, name: str) -> Finding:
     )
 
 
+def _possible_design(fitted: Fitted) -> Iterator[Finding]:
+    table, settings = fitted.cases.table, fitted.settings
+    for hint in design_hints(table, settings, fitted.cases.columns):
+        given = with_design(table, settings, hint.role, hint.column)
+        yield Finding(
+            f"possible_{hint.role}",
+            "warning",
+            paragraph(hint.evidence, hint.question, say("If so, the model must allow for that.")),
+            (hint.column,),
+            (Remedy(hint.answer, changes(settings, given)),),
+            brief=say("{column} may be part of the design", column=quoted_column(hint.column)),
+        )
+
+
 def _possible_order(fitted: Fitted) -> Iterator[Finding]:
-    cases, settings = fitted.cases, fitted.settings
-    ordered = settings.outcome in settings.bands or cases.table.is_ordered(settings.outcome)
-    if (
-        cases.task == "multiclass"
-        and not settings.order
-        and (ordered or names.has_order(cases.classes))
-    ):
-        numeric = cases.columns[settings.outcome].profile.kind == "number" and not ordered
-        changes = {
-            "numerical": (*settings.numerical, settings.outcome),
-            "categorical": [name for name in settings.categorical if name != settings.outcome],
-        }
+    table, settings = fitted.cases.table, fitted.settings
+    if fitted.cases.task != "multiclass":
+        return
+    if found := changes(settings, with_evident_order(table, settings)):
         yield Finding(
             "ordered_outcome",
             "note",
@@ -155,5 +163,5 @@ def _possible_order(fitted: Fitted) -> Iterator[Finding]:
                 outcome=quoted_column(settings.outcome),
             ),
             (settings.outcome,),
-            (Remedy(say("Treat the outcome as a number"), changes),) if numeric else (),
+            (Remedy(say("Use the order"), found),),
         )

@@ -80,7 +80,9 @@ def curve(analysis: Analysis, name: str, output: int) -> list[Block]:
             column=quoted_column(name),
             order=study.order(analysis),
         )
-        return [Chart(charts.ordered_shares(name, fitted, classes), guide, column(name))]
+        title = say("Predicted share")
+        figure = charts.ordered_shares(name, fitted.x, fitted.estimate, classes, title)
+        return [Chart(figure, guide, column(name))]
     figure = charts.curve(
         name, fitted, analysis.observed(name), output, title, bool(analysis.classes)
     )

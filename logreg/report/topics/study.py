@@ -6,7 +6,8 @@ from logreg.analysis import Analysis
 from logreg.design.sampling import SurveySample
 from logreg.messages import say, say_count
 from logreg.report.topics import phrases
-from logreg.wording import listed, quoted_column
+from logreg.report.topics.designs import survey_parts
+from logreg.wording import quoted_column
 
 
 def order(analysis: Analysis) -> str:
@@ -19,21 +20,10 @@ def matched_sets(analysis: Analysis) -> str:
     return say_count("{count} matched set", "{count} matched sets", count)
 
 
-def survey_parts(analysis: Analysis) -> str:
-    study, parts = analysis.cases.study, []
-    if study.survey_weights:
-        parts.append(say("weights in {column}", column=quoted_column(study.survey_weights)))
-    if study.strata:
-        parts.append(say("strata in {column}", column=quoted_column(study.strata)))
-    if clusters := study.clusters or study.groups:
-        parts.append(say("clusters in {column}", column=quoted_column(clusters)))
-    return listed(parts)
-
-
 def in_answer(analysis: Analysis) -> str | None:
-    if not analysis.cases.study.is_survey:
+    if not (study := analysis.cases.study).is_survey:
         return None
-    return say("Every figure allows for the survey's {parts}.", parts=survey_parts(analysis))
+    return say("Every figure allows for the survey's {parts}.", parts=survey_parts(study))
 
 
 def standard_errors(analysis: Analysis) -> Iterator[str]:
@@ -43,7 +33,7 @@ def standard_errors(analysis: Analysis) -> Iterator[str]:
         yield say(
             "The analysis allowed for the survey design ({parts}), with Taylor-linearised standard "
             "errors on {df:,.0f} degrees of freedom and no finite-population correction.",
-            parts=survey_parts(analysis),
+            parts=survey_parts(study),
             df=sampling.df(0),
         )
         if analysis.cases.account.used < analysis.cases.account.total:
