@@ -9,6 +9,7 @@ from logreg.report.blocks import Block, Cell, Grid, Notice, Num, Text
 from logreg.report.topics import phrases
 
 WEAK = {"auc": 0.65, "concordance": 0.65, "r2": 0.1}  # Under this, single rows are barely foretold.
+SEMICOLON = say("; ")
 TITLES = {
     "explain": (say("Looks sound for explaining."), say("Usable for explaining, with care:")),
     "predict": (say("Looks sound for predicting."), say("Usable for predicting, with care:")),
@@ -39,7 +40,7 @@ def verdict(analysis: Analysis) -> list[Block]:
     if problems:
         return [notice(problems[0], say("Do not rely on this model yet."))]
     if cautions:
-        text = say("{cautions}.", cautions=phrases.joined(say("; "), cautions))
+        text = say("{cautions}.", cautions=phrases.joined(SEMICOLON, cautions))
         return [Notice("warning", paragraph(text, _weakness(analysis)), usable)]
     count = sum(check.applies for check in analysis.checks)
     text = say("None of {count} checks found a reason to worry.", count=count)
@@ -69,7 +70,7 @@ def before_and_after(result: Remedied) -> list[Block]:
         "Applied {count} remedy: {remedies}.",
         "Applied {count} remedies: {remedies}.",
         len(result.applied),
-        remedies=phrases.joined(say("; "), [remedy.label for remedy in result.applied]),
+        remedies=phrases.joined(SEMICOLON, [remedy.label for remedy in result.applied]),
     )
     flatter = say("These {rows} chose the new terms, so their p-values and gains flatter a little.")
     has_new_terms = result.after.encoding.width > result.before.encoding.width
