@@ -69,7 +69,7 @@ def column_roles(table: Table, settings: Settings) -> Columns:
         return assign_roles(table, settings)
 
 
-def select(table: Table, settings: Settings) -> Selection:
+def select(table: Table, settings: Settings, within: np.ndarray | None = None) -> Selection:
     if not (len(table) and table.columns):
         raise DataError(say("The table has no rows or no columns, so there is nothing to fit."))
     table = without_non_answers(prepared(table, settings), settings)
@@ -79,6 +79,9 @@ def select(table: Table, settings: Settings) -> Selection:
     values = {name: _read(table, columns[name], settings) for name in names}
     study = Study.of(columns, settings)
     study.check_combination(settings)
+    if empty := [name for name in study.needed if not columns[name].profile.present]:
+        column = quoted_column(empty[0])
+        raise DataError(say("{column} is empty, so it cannot describe the design.", column=column))
     counts, case_weights = study.counts(table, settings.outcome), study.case_weights(table)
     unique, amounts = (
         duplicates.unrepeated(table, settings),
@@ -100,7 +103,7 @@ def select(table: Table, settings: Settings) -> Selection:
             for name, gap in gaps.items()
             if columns[name].role in MODELLED or name in undescribed
         }
-        used = wanted.copy()
+        used = wanted.copy() if within is None else wanted & within
         for name, gap in active.items():
             if settings.missing == "drop" or name in (settings.outcome, *undescribed):
                 used &= ~gap

@@ -1,6 +1,6 @@
 """What one tab has loaded and chosen. Widgets show and change this, and hold nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields, replace
 from typing import Any, TypeVar
@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from logreg.analysis import Analysis, Model, analyze
-from logreg.design.carrying import setting_name
+from logreg.analysis.named_models import Fits, LineUp, fitting, line_up, name_of
+from logreg.design.carrying import respelled, setting_name
 from logreg.design.computed import prepared
 from logreg.design.editing import with_outcome
 from logreg.design.labels import voice
@@ -16,6 +17,7 @@ from logreg.design.outcome_guess import evident_outcome, guess_outcome
 from logreg.design.roles import ColumnRole
 from logreg.design.selection import column_roles
 from logreg.design.settings import Settings
+from logreg.design.study_editing import with_evident_order, with_order_in_step
 from logreg.errors import DataError
 from logreg.messages import Voice, say, speaking
 from logreg.project import Project
@@ -28,6 +30,8 @@ Result = TypeVar("Result")
 
 TOKEN = "workspace"  # In the session's state: the name of its workspace in the store.
 _KEPT = "kept "
+SHARES_MODELS = "shares_models"  # In the view: whether named models go into the exports.
+MOST_MODELS, LONGEST_NAME = 6, 40
 NO_OUTCOME = say("No outcome is chosen yet. Choose the column to explain on the Data page.")
 
 
@@ -92,6 +96,10 @@ class Workspace:
         return self.state.settings
 
     @property
+    def models(self) -> Mapping[str, Settings]:
+        return self.state.models
+
+    @property
     def saved_model(self) -> Model | None:
         return self.state.saved_model
 
@@ -128,9 +136,10 @@ class Workspace:
     ) -> None:
         """Without `settings`, the outcome is the evident one, or else is left to be asked."""
         reading = changes.setdefault("reading", Source.of(table))
+        changes.setdefault("models", self._models_for(reading, table))
         if settings is None:
             evident = evident_outcome(table)
-            settings = Settings(evident or guess_outcome(table))
+            settings = with_evident_order(table, Settings(evident or guess_outcome(table)))
             changes["asks_outcome"] = evident is None
         self.record(
             step or say("loading {file}", file=quoted(table.name)),
@@ -139,10 +148,22 @@ class Workspace:
         )
         self._read = (reading, table)
 
+    def _models_for(self, reading: Source, table: Table) -> dict[str, Settings]:
+        """Named models follow another reading of the same file. One that no longer suits it stays
+        as it is, since with a predictor less it would not be the model that was named."""
+        if not self.models or reading.source is not self.source:
+            return {}
+        old = self.loaded()[0]
+        return {
+            name: respelled(x, old, table) if set(x.columns()) <= set(old.columns) else x
+            for name, x in self.models.items()
+        }
+
     def use(self, settings: Settings) -> None:
         if not self.has_outcome:
             step = say("the choice of outcome")
         elif settings != self.settings:
+            settings = with_order_in_step(*self.loaded(), settings)
             step = _describe(self.loaded()[1], settings)
         else:
             return
@@ -156,10 +177,49 @@ class Workspace:
         states = (x for x in reversed(self.history.past) if not x.asks_outcome)
         past = (x.settings for x in states if x.source is self.source)
         earlier = next((x for x in past if x and x.outcome == name), None)
-        return with_outcome(self.loaded()[0], settings, name, earlier)
+        changed = with_outcome(table := self.loaded()[0], settings, name, earlier)
+        return changed if earlier else with_evident_order(table, changed)
 
     def choose_outcome(self, name: str) -> None:
         self.use(self.with_outcome(self.loaded()[1], name))
+
+    def name_model(self, name: str) -> None:
+        """Keep the current settings under this name."""
+        if name_of(self.loaded()[1], self.models) is not None:  # As after a double click.
+            return
+        if len(self.models) >= MOST_MODELS:
+            raise DataError(
+                say("You can keep {most} models. Remove one to make room.", most=MOST_MODELS)
+            )
+        name = self._free_name(name)
+        models = {**self.models, name: self.loaded()[1].but(labels={}, row_words=None)}
+        self.record(say("keeping {model}", model=quoted(name)), models=models, chosen=True)
+
+    def rename_model(self, old: str, new: str) -> None:
+        if old in self.models and new.strip() != old:
+            new = self._free_name(new)
+            models = {new if name == old else name: x for name, x in self.models.items()}
+            self.record(say("renaming {model}", model=quoted(old)), models=models, chosen=True)
+
+    def remove_model(self, old: str) -> None:
+        if old in self.models:
+            models = {name: x for name, x in self.models.items() if name != old}
+            self.record(say("removing {model}", model=quoted(old)), models=models, chosen=True)
+
+    def use_model(self, name: str) -> None:
+        """Labels belong to the table, so they stay as they are now."""
+        if name in self.models:
+            now = self.loaded()[1]
+            settings = self.models[name].but(labels=now.labels, row_words=now.row_words)
+            step = say("going back to {model}", model=quoted(name))
+            self.record(step, settings=settings, chosen=True, uses_saved=False)
+
+    def _free_name(self, name: str) -> str:
+        if not (name := " ".join(name.split())):
+            raise DataError(say("Give the model a name."))
+        if name in self.models:
+            raise DataError(say("Another model is already called {name}.", name=quoted(name)))
+        return name
 
     def undo(self) -> None:
         self._move(self.history.undo)
@@ -195,7 +255,7 @@ class Workspace:
         """Each column, computed ones too, with the role that it has in the model."""
         settings = self.loaded()[1]
         return self.kept(
-            "columns", _fitting(settings), lambda: column_roles(self.prepared(), settings)
+            "columns", fitting(settings), lambda: column_roles(self.prepared(), settings)
         )
 
     def analysis(self, settings: Settings | None = None, slot: str = "main") -> Analysis:
@@ -203,21 +263,22 @@ class Workspace:
         table, settings = self.loaded()[0], settings or self.loaded()[1]
         if not self.has_outcome:
             raise DataError(NO_OUTCOME)
-        fitted = self.kept(f"analysis {slot}", _fitting(settings), lambda: analyze(table, settings))
+        fitted = self.kept(f"analysis {slot}", fitting(settings), lambda: analyze(table, settings))
         return fitted.shown_with(settings)
+
+    def line_up(self) -> LineUp:
+        """The named models beside the current one."""
+        table = self.loaded()[0]
+        return line_up(self.analysis(), self.models, self.kept("fits", (), lambda: Fits(table)))
 
     def export(self, build: Callable[[Analysis], Result]) -> Result:
         """For a download. Streamlit keeps what a button calls, so that should hold no table."""
         with speaking(self.voice()):
-            return build(self.analysis())
+            models = self.models if self.view.get(SHARES_MODELS, True) else {}
+            return build(self.analysis().beside(models))
 
     def project_file(self) -> bytes:
-        return Project(*self.loaded()).to_bytes()
-
-
-def _fitting(settings: Settings) -> Settings:
-    """Without the settings that change no fit."""
-    return settings.but(threshold=0.5, labels={}, row_words=None)
+        return Project(*self.loaded(), self.models).to_bytes()
 
 
 def _describe(old: Settings, new: Settings) -> str:
