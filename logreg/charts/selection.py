@@ -61,5 +61,5 @@ def loss_path(
         theme.guide([chosen] * 2, [low.min(), high.max()]),
     ]
     return theme.figure(
-        traces, _strength_axis(np.append(strengths, chosen)), theme.axis(title), 420
+        traces, _strength_axis(np.append(strengths, chosen)), theme.axis(title), 300
     )

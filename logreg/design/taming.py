@@ -102,7 +102,8 @@ def _limits(
     spread = float(np.average(np.square(body - centre), weights=cases.weights)) ** 0.5
     reach, unit = max(REACH * spread, number.whole), max(round_step(spread / 2), number.whole)
     ends = np.floor(min(low, centre - reach) / unit), np.ceil(max(high, centre + reach) / unit)
-    return float(f"{ends[0] * unit:.15g}"), float(f"{ends[1] * unit:.15g}")
+    low, high = (float(f"{end * unit:.15g}") for end in ends)
+    return max(low, 0.0) if number.low >= 0 else low, high
 
 
 def _association(values: np.ndarray, cases: Cases) -> float:

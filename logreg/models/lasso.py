@@ -18,7 +18,8 @@ from logreg.models.splits import Split
 PER_DECADE, DECADES = 10, 4
 PATIENCE = 6  # The path ends this many steps after the held-out loss last fell by enough:
 ENOUGH = 1e-4  # this share of the loss with no predictor.
-EXACT, ROUGH = 1e-13, 1e-2  # What one more step may gain, in units of one case's loss.
+# What one more step may gain, in units of one case's loss.
+EXACT, FOR_DRAWING, ROUGH = 1e-13, 1e-4, 1e-2
 MOST_STEPS, MOST_ITERATIONS = 100, 3000
 
 
@@ -126,10 +127,23 @@ class Lasso:
         for strength in strengths:
             yield (here := self.solve(strength, here) if strength < self.largest else here)
 
-    def at(self, strength: float) -> np.ndarray:
-        """The exact u."""
+    @once
+    def at(self, strength: float) -> Solution:
+        """Exactly."""
         *_, near = self.path([*self.grid[self.grid > strength][::3], strength])
-        return self.solve(strength, near, EXACT).u if strength < self.largest else near.u
+        return self.solve(strength, near, EXACT) if strength < self.largest else near
+
+    def through(self, strength: float, strengths: np.ndarray) -> np.ndarray:
+        """(len(strengths), n_coordinates): u along falling strengths, among which is this one.
+
+        It is traced outward from there, since near twins can share an effect in many ways.
+        """
+        found = {strength: self.at(strength)}
+        for side in (strengths[strengths > strength][::-1], strengths[strengths < strength]):
+            here = found[strength]
+            for other in side:
+                here = found[other] = self.solve(other, here, FOR_DRAWING)
+        return np.array([found[x].u if x < self.largest else self._empty().u for x in strengths])
 
     def tuning(self, splits: list[Split]) -> Tuning:
         """A fold bears the same penalty for each of its cases."""

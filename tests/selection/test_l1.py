@@ -54,7 +54,7 @@ def test_matched_sets_are_at_the_optimum():
 
 @pytest.mark.parametrize(("l1", "has_levels"), [(4, True), (45, False)])
 def test_an_ordered_outcome_with_a_category_is_at_the_optimum(l1, has_levels):
-    """A group's score is at most λ√df long in standardised units, and just that long if it is in."""
+    """A group's score is at most λ√df long in standardised units; just that if it is in."""
     rows = ratings()
     analysis = logreg.analyze(rows, "y", order=[1, 2, 3, 4, 5], l1=l1)
     below = analysis.model.predict(rows).filter(like="probability_").to_numpy().cumsum(axis=1)

@@ -27,7 +27,7 @@ Unit = tuple[str, ...]  # A predictor, or the two of an interaction.
 
 class Path(NamedTuple):
     strengths: np.ndarray  # Falling.
-    sizes: dict[Unit, np.ndarray]  # In order of entry. The SD of each one's share of the log-odds.
+    sizes: dict[Unit, np.ndarray]  # The SD of each one's share of the log-odds; the largest first.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class _Problem:
         return float(tuning.strengths[max(_preferred(tuning, settings), 1)])
 
     def choice(self, cases: Cases, strength: float) -> Choice:
-        u, groups = self.lasso.at(strength), self.lasso.groups
+        u, groups = self.lasso.at(strength).u, self.lasso.groups
         inside = [self.units[at] for at in np.flatnonzero(self.lasso.lengths(u))]
         encoding, columns = only(self.encoding, inside)
         return Choice(
@@ -149,9 +149,9 @@ class Sparse(Shrunk):
         """A single coefficient keeps its sign."""
         lasso, groups = self._problem.lasso, self._problem.lasso.groups
         strengths = np.union1d(self.tuning.strengths, self.strength)[::-1]
-        path = [solution.u for solution in lasso.path(strengths)]
+        path = lasso.through(self.strength, strengths)
         sizes = np.array([lasso.lengths(u) for u in path])
         is_single = groups.sums(np.ones(len(groups.owner))) == 1
         sizes = np.where(is_single, [groups.sums(u) for u in path], sizes)
-        order = np.lexsort((-np.abs(sizes[-1]), (sizes == 0).cumprod(axis=0).sum(axis=0)))
+        order = np.lexsort(-np.abs([sizes[-1], *sizes[strengths == self.strength]]))
         return Path(strengths, {self._problem.units[at]: sizes[:, at] for at in order})

@@ -11,9 +11,9 @@ from logreg.design.labels import crossed, quoted_level
 from logreg.design.taming import FEWEST_CASES
 from logreg.design.variables import Category, Number
 from logreg.messages import amount, column, paragraph, say, say_count
-from logreg.report.blocks import Block, Cell, Chart, Grid, Num, Row, Text
+from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Num, Text
 from logreg.report.glossary import term
-from logreg.report.topics import phrases
+from logreg.report.topics import effects, phrases
 from logreg.wording import fixed, listed, named_columns, number, quoted, quoted_column, value
 
 IN_BRIEF, MOST_NAMED = 3, 40
@@ -149,7 +149,16 @@ def treatment(analysis: Analysis, name: str) -> str | None:
             other=quoted_level(name, variable.other or ""),
         )
     if isinstance(variable, Number) and variable in fitted.capped:
-        return say("A value outside {limits} counts as the nearer end.", limits=_limits(variable))
+        assert variable.limits is not None
+        low, high = (amount(name, value(x)) for x in variable.limits)
+        return paragraph(
+            say("Under {low} counts as {low}.", low=low)
+            if variable.low < variable.limits[0]
+            else None,
+            say("Over {high} counts as {high}.", high=high)
+            if variable.high > variable.limits[1]
+            else None,
+        )
     return None
 
 
@@ -185,7 +194,11 @@ def _choices(analysis: Analysis, fitted: Predictive) -> list[Block]:
     )
     if not rows:
         return [Text(guide)]
-    return [Grid(say("What the model chose"), [term("predictor"), say("Choice")], rows, guide)]
+    grid = Grid(say("What the model chose"), [term("predictor"), say("Choice")], rows, guide)
+    if not (pairs := [_strongest_first(analysis, pair) for pair in fitted.encoding.pairs]):
+        return [grid]
+    title = say("How the interactions act")
+    return [grid, Details(title, lambda: [effects.interaction(analysis, *x) for x in pairs])]
 
 
 def _paths(analysis: Analysis, fitted: Sparse) -> list[Block]:
@@ -211,7 +224,7 @@ def _paths(analysis: Analysis, fitted: Sparse) -> list[Block]:
         ),
         say("Choosing the strength"),
     )
-    return [Row([coefficients, losses])]
+    return [coefficients, losses]
 
 
 def _steps(fitted: Backward) -> list[Block]:

@@ -40,8 +40,8 @@ CHANGES = {
     "backward": for_selection(backward=True),
 }
 RULES = {
-    "cv": say("The best on unseen {rows}"),
-    "1se": say("Fewer predictors, within one standard error"),
+    "cv": say("The best"),
+    "1se": say("Within one standard error"),
     "by_hand": say("Set by hand"),
 }
 ROW_HEIGHT, MOST_ROWS = 30, 8
@@ -137,12 +137,13 @@ def _selection() -> None:
     if kind == "l1":
         rule = settings.l1 if isinstance(settings.l1, str) else "by_hand"
         bound(
-            st.selectbox,
+            st.radio,
             say("Strength of the L1 penalty"),
             "l1_rule",
             rule,
             lambda new: space.change(l1=_present_strength() if new == "by_hand" else new),
-            **options(RULES),
+            **options(RULES, escaped=True),
+            horizontal=True,
             help=explain("l1_penalty"),
         )
         if rule == "by_hand":
