@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from logreg.analysis.model import NO_CHANCES
 from logreg.errors import DataError
 from logreg.messages import say, spoken
 from logreg.report.exports import excel_report, html_report, python_script
@@ -14,6 +15,7 @@ from logreg.report.topics import methods, summary
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
+from logreg.ui.predict import elsewhere
 from logreg.ui.progress_bar import stop
 from logreg.ui.render import show
 from logreg.ui.workspace import workspace
@@ -76,6 +78,12 @@ with first.container(border=True):
         "the checks, the charts, and a calculator to try a case. **For a one-page summary or a "
         "PDF,** print it: the first page stands alone."
     )
+    if not analysis.has_predictions:
+        about = say(
+            "One file to email, which opens in any browser, offline. It has the answer in plain "
+            "words, the checks and the charts. **For a one-page summary or a PDF,** print it: the "
+            "first page stands alone."
+        )
     build = partial(space.export, html_report)
     offer(say("Download the report"), "report.html", build, about, primary=True)
 tables, model, script = st.columns(3, border=True)
@@ -84,6 +92,8 @@ with tables:
     offer(say("Download the workbook"), "workbook.xlsx", partial(space.export, excel_report), about)
 with model:
     about = say("Open it on the Predict page another day, to score new rows without this table.")
+    if not analysis.has_predictions:
+        about = say("The coefficients, their covariance and your settings, without this table.")
     offer(say("Download the model"), "model.json", analysis.model.to_json, about)
 with script:
     about = say("Python code that repeats this analysis, for a colleague who has the same table.")
@@ -92,8 +102,12 @@ with script:
             "Python code that repeats this analysis. It reads the cells from the project file."
         )
     offer(say("Download the script"), "script.py", partial(space.export, python_script), about)
+if analysis.has_predictions:
+    elsewhere.draw(analysis.model, PurePath(analysis.table.name).stem)
+else:
+    st.caption(markdown(NO_CHANCES))
 promise = say(
-    "**What the report, workbook, model and script hold:** the names and labels of the file, its "
+    "**What all files but the project hold:** the names and labels of the file, its "
     "columns and their levels; your settings; the model; and summaries, such as counts, averages "
     "and each number's lowest and highest value. They hold no row of the data, and no value from "
     "an identifier or subject column. Columns of names, e-mail addresses or phone numbers are left "

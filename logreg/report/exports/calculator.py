@@ -1,12 +1,14 @@
 """The report's calculator: its form, and the model in the shape that calculator.js reads."""
 
 import base64
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from logreg.analysis import Model
 from logreg.analysis.inference.wald import margin_of_error
+from logreg.analysis.portable.expressions import Expression, Input, Language, Step, steps_of
+from logreg.analysis.portable.prediction import Design
 from logreg.design.labels import (
     column_with_unit,
     level_name,
@@ -32,23 +34,48 @@ WORDS = {
 }
 
 
+class JavaScript(Language):
+    """It names a predictor by its position, so that no text of the user's is in a script."""
+
+    functions: ClassVar = {
+        "unknown": "NaN",
+        "when": "({0} ? {1} : {2})",
+        "otherwise": "otherwise({0}, {1})",
+        "abs": "Math.abs({0})",
+        "power": "Math.pow({0}, {1})",
+    }
+
+    def __init__(self, columns: list[str], results: list[Expression]) -> None:
+        self.columns = {name: at for at, name in enumerate(columns)}
+        self.steps = {step: at for at, step in enumerate(steps_of(*results))}
+
+    def name(self, step: Step) -> str:
+        return f"{step.role}{self.steps[step]}"
+
+    def input(self, column: str) -> str:
+        return f"values[{self.columns[column]}]"
+
+
+def design_script(model: Model) -> str:
+    """The function `designColumns`, which calculator.js calls."""
+    design = Design(model.encoding, {name: Input(name) for name in model.variables})
+    triples = [(x.height, x.position or 0, x.width) for x in design.columns]
+    script = JavaScript(list(model.variables), [x for triple in triples for x in triple])
+    steps = "".join(f"const {script.name(x)} = {script.definition(x)};\n" for x in script.steps)
+    columns = ",\n".join(f"[{', '.join(map(script.spell, triple))}]" for triple in triples)
+    return f"function designColumns(values) {{\n{steps}return [{columns}];\n}}"
+
+
 def calculator_html(model: Model) -> str:
-    position = {name: at for at, name in enumerate(model.variables)}
     estimates, covariance = model.estimates, model.estimates.inference.covariance
     plain = {
+        "family": estimates.family.name,
         "classes": model.classes,
         "threshold": model.settings.threshold,
         "variables": [_variable(variable) for variable in model.variables.values()],
-        "terms": [
-            {
-                "kind": term.kind,
-                "variables": [position[name] for name in term.columns],
-                "knots": term.to_plain().get("knots"),
-            }
-            for term in model.encoding.terms
-        ],
         "kept": estimates.kept.tolist(),
-        "coefficients": estimates.coefficients.tolist(),
+        "theta": estimates.inference.theta.tolist(),
+        "positions": estimates.index.positions.tolist(),
         "covariance": _packed(covariance) if len(covariance) <= MOST_WITH_INTERVAL else None,
         "critical": margin_of_error(1.0, estimates.inference.df),
         "words": {key: spoken(text) for key, text in WORDS.items()},

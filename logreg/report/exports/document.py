@@ -6,25 +6,30 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from logreg.analysis import Analysis
+from logreg.analysis import Analysis, Model
+from logreg.analysis.model import NO_CHANCES
+from logreg.analysis.portable.parts import has_single_score
 from logreg.charts.theme import CONFIG
 from logreg.design.labels import voice
 from logreg.messages import current_voice, paragraph, say, speaking, spoken
 from logreg.report.blocks import Block, Chart, Details, Grid, Heading, Row
 from logreg.report.exports import outline
-from logreg.report.exports.calculator import calculator_html
+from logreg.report.exports.calculator import calculator_html, design_script
 from logreg.report.glossary import GLOSSARY, TERMS, Term
 from logreg.report.markup import TEMPLATES, grid_html
+from logreg.report.topics import case, points
 
 MAX_BYTES = 6_000_000
 FRAME_BYTES = 50_000  # Styles, headings and the glossary.
 RESERVE_BYTES = 60_000  # Kept for each later section, so that one long section starves no other.
 MOST_ROWS = 300
+MOST_BY_HAND = 30  # Predictors. Nobody adds up more.
 NO_ROOM = say(
     "The rest of this section would make the file too large to send. The app has all of it."
 )
@@ -37,6 +42,9 @@ WORDS = {
     "how_to_try": say(
         "It starts with typical values. Change any of them to see what the model predicts."
     ),
+    "no_chances": NO_CHANCES,
+    "points": say("Points"),
+    "by_hand": say("The model as points to add up"),
     "glossary": say("Glossary"),
     "no_script": say(
         "The charts and the calculator need JavaScript. Save this file, and open it in a web "
@@ -94,28 +102,65 @@ def html_report(analysis: Analysis) -> str:
 
 
 def _document(analysis: Analysis) -> str:
-    sections = outline.sections(analysis)
-    scripts = [get_plotlyjs(), _source("report.js"), _source("calculator.js")]
+    sections, model = outline.sections(analysis), analysis.model
+    scripts = [get_plotlyjs(), _source("report.js")]
     room = MAX_BYTES - FRAME_BYTES - sum(len(script.encode()) for script in scripts)
     bodies = {}
     for at, section in enumerate(sections):
         writer = _Writer(room - (allowance := RESERVE_BYTES * (len(sections) - at)))
         bodies[section.key] = writer.write(section.blocks) + _aside(NO_ROOM, writer.is_full)
         room = writer.room + allowance
-    writer = _Writer(room)
-    calculator = writer.take(calculator_html(analysis.model))
-    return TEMPLATES.get_template("report.html").render(
+    writer, calculator = _Writer(room), Markup()
+    if analysis.has_predictions:
+        script = writer.take(f"{design_script(model)}\n{_source('calculator.js')}")
+        calculator = writer.take(calculator_html(model)) if script else Markup()
+        scripts += [script] if calculator else []
+        calculator += _aside(NO_CALCULATOR, writer.is_full)
+    if has_single_score(model) and (by_hand := writer.write(_by_hand(analysis))):
+        sections.append(outline.Section("points", WORDS["points"], WORDS["by_hand"], []))
+        bodies["points"] = by_hand + _aside(NO_ROOM, writer.is_full)
+    return _page(
+        "report.html",
+        scripts,
         title=outline.title(analysis),
-        language=current_voice().catalogue.info().get("language", "en"),
         introduction=_introduction(analysis.table.name[:200]),
-        words=WORDS,
         sections=sections,
         bodies=bodies,
-        calculator=calculator + _aside(NO_CALCULATOR, writer.is_full),
+        has_predictions=analysis.has_predictions,
+        calculator=calculator,
         glossary=_terms_in(" ".join([*bodies.values(), calculator])),
+    )
+
+
+def _by_hand(analysis: Analysis) -> list[Block]:
+    model = analysis.model
+    if len(model.variables) > MOST_BY_HAND:
+        return []
+    return [
+        Details(say("Scorecard"), partial(points.scorecard, model, analysis.cases)),
+        Details(say("Nomogram"), partial(points.nomogram, model)),
+    ]
+
+
+def printable(model: Model, title: str, blocks: Sequence[Block]) -> bytes:
+    """A page with nothing but these blocks about a model."""
+    model.check_shareable()
+    has_chart = any(isinstance(block, Chart) for block in blocks)
+    scripts = [get_plotlyjs(), _source("report.js")] if has_chart else []
+    body = Markup("\n").join(map(_render, blocks))
+    return _page(
+        "page.html", scripts, title=title, introduction=case.about(model), body=body
+    ).encode()
+
+
+def _page(template: str, scripts: Sequence[str], **content: Any) -> str:
+    return TEMPLATES.get_template(template).render(
+        language=current_voice().catalogue.info().get("language", "en"),
+        words=WORDS,
         chart_config=CONFIG,
         scripts=list(map(Markup, scripts)),
-        script_hashes=Markup(" ".join(map(_hash, scripts))),
+        script_hashes=Markup(" ".join(map(_hash, scripts)) or "'none'"),
+        **content,
     )
 
 

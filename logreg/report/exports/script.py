@@ -36,6 +36,8 @@ analysis = logreg.analyze(
 {settings})
 
 print(analysis.coefficients.to_string(index=False))
+if analysis.is_ordered:
+    print(analysis.cutpoints.to_string(index=False))
 print("Held out:", analysis.held_out)
 for finding in analysis.findings:
     print(f"{{finding.severity}}: {{analysis.with_labels(finding.message)}}")

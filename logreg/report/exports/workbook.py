@@ -8,7 +8,7 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from logreg.analysis import Analysis
+from logreg.analysis import Analysis, Model
 from logreg.design.labels import voice
 from logreg.messages import paragraph, say, speaking, spoken
 from logreg.report.blocks import (
@@ -27,6 +27,7 @@ from logreg.report.blocks import (
 )
 from logreg.report.exports import outline
 from logreg.report.exports.bulk_sheet import write_text
+from logreg.report.topics import case
 
 COLUMNS, WIDTH, FIRST_WIDTH = 6, 17, 34  # Prose spans the columns; widths are in characters.
 LINE_HEIGHT, MAX_HEIGHT = 15, 409  # Points.
@@ -56,14 +57,25 @@ def _workbook(analysis: Analysis) -> bytes:
     sections, file = outline.sections(analysis), io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         for section in sections:
-            sheet = _Sheet(book, spoken(section.name))
+            sheet = Sheet(book, spoken(section.name))
             heading = outline.title(analysis) if section is sections[0] else section.heading
             sheet.prose(heading, bold=True, font_size=14)
             sheet.blocks(section.blocks)
     return file.getvalue()
 
 
-class _Sheet:
+def one_sheet(model: Model, title: str, blocks: Sequence[Block]) -> bytes:
+    """A workbook with nothing but these blocks about a model."""
+    model.check_shareable()
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+        sheet = Sheet(book, spoken(title))
+        sheet.prose(title, bold=True, font_size=14)
+        sheet.blocks([Text(case.about(model)), *blocks])
+    return file.getvalue()
+
+
+class Sheet:
     """Writes blocks one under the other. Charts are for the HTML report only."""
 
     def __init__(self, book: Workbook, name: str) -> None:

@@ -1,31 +1,33 @@
-// One case through the model: the twin of design/terms.py and Model.explain, tested against them.
-// A value is a number (NaN if unknown) or the position of a level.
+// One case through the model: the twin of Model.explain, tested against it.
+// A value is a number (NaN if unknown) or the position of a level. `designColumns` is generated.
 
 const sum = (numbers) => numbers.reduce((total, x) => total + x, 0);
-
-function mainColumns(variable, value) {
-  if (variable.levels) return Array.from({ length: variable.levels }, (_, at) => +(at === value));
-  return [((Number.isNaN(value) ? variable.fill : value) - variable.centre) / variable.scale];
-}
-
-function bendColumns(x, knots) {
-  const last = knots.at(-1);
-  const cube = (knot) => Math.max(x - knot, 0) ** 3;
-  const rises = knots.slice(0, -1).map((knot) => (cube(knot) - cube(last)) / (last - knot));
-  return rises.slice(0, -1).map((rise) => (rise - rises.at(-1)) / (last - knots[0]));
-}
+const otherwise = (first, second) => (Number.isNaN(first) ? second : first);
+const expit = (logOdds) => 1 / (1 + Math.exp(-logOdds));
 
 function designRow(model, values) {
-  const columns = model.terms.flatMap(({ kind, variables, knots }) => {
-    const [first, second] = variables.map((at) => mainColumns(model.variables[at], values[at]));
-    const missing = Number.isNaN(values[variables[0]]);
-    if (kind === "bend") return bendColumns(first[0], knots);
-    if (kind === "gap") return [+!missing, +missing];
-    if (kind === "interaction") return first.flatMap((a) => second.map((b) => a * b));
-    return first;
-  });
+  const columns = designColumns(values).flatMap(([height, position, width]) =>
+    Array.from({ length: width }, (_, at) => (at === position ? height : 0)),
+  );
   return model.kept.map((at) => (at ? columns[at - 1] : 1));
 }
+
+// From each equation's linear predictor to each output, with its slope in each of them.
+const FAMILIES = {
+  gaussian: ([eta]) => [[eta, [1]]],
+  multinomial(etas) {
+    const odds = [0, ...etas].map((eta) => Math.exp(eta - Math.max(0, ...etas)));
+    const chances = odds.map((ratio) => ratio / sum(odds));
+    return chances.map((own, k) => [own, chances.map((other, at) => own * (+(at === k) - other)).slice(1)]);
+  },
+  ordinal(etas) {
+    const cuts = [Infinity, ...etas, -Infinity];
+    return cuts.slice(1).map((lower, k) => [
+      expit(cuts[k]) * expit(-lower) * -Math.expm1(lower - cuts[k]),
+      etas.map((eta, at) => (+(at === k - 1) - +(at === k)) * expit(eta) * expit(-eta)),
+    ]);
+  },
+};
 
 function variance(gradient, triangle) {
   let total = 0;
@@ -38,22 +40,15 @@ function variance(gradient, triangle) {
 // For each class, or for a numeric outcome: the estimate and its interval, by the delta method.
 function predict(model, values) {
   const row = designRow(model, values);
-  const etas = model.coefficients.map((theta) => sum(theta.map((coefficient, at) => coefficient * row[at])));
-  const reach = (slopes) => {
-    const gradient = slopes.flatMap((slope) => row.map((x) => slope * x));
-    return model.covariance ? model.critical * Math.sqrt(variance(gradient, model.covariance)) : NaN;
-  };
-  if (!model.classes.length) {
-    return [{ estimate: etas[0], low: etas[0] - reach([1]), high: etas[0] + reach([1]) }];
-  }
-  const odds = [0, ...etas].map((eta) => Math.exp(eta - Math.max(0, ...etas)));
-  const chances = odds.map((ratio) => ratio / sum(odds));
-  return chances.map((estimate, classIndex) => {
+  const etas = model.positions.map((equation) => sum(equation.map((at, column) => model.theta[at] * row[column])));
+  return FAMILIES[model.family](etas).map(([estimate, slopes]) => {
+    const gradient = model.theta.map(() => 0);
+    model.positions.forEach((equation, k) => equation.forEach((at, column) => (gradient[at] += slopes[k] * row[column])));
+    const reach = model.covariance ? model.critical * Math.sqrt(variance(gradient, model.covariance)) : NaN;
+    if (!model.classes.length) return { estimate, low: estimate - reach, high: estimate + reach };
     const p = Math.min(Math.max(estimate, 1e-15), 1 - 1e-15);
-    const slopes = chances.map((other, at) => estimate * (+(at === classIndex) - other)).slice(1);
-    const half = reach(slopes) / (p * (1 - p));
-    const end = (shift) => 1 / (1 + Math.exp(-Math.log(p / (1 - p)) - shift));
-    return { estimate, low: end(-half), high: end(half) };
+    const [middle, half] = [Math.log(p / (1 - p)), reach / (p * (1 - p))];
+    return { estimate, low: expit(middle - half), high: expit(middle + half) };
   });
 }
 

@@ -1,6 +1,7 @@
 """What a model says of one case. It needs the model only, and no training data."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -39,11 +40,21 @@ def class_names(model: Model) -> list[str]:
     return phrases.class_names(model.outcome.column, model.classes)
 
 
-def predicted(model: Model, output: int) -> str:
+def is_ordered(model: Model) -> bool:
+    return model.estimates.family.name == "ordinal"
+
+
+def event(model: Model, output: int) -> str:
     outcome = model.outcome.column
+    if model.settings.trials and output:
+        return say("{outcome} in one trial", outcome=column(outcome))
+    return phrases.being(outcome, model.classes[output])
+
+
+def predicted(model: Model, output: int) -> str:
     if model.classes:
-        return say("Chance of {event}", event=phrases.being(outcome, model.classes[output]))
-    return say("Predicted {outcome}", outcome=column_with_unit(outcome))
+        return say("Chance of {event}", event=event(model, output))
+    return say("Predicted {outcome}", outcome=column_with_unit(model.outcome.column))
 
 
 def definition(variable: Variable) -> str:
@@ -73,6 +84,10 @@ def decision(model: Model, class_index: int) -> str:
             "Predicted: {level}, the likeliest of the {count} classes.", level=shown, count=count
         )
     figures = {"level": shown, "threshold": percent(model.settings.threshold)}
+    if model.settings.trials:  # A row has many trials, and so no class of its own.
+        if class_index == 1:
+            return say("The chance reaches the threshold of {threshold}.", **figures)
+        return say("The chance is below the threshold of {threshold}.", **figures)
     if class_index == 1:
         return say(
             "Predicted: {level}, as the chance reaches the threshold of {threshold}.", **figures
@@ -117,6 +132,7 @@ def interval_note(model: Model) -> str:
         if is_rough
         else say("The 95% interval shows how well the data pin down {target}.", target=target),
         None if model.classes else say("A single case can lie much further out."),
+        say("It allows for the survey's design.") if model.settings.survey else None,
     )
 
 
@@ -136,6 +152,19 @@ def about(model: Model) -> str:
         "predictors": named_columns(model.variables, 4),
         "learned": learned,
     }
+    if model.settings.matched:
+        return say(
+            "It compares cases of {outcome} with their matched controls by {predictors}, and "
+            "learned from {learned}.",
+            **parts,
+        )
+    if model.settings.trials:
+        return say(
+            "It predicts the share of {trials} that are {outcome} from {predictors}, and learned "
+            "from {learned}.",
+            trials=quoted_column(model.settings.trials),
+            **parts,
+        )
     if len(model.classes) == 2:
         return say(
             "It predicts whether {outcome} is {level} from {predictors}, and learned from "
@@ -160,12 +189,22 @@ def answer(model: Model, case: Case) -> list[Block]:
 
 
 def reasons(model: Model, case: Case) -> list[Block]:
-    """Of several classes, for the likeliest."""
+    """Of several classes, for the likeliest; of ordered ones, for the upper half."""
     if _lacking(model, case):
         return []
     found = model.explain(case)
     output = max(outputs(model), key=lambda at: found.estimate[at])
+    if is_ordered(
+        model
+    ):  # A middle class's chance falls both ways, which would hide the direction.
+        pushed = {name: _or_higher(amounts) for name, amounts in found.pushes.items()}
+        found = replace(found, typical=_or_higher(found.typical), pushes=pushed)
+        output = 1 + int(np.abs(found.typical[1:] - 0.5).argmin())
     return [_pushes(model, case, found, output), Text(interval_note(model), aside=True)]
+
+
+def _or_higher(chances: np.ndarray) -> np.ndarray:
+    return chances[::-1].cumsum()[::-1]
 
 
 def _lacking(model: Model, case: Case) -> list[str]:
@@ -186,13 +225,18 @@ def _estimates(model: Model, found: Explanation) -> list[Block]:
     estimate, low, high = (
         [Num(x, style) for x in figures] for figures in (found.estimate, found.low, found.high)
     )
-    first, *others = shown = sorted(outputs(model), key=lambda at: -found.estimate[at])
+    likeliest_first = sorted(outputs(model), key=lambda at: -found.estimate[at])
+    first, *others = shown = outputs(model) if is_ordered(model) else likeliest_first
     if others:
         names = class_names(model)
         rows: list[list[Cell]] = [
             [names[at], estimate[at], phrases.span(low[at], high[at])] for at in shown
         ]
         header = [column(model.outcome.column), say("Chance"), term("interval")]
+        if is_ordered(model):
+            header.append(say("This or higher"))
+            for row, chance in zip(rows, [1.0, *_or_higher(found.estimate)[1:]], strict=True):
+                row.append(Num(chance, style))
         return [Grid(say("Each class"), header, rows)]
     note = interval(str(low[first]), str(high[first]))
     return [Figures([Figure(predicted(model, first), estimate[first], note)])]
@@ -209,10 +253,14 @@ def _pushes(model: Model, case: Case, found: Explanation, output: int) -> Block:
     if model.classes:
         typical = percent(float(found.typical[output]))
         figure = pushes(names, 100 * amounts, say("Percentage points"), in_points=True)
-        title = say(
-            "What pushes the chance of {level} up and down",
-            level=quoted(class_names(model)[output]),
+        shown_level = quoted(
+            column(outcome) if model.settings.trials else class_names(model)[output]
         )
+        title = say("What pushes the chance of {level} up and down", level=shown_level)
+        if is_ordered(model) and output < len(model.classes) - 1:
+            title = say(
+                "What pushes the chance of {level} or higher up and down", level=shown_level
+            )
     else:
         typical = amount(outcome, number(float(found.typical[output])))
         axis = say("Change in {outcome}", outcome=column_with_unit(outcome))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from logreg.analysis import Model
+from logreg.design.expected import EXPECTED
 from logreg.design.labels import ROWS, quoted_level
 from logreg.design.replay import replay
 from logreg.design.settings import Settings
@@ -25,7 +26,7 @@ from logreg.report.topics import case, performance, phrases
 from logreg.tables import Table
 from logreg.tables.arrays import as_text
 from logreg.ui.predict.subjects import Subjects
-from logreg.wording import listed, number, percent
+from logreg.wording import listed, number, percent, quoted_column
 
 MOST_REASONS, MOST_SHOWN, MOST_COLUMNS = 8, 200, 60
 
@@ -49,7 +50,10 @@ class Batch:
             done=done.sum(),
             total=phrases.row_count(done.sum() + len(reasons)),
         )
-        blocks: list[Block] = [Text(paragraph(text, self._tally(predicted[done])), self.table.name)]
+        text = paragraph(text, self._tally(predicted[done]))
+        if (survey := self.model.settings.survey) and survey.weights:
+            text = paragraph(text, say("Here each {row} counts once, whatever its survey weight."))
+        blocks: list[Block] = [Text(text, self.table.name)]
         if len(reasons):
             title = say_count(
                 "{count} {row} could not be scored.",
@@ -72,6 +76,8 @@ class Batch:
             return ""
         if not classes:
             return say("The average is {mean}.", mean=amount(outcome, number(predicted.mean(), 4)))
+        if self.model.settings.trials:
+            return self._events()
         if len(classes) == 2:
             return say(
                 "At the threshold of {threshold}, it is {level} for {count:,}.",
@@ -79,11 +85,27 @@ class Batch:
                 level=quoted_level(outcome, classes[1]),
                 count=(predicted == classes[1]).sum(),
             )
+        sizes = predicted.value_counts()
+        if case.is_ordered(self.model):
+            sizes = sizes[[x for x in classes if x in sizes]]
         counts = (
             say("{level} for {count:,}", level=quoted_level(outcome, str(code)), count=count)
-            for code, count in predicted.value_counts().items()
+            for code, count in sizes.items()
         )
         return say("It is {counts}.", counts=listed(counts))
+
+    def _events(self) -> str:
+        trials = quoted_column(self.model.settings.trials or "")
+        if EXPECTED not in self.scored:
+            return say(
+                "With a column {trials}, they would also get expected counts.", trials=trials
+            )
+        return say(
+            "Out of their {trials}, the model expects {count} {outcome} in all.",
+            trials=trials,
+            count=number(self.scored[EXPECTED].sum(), 4),
+            outcome=quoted_column(self.model.outcome.column),
+        )
 
     @once
     def performance(self) -> list[Block]:
@@ -113,7 +135,7 @@ class Batch:
     def already(self, output: int) -> np.ndarray:
         """The rows whose outcome is known to be this class."""
         outcome, none = self.model.outcome, np.zeros(len(self.table), bool)
-        if not self.model.classes:
+        if not self.model.classes or self.model.settings.trials:
             return none
         try:
             truth = replay(self.table, {outcome.column: outcome}, Settings(outcome.column))
@@ -144,7 +166,8 @@ class Batch:
         table, some = self.table, chosen.head(MOST_SHOWN)
         names = dict(zip(some, header(table, some)[len(table.columns) :], strict=True))
         measures = map(self.measure, case.outputs(self.model) if output is None else [output])
-        shown = some[list(dict.fromkeys(["predicted", *measures]))].rename(columns=names)
+        first = EXPECTED if EXPECTED in some else "predicted"
+        shown = some[list(dict.fromkeys([first, *measures]))].rename(columns=names)
         for name in table.columns[:MOST_COLUMNS]:
             shown[name] = as_text(source_cells(table, name, some.index)).to_pylist()
         shown[names["note"]] = some["note"]

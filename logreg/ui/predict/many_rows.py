@@ -55,7 +55,8 @@ def _ranking_class(model: Model) -> int:
     if len(model.classes) < 3:
         return case.outputs(model)[0]
     classes = options(dict(enumerate(case.class_names(model))))
-    return remembered(st.selectbox, say("Likeliest to be"), "ranking", 0, width=240, **classes)
+    usual = len(model.classes) - 1 if case.is_ordered(model) else 0
+    return remembered(st.selectbox, say("Likeliest to be"), "ranking", usual, width=240, **classes)
 
 
 def _shortlist(batch: Batch) -> tuple[pd.DataFrame, int, list[str]]:
@@ -143,7 +144,9 @@ def _preview(batch: Batch, chosen: pd.DataFrame, output: int | None) -> None:
         for name in batch.table.columns
         if (label := spoken(column(name))) != name and name in shown
     }
-    chances = dict.fromkeys(shown.select_dtypes("number") if has_classes else (), chance)
+    chances = {
+        name: chance for name in shown.select_dtypes("number") if name.startswith("probability_")
+    }
     st.html(NO_PREVIEW_DOWNLOAD)
     st.container(key="preview").dataframe(
         shown.round(3) if has_classes else shown,  # The column's format would truncate.
@@ -167,7 +170,7 @@ def _preview(batch: Batch, chosen: pd.DataFrame, output: int | None) -> None:
 def _offer_to_fill(batch: Batch) -> None:
     """Or a row with a gap could never make the shortlist."""
     space, model = workspace(), batch.model
-    if source.uses_saved() or batch.table is not space.table or model.settings.missing == "fill":
+    if source.uses_saved() or batch.table is not space.table or model.settings.missing != "drop":
         return
     if model.variables.keys() & space.analysis().cases.account.gaps:
         st.button(

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from logreg.analysis import Model, load_model
+from logreg.analysis.model import NO_CHANCES
 from logreg.design.carrying import carry
 from logreg.design.labels import quoted_level
 from logreg.design.settings import Settings
@@ -178,8 +179,11 @@ def require_model(title: str) -> Model:
         model, problems = analysis.model, summary.verdict(analysis) if has_problem else []
     with st.container():
         show(problems, "verdict")
-    if len(model.classes) == 2:
+    has_predictions = model.estimates.family.has_predictions
+    if len(model.classes) == 2 and has_predictions:
         with head:
             _threshold(model)
     st.markdown(f"**{markdown(_in_use())}** {markdown(case.about(model))}")
+    if not has_predictions:
+        st.info(markdown(NO_CHANCES), icon=":material/info:")
     return model
