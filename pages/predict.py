@@ -2,7 +2,7 @@
 
 from logreg.messages import say
 from logreg.ui.navigation import link
-from logreg.ui.predict import by_hand, many_rows, one_case, source
+from logreg.ui.predict import by_hand, elsewhere, many_rows, one_case, source
 from logreg.ui.widgets import tab
 
 TABS = {
@@ -16,3 +16,5 @@ if model.estimates.family.has_predictions:
     TABS[tab({key: title for key, (title, _) in TABS.items()}, "predict_tab")][1](model)
 if not source.uses_saved():
     link("share", say("Share the result"))
+elif model.estimates.family.has_predictions:  # Share is about the model that is fitted here.
+    elsewhere.draw(model, source.file_stem())

@@ -60,6 +60,7 @@ def postgresql():
             return done.stdout
 
         def score(expression, frame, **types):
+            frame = frame.assign(place=range(len(frame)))
             usual = {"f": "float8", "i": "integer", "b": "boolean", "M": "timestamp"}
             types = {name: usual.get(frame[name].dtype.kind, "text") for name in frame} | types
             columns = ", ".join(f"{quoted(name)} {kind}" for name, kind in types.items())
@@ -68,7 +69,7 @@ def postgresql():
                 f"CREATE TEMPORARY TABLE t ({columns});"
                 "INSERT INTO t SELECT * FROM json_populate_recordset(NULL::t, "
                 f"$rows${json.dumps(rows, default=str)}$rows$);"
-                f"SELECT {expression} FROM t;"
+                f"SELECT {expression} FROM t ORDER BY place;"
             )
             login = ["-h", folder, "-U", "tests", "-d", "postgres"]
             options = ["-XqAt", "-v", "ON_ERROR_STOP=1", "-P", "null=nan"]
@@ -115,5 +116,4 @@ def in_libreoffice(pairs, folder):
 
 def figures(column):
     """A column of results as numbers, with NaN for a blank."""
-    texts = [x.replace("%", "e-2") if "E" not in x else x for x in column]
-    return np.array([float(x[:-1]) / 100 if x.endswith("%") else float(x or "nan") for x in texts])
+    return np.array([float(x[:-1]) / 100 if x.endswith("%") else float(x or "nan") for x in column])

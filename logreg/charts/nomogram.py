@@ -48,6 +48,7 @@ def _tiers(line: Line) -> dict[int, int]:
 def nomogram(lines: Sequence[Line]) -> go.Figure:
     """Even tiers of labels stand above a ruler and odd ones below, each on a stalk."""
     strokes: dict[bool, list[tuple[float | None, float | None]]] = {False: [], True: []}
+    stalks: list[tuple[float | None, float | None]] = []
     texts, rows, depth = [], [], 0.0
     for line in lines:
         tiers = _tiers(line)
@@ -59,17 +60,19 @@ def nomogram(lines: Sequence[Line]) -> go.Figure:
             own += [(line.places.min(), row), (line.places.max(), row), (None, None)]
         for at, tier in tiers.items():
             side, reach = 1 if tier % 2 else -1, TIER * (tier // 2 + 1)
-            own += [
-                (line.places[at], row),
-                (line.places[at], row + side * (reach - 9)),
-                (None, None),
-            ]
+            foot = (line.places[at], row)
+            own += [foot, (foot[0], row + side * 6), (None, None)]
+            stalks += [foot, (foot[0], row + side * (reach - 8)), (None, None)] if tier > 1 else []
             label = theme.label(line.labels[at], LONGEST_LABEL, 1)
             texts.append((line.places[at], row + side * reach, label))
     traces = [
         theme.line([x for x, _ in own], [y for _, y in own], "", colour, hoverinfo="skip")
         | {"line": {"color": colour, "width": 1.5}}
-        for own, colour in ((strokes[False], theme.MODEL), (strokes[True], theme.OBSERVED))
+        for own, colour in (
+            (stalks, theme.faint(theme.MODEL, 0.35)),
+            (strokes[False], theme.MODEL),
+            (strokes[True], theme.OBSERVED),
+        )
     ]
     x, y, text = zip(*texts, strict=True)
     labels = {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "hoverinfo": "skip"}

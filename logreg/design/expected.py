@@ -10,11 +10,15 @@ EXPECTED = "expected_events"
 
 
 def expected_events(
-    rows: Table | pd.DataFrame, trials: str | None, chances: np.ndarray
+    rows: Table | pd.DataFrame, trials: str | None, chances: np.ndarray | None
 ) -> dict[str, np.ndarray]:
-    """A column for the predictions, or none if the model or the rows have no trials."""
+    """From the event's `chances`, a column of predictions; none where there are no trials."""
     present = [str(name) for name in rows.columns]
-    if trials is None or not (header := find_columns([trials], present).get(trials)):
+    if (
+        trials is None
+        or chances is None
+        or not (header := find_columns([trials], present).get(trials))
+    ):
         return {}
     if isinstance(rows, pd.DataFrame):
         rows = Table.from_frame(rows.iloc[:, [present.index(header)]].set_axis([trials], axis=1))

@@ -1,5 +1,6 @@
 """The SQL and the scoring workbook, run by the real programs, against `Model.predict`."""
 
+import datetime as dt
 import io
 import re
 import sqlite3
@@ -212,24 +213,26 @@ def test_postgresql_agrees_with_predict(in_postgresql):
     types = {"age": "smallint", "p": "real", "q": "numeric", "r": "text", "start": "date"}
     found = in_postgresql(expression, rows.astype({"age": int}), **types)
     np.testing.assert_allclose(found, expected, rtol=1e-9)
-    check_text(model, rows, lambda odd: in_postgresql(expression, odd))
+    odd, expected = as_text()
+    np.testing.assert_allclose(in_postgresql(expression, odd), expected, rtol=1e-9)
 
 
-def check_text(model, rows, run):
-    """Text is a number, a gap or no score, and raises no error."""
-    gaps, refused = ["", " NA ", "NaN", "999"], ["12 kg", "<5", "1,5", "1e999", "0x10"]
-    ages = ["41", " 41.0 ", "4.1e1", *gaps, *refused]
-    odd = rows.iloc[[0] * (len(ages) + 2)].assign(age=[*ages, "41", "41"], start="2020-02-29")
-    odd.iloc[-2:, odd.columns.get_loc("start")] = ["2021-02-29", "29/02/2020"]
+def as_text():
+    """Rows whose text is a number, a gap or no score, and their chances."""
+    model, rows, _ = case("computed, filled")
+    read = ["41", " 41.0 ", "-.5", "", " NA ", "NaN", ".", "999"]
+    ages = [*read, "12 kg", "<5", "1,5", "1-2", "1.2.3", "4 1", "1e999", "0x10", "41", "41"]
+    odd = rows.iloc[[0] * len(ages)].assign(age=ages).astype({"start": object})
+    odd["start"] = [dt.date(2020, 2, 29)] * (len(ages) - 2) + ["2021-02-29", "29/02/2020"]
     expected = model.predict(odd)["probability_yes"].to_numpy(copy=True)
-    expected[3 + len(gaps) :] = np.nan
-    np.testing.assert_allclose(run(odd), expected, rtol=1e-9)
+    expected[len(read) :] = np.nan
+    return odd, expected
 
 
 def test_sqlite_reads_columns_of_text_and_misses_a_column_aloud():
     model, rows, _ = case("computed, filled")
-    expression = model_sql(model, "sqlite")
-    check_text(model, rows, lambda odd: in_sqlite(expression, odd))
+    expression, (odd, expected) = model_sql(model, "sqlite"), as_text()
+    np.testing.assert_allclose(in_sqlite(expression, odd), expected, rtol=1e-9)
     with pytest.raises(sqlite3.OperationalError, match="no such column: age"):
         in_sqlite(expression, rows.drop(columns="age"))
 
@@ -242,7 +245,10 @@ def test_libreoffice_agrees_with_predict(tmp_path):
     model, rows, _ = case("titanic")
     small = scoring_workbook(model, 3)
     pairs += [(small, rows.drop(columns="age")[:3]), (small, rows.rename(columns=str.upper)[:4])]
-    *results, lacking, too_long = in_libreoffice(pairs, tmp_path)
+    odd, expected = as_text()
+    pairs.append((scoring_workbook(case("computed, filled")[0], len(odd)), odd))
+    *results, lacking, too_long, texts = in_libreoffice(pairs, tmp_path)
+    np.testing.assert_allclose(figures(texts[1].iloc[:, 0]), expected, rtol=1e-9)
     for (model, _, scored), (warning, found) in zip(map(case, CASES), results, strict=True):
         assert warning == ""
         chances = scored.filter(like="probability_").iloc[:, int(len(model.classes) == 2) :]

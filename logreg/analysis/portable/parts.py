@@ -71,10 +71,7 @@ def span(variable: Number) -> tuple[float, float]:
     return variable.limits or (variable.low, variable.high)
 
 
-def multiples(step: float, counts: np.ndarray) -> np.ndarray:
-    """Without binary noise: 0.3, and not 0.30000000000000004."""
-    return np.array([float(f"{count * step:.14g}") for count in counts]) + 0.0
-
-
 def round_values(low: float, high: float, step: float) -> np.ndarray:
-    return multiples(step, np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1))
+    """The multiples of `step`, without binary noise: 0.3, and not 0.30000000000000004."""
+    counts = np.arange(np.ceil(low / step - 1e-9), np.floor(high / step + 1e-9) + 1)
+    return np.array([float(f"{count * step:.14g}") for count in counts]) + 0.0

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import logit
 
 from logreg.analysis.model import Model
-from logreg.analysis.portable.parts import Part, multiples, parts_of, round_values, span
+from logreg.analysis.portable.parts import Part, parts_of, round_values, span
 from logreg.design.cases import Cases
 from logreg.design.terms import Values
 from logreg.design.variables import Category, Number, Variable, quantiles
@@ -17,7 +17,8 @@ from logreg.wording import round_step
 DOUBLING = 10  # Points that double the odds.
 CREDIT_DOUBLING, CREDIT_SCORE, CREDIT_ODDS = 20, 600, 50  # 600 points are 50 to 1 against.
 BAND_POINTS = 3  # Bands are joined while they span no more than this, at `DOUBLING`.
-REACH = np.array([0, 1, 2, 3, 4, 6, 8, 12, 20, 40, 100, 400, 2000])  # Cuts, in half SDs.
+FINEST = 6  # Bands to an SD, for a strong predictor. Others get two.
+MIDDLE = 2  # A band's middle counts as so many rows, so that a lone row does not set its points.
 SURE = 0.005  # The table of totals ends at this chance, and at 1 less this.
 MOST_TOTALS, MOST_CHECKED = 16, 20_000
 
@@ -33,6 +34,20 @@ class Lines(NamedTuple):
         if isinstance(self.variable, Category):
             return values
         return np.where(np.isnan(values), -1, np.searchsorted(self.cuts, values, side="right"))
+
+    def centred(self, cases: Cases) -> "Lines":
+        """With each band scored at its rows' mean, for they seldom spread evenly over it."""
+        if isinstance(self.variable, Category) or self.variable.two_valued:
+            return self
+        values, count = cases.values[self.variable.column], len(self.cuts) + 1
+        known = ~np.isnan(values)
+        bands, weights = self.of(values[known]), np.ones(len(values))
+        weights = (weights if cases.weights is None else cases.weights)[known]
+        sums = np.bincount(bands, weights * np.clip(values[known], *span(self.variable)), count)
+        means = (sums + MIDDLE * self.values[:count]) / (
+            np.bincount(bands, weights, count) + MIDDLE
+        )
+        return self._replace(values=np.append(means, self.values[count:]))
 
 
 class PointsTable(NamedTuple):
@@ -56,8 +71,8 @@ class Scorecard:
     origin: float  # The total at which the predictors add nothing to the intercepts.
 
     @classmethod
-    def of(cls, model: Model, credit: bool = False) -> "Scorecard":
-        """A `credit` score falls as the event's chance rises."""
+    def of(cls, model: Model, cases: Cases | None = None, credit: bool = False) -> "Scorecard":
+        """A `credit` score falls as the event's chance rises. `cases` are the training rows."""
         per_unit = DOUBLING / math.log(2)
         if isinstance(model.outcome, Number):
             per_unit = 1 / round_step(model.outcome.scale / 30)
@@ -65,7 +80,7 @@ class Scorecard:
         per_unit = -CREDIT_DOUBLING / math.log(2) if credit else per_unit
         tables, lowest = [], 0.0
         for part in parts_of(model):
-            lines = _lines(part, tolerance)
+            lines = tuple(x.centred(cases) if cases else x for x in _lines(part, tolerance))
             exact = per_unit * part.on_grid(*(x.values for x in lines))
             # Rounding errors are centred, so that they do not add up over the tables.
             points = np.rint(exact - exact.min()).astype(int)
@@ -115,6 +130,18 @@ class Scorecard:
         step = max(1.0, round_step(max(high - low, 1) / MOST_TOTALS))
         return round_values(low, high, step)
 
+    @property
+    def coarseness(self) -> float:
+        """With no rows to try: the SD that bands add to a typical case's linear predictor."""
+        variance = 0.0
+        for table in self.tables:
+            for axis, lines in enumerate(table.lines):
+                number = lines.variable
+                if isinstance(number, Number) and not number.two_valued and len(lines.cuts):
+                    nearest = np.abs(lines.cuts - number.centre).argmin()
+                    variance += np.mean(np.diff(table.points, axis=axis).take(nearest, axis) ** 2)
+        return math.sqrt(variance / 12) / abs(self.per_unit)
+
     def agreement(self, cases: Cases) -> Agreement:
         """In the chance that differs most, or in the predicted number."""
         rows = np.random.default_rng(0).permutation(len(cases.rows))[:MOST_CHECKED]
@@ -128,7 +155,10 @@ class Scorecard:
 
 def _lines(part: Part, tolerance: float) -> tuple[Lines, ...]:
     """Neighbouring bands are joined where the part hardly changes over them."""
-    edges = [_edges(variable) for variable in part.variables]
+    edges = [_edges(variable, 2) for variable in part.variables]
+    if isinstance(first := part.variables[0], Number) and len(edges) == 1:
+        rise = np.ptp(part.on_grid(first.centre + first.scale * np.array([-0.5, 0, 0.5])))
+        edges = [_edges(first, np.clip(rise / (2 * tolerance), 2, FINEST))]
     added, lines = part.on_grid(*edges), []
     for axis, (variable, own) in enumerate(zip(part.variables, edges, strict=True)):
         if isinstance(variable, Category):
@@ -148,18 +178,23 @@ def _lines(part: Part, tolerance: float) -> tuple[Lines, ...]:
     return tuple(lines)
 
 
-def _edges(variable: Variable) -> np.ndarray:
+def _edges(variable: Variable, bands_per_sd: float) -> np.ndarray:
     """Level codes, or where bands may start and end: closest where most values are likely to be."""
     if isinstance(variable, Category):
         return np.arange(len(variable.levels))
     if variable.two_valued:
         return np.array([variable.low, variable.high])
-    (low, high), step = span(variable), round_step(variable.scale / 2)
-    step = max(step, variable.whole)
-    cuts = multiples(step, round(variable.centre / step) + np.append(-REACH, REACH))
-    if variable.centre - low < 1.5 * variable.scale:  # Values pile up at the low end.
+    (low, high), centre, scale = span(variable), variable.centre, variable.scale
+    step = round_step(scale / bands_per_sd)
+    cuts = [round_values(centre - 2 * scale, centre + 2 * scale, step)]
+    for distance in (3, 4, 8, 16, 32, 64):  # In SDs. Further out, the bands grow wider.
+        ends = (centre - distance * scale, centre + distance * scale)
+        cuts.append(round_values(*ends, max(step, round_step(distance * scale / 4))))
+        cuts[-1] = cuts[-1][np.abs(cuts[-1] - centre) > max(2, distance / 2) * scale]
+    if centre - low < 1.5 * scale:  # Values pile up at the low end.
         fine = [round_values(low, low + 2 * x, x) for x in (step / 20, step / 5, step / 2)]
-        cuts = np.concatenate([cuts, *(x[x > low][:1] for x in fine)])
+        cuts += [x[x > low][:1] for x in fine]
+    inner = np.concatenate(cuts)
     if variable.whole:  # A band then runs up to one less than the next one's start.
-        cuts, low, high = np.ceil(cuts), math.floor(low), math.ceil(high) + 1
-    return np.unique([low, *cuts[(cuts > low) & (cuts < high)], high]).astype(float)
+        inner, low, high = np.ceil(inner), math.floor(low), math.ceil(high) + 1
+    return np.unique([low, *inner[(inner > low) & (inner < high)], high]).astype(float)

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -68,6 +69,7 @@ class _Writer:
     """Renders blocks until a number of bytes is used up."""
 
     room: int
+    most_rows: int = MOST_ROWS  # Of a table.
     is_full: bool = False
     _heading: str = ""
 
@@ -86,7 +88,7 @@ class _Writer:
         elif isinstance(block, Grid):
             is_titled = self._heading.startswith(block.title)
             heading = Markup() if is_titled else _render(Heading(block.title))
-            return self.take(_render(_shortened(block), heading))
+            return self.take(_render(_shortened(block, self.most_rows), heading))
         return self.take(_render(block))
 
     def take(self, html: str) -> Markup:
@@ -116,6 +118,7 @@ def _document(analysis: Analysis) -> str:
         calculator = writer.take(calculator_html(model)) if script else Markup()
         scripts += [script] if calculator else []
         calculator += _aside(NO_CALCULATOR, writer.is_full)
+    writer = _Writer(writer.room, most_rows=sys.maxsize)  # A scorecard is of use only whole.
     if has_single_score(model) and (by_hand := writer.write(_by_hand(analysis))):
         sections.append(outline.Section("points", WORDS["points"], WORDS["by_hand"], []))
         bodies["points"] = by_hand + _aside(NO_ROOM, writer.is_full)
@@ -134,7 +137,7 @@ def _document(analysis: Analysis) -> str:
 
 def _by_hand(analysis: Analysis) -> list[Block]:
     model = analysis.model
-    if len(model.variables) > MOST_BY_HAND:
+    if len(model.variables) > MOST_BY_HAND or model.encoding.width > MOST_ROWS // 2:
         return []
     return [
         Details(say("Scorecard"), partial(points.scorecard, model, analysis.cases)),
@@ -147,7 +150,7 @@ def printable(model: Model, title: str, blocks: Sequence[Block]) -> bytes:
     model.check_shareable()
     has_chart = any(isinstance(block, Chart) for block in blocks)
     scripts = [get_plotlyjs(), _source("report.js")] if has_chart else []
-    body = Markup("\n").join(map(_render, blocks))
+    body = _Writer(sys.maxsize, sys.maxsize).write(blocks)
     return _page(
         "page.html", scripts, title=title, introduction=case.about(model), body=body
     ).encode()
@@ -193,15 +196,15 @@ def _render(block: Block, content: Any = "") -> Markup:
     return getattr(macros, type(block).__name__.lower())(block, content)
 
 
-def _shortened(grid: Grid) -> Grid:
-    if len(grid.rows) <= MOST_ROWS:
+def _shortened(grid: Grid, most: int) -> Grid:
+    if len(grid.rows) <= most:
         return grid
     more = say(
         "The first {shown} of {total:,} rows; the workbook has them all.",
-        shown=MOST_ROWS,
+        shown=most,
         total=len(grid.rows),
     )
-    return replace(grid, rows=grid.rows[:MOST_ROWS], caption=paragraph(more, grid.caption))
+    return replace(grid, rows=grid.rows[:most], caption=paragraph(more, grid.caption))
 
 
 def _aside(text: str, needed: bool) -> Markup:

@@ -1,4 +1,4 @@
-"""Expressions as spreadsheet formulas, which Excel 2010 and LibreOffice both calculate.
+"""Expressions as spreadsheet formulas, which Excel 2013 and LibreOffice both calculate.
 
 No formula holds any text of the user's: names and levels are cells, compared with EXACT, to which
 * and ? are no wildcards.
@@ -13,6 +13,15 @@ from logreg.analysis.portable.expressions import Language, Lookup, Step, used_by
 
 ROW = "{row}"  # In a formula, where the number of its own row goes.
 UNIX_DAY = 25569  # The first of January 1970, as a spreadsheet counts days.
+
+# Text of digits and a point alone, after any minus. A looser reading would take 1-2 for a date.
+_DIGITS = 'SUMPRODUCT(LEN({0})-LEN(SUBSTITUTE({0},{{0,1,2,3,4,5,6,7,8,9,"."}},"")))'
+_IS_NUMERAL = (
+    'AND(ISNUMBER(FIND(RIGHT(" "&TRIM({0})),"0123456789")),'
+    + _DIGITS
+    + '+(LEFT(TRIM({0}))="-")=LEN(TRIM({0})))'
+)
+_NUMERAL = '_xlfn.NUMBERVALUE({0},".",",")'
 
 
 class Formulas(Language):
@@ -32,7 +41,7 @@ class Formulas(Language):
         "text": '{0}&""',
         # TRIM also shortens the spaces within a label, which would make it another one.
         "trim": 'IF(ISNUMBER(FIND(" "&TRIM({0})," "&{0})),TRIM({0}),{0})',
-        "number": "IF(ISNUMBER({0}),{0},NA())",
+        "number": f"IF(ISNUMBER({{0}}),{{0}},IF({_IS_NUMERAL},{_NUMERAL},NA()))",
         "day": f"IF(ISNUMBER({{0}}),INT({{0}})-{UNIX_DAY},NA())",
         "year": f"YEAR({{0}}+{UNIX_DAY})",
         "month": f"MONTH({{0}}+{UNIX_DAY})",

@@ -60,9 +60,7 @@ def _notes(name: str) -> list[str]:
     return [
         say("{name} was missing, and filled in.", name=column(name)),
         say("{name} is outside the training range.", name=column(name)),
-        say(
-            "Not scored: {name} is missing, or the model cannot take its value.", name=column(name)
-        ),
+        say("Not scored: check {name}.", name=column(name)),
     ]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg.analysis.model import Explanation, Model
 from logreg.charts.case import pushes
+from logreg.design.cases import TRIAL
 from logreg.design.computed import described
 from logreg.design.labels import (
     column_with_unit,
@@ -46,7 +47,7 @@ def is_ordered(model: Model) -> bool:
 
 def event(model: Model, output: int) -> str:
     outcome = model.outcome.column
-    if model.settings.trials and output:
+    if model.settings.trials and model.classes[output] == TRIAL[1]:
         return say("{outcome} in one trial", outcome=column(outcome))
     return phrases.being(outcome, model.classes[output])
 
@@ -154,8 +155,7 @@ def about(model: Model) -> str:
     }
     if model.settings.matched:
         return say(
-            "It compares cases of {outcome} with their matched controls by {predictors}, and "
-            "learned from {learned}.",
+            "It links {outcome} with {predictors} within matched sets, and learned from {learned}.",
             **parts,
         )
     if model.settings.trials:

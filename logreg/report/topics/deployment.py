@@ -6,7 +6,7 @@ from logreg.design.variables import MISSING, Number, Variable
 from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Heading, Text
 from logreg.report.topics import case
-from logreg.wording import named, quoted, value
+from logreg.wording import named, percent, quoted, value
 
 MOST_LEVELS = 12
 ABOUT_STEPS = say(
@@ -14,9 +14,9 @@ ABOUT_STEPS = say(
     "known. Change nothing here."
 )
 CELLS = say(
-    "Numbers must be stored as numbers, and dates as dates. Missing-value codes such as 999, the "
-    "spellings that the model has met, case and outer spaces are dealt with as in logreg. Text "
-    "such as “12 kg” or “<5” is not: that row gets no score."
+    "Gaps, missing-value codes such as 999, the spellings that the model has met, case and outer "
+    "spaces are dealt with as in logreg. Other text in place of a number or a date, such as "
+    "“12 kg” or “<5”, leaves that row without a score."
 )
 
 
@@ -35,6 +35,7 @@ def about_workbook(model: Model) -> list[Block]:
         Text(
             paragraph(case.about(model), say("It needs no macros, and holds no row of the data."))
         ),
+        *([Text(_threshold(model))] if len(model.classes) == 2 else []),
         Text(CELLS),
         Text(say("Clear the earlier rows before you paste others.")),
         Heading(say("What each predictor takes")),
@@ -43,6 +44,15 @@ def about_workbook(model: Model) -> list[Block]:
             for x in model.variables.values()
         ),
     ]
+
+
+def _threshold(model: Model) -> str:
+    return say(
+        "It predicts {level} from a chance of {threshold} up. That threshold is on the sheet of "
+        "tables, where you can change it.",
+        level=quoted(case.class_names(model)[1]),
+        threshold=percent(model.settings.threshold),
+    )
 
 
 def _takes(variable: Variable) -> str:
@@ -61,7 +71,7 @@ def _without_value(variable: Variable) -> str:
     if isinstance(variable, Number):
         if variable.fill is None:
             return say("A row with a gap gets no score.")
-        return say("A gap counts as {fill}.", fill=value(variable.fill))
+        return say("A gap is filled in.")
     if variable.other is not None:
         other = quoted(level_name(variable.column, variable.other))
         return say("Any other label counts as {other}.", other=other)

@@ -14,9 +14,9 @@ from logreg.design.cases import Cases
 from logreg.design.labels import column_with_unit, crossed, level_name, quoted_level
 from logreg.design.variables import MISSING, Category, Variable
 from logreg.messages import amount, level, paragraph, say
-from logreg.report.blocks import Block, Cell, Chart, Grid, Heading, Notice, Num, Style, Text
+from logreg.report.blocks import Block, Cell, Chart, Grid, Heading, Notice, Num, Row, Style, Text
 from logreg.report.topics import case, phrases
-from logreg.wording import fixed, number, percent, quoted_column, value
+from logreg.wording import fixed, number, percent, quoted, quoted_column, value
 
 MOST_RULERS = 40
 ROUGH = 0.05  # A mean difference in chance, or in the outcome's SDs, that deserves a warning.
@@ -24,8 +24,8 @@ POINTS, TOTAL = say("Points"), say("Total points")
 
 
 def scorecard(model: Model, cases: Cases | None = None, credit: bool = False) -> list[Block]:
-    """With the training `cases`, it also says how closely the card follows the model."""
-    card = Scorecard.of(model, credit)
+    """With the training `cases`, the card follows the model more closely, and says how closely."""
+    card = Scorecard.of(model, cases, credit)
     singles = [table for table in card.tables if len(table.lines) == 1]
     rows: list[list[Cell]] = [[say("Start with"), "", Num(card.base, "count")]] if credit else []
     for (lines,), points in singles:
@@ -34,18 +34,16 @@ def scorecard(model: Model, cases: Cases | None = None, credit: bool = False) ->
             ["" if at else name, text, Num(points[at], "count")]
             for at, text in enumerate(_line_names(lines))
         ]
-    header = [say("Predictor"), say("Value"), POINTS]
+    own = Grid(say("Points for each value"), [say("Predictor"), say("Value"), POINTS], rows)
+    pairs = [block for table in card.tables if len(table.lines) == 2 for block in _two_way(table)]
+    guide = say("Add up a case's points, and look up the total.")
+    if pairs:
+        guide = say("Add up a case's points from every table, and look up the total.")
     return [
-        Text(
-            paragraph(
-                say("Add up a case's points, and look up the total."), _scale(card), _cut_off(card)
-            )
-        ),
+        Text(paragraph(guide, _scale(card), _cut_off(card))),
         _fidelity(card, cases),
-        *([Grid(say("Points for each value"), header, rows)] if rows else []),
-        *(block for table in card.tables if len(table.lines) == 2 for block in _two_way(table)),
-        Heading(say("What a total means")),
-        _totals(card),
+        Row([own, _totals(card)]) if rows else _totals(card),
+        *pairs,
         *_notes(model),
     ]
 
@@ -63,7 +61,7 @@ def _scale(card: Scorecard) -> str:
             count=scaling.DOUBLING,
             outcome=quoted_column(outcome),
         )
-    event = case.event(model, 1)
+    event = quoted(case.event(model, 1))
     if card.per_unit > 0:
         return say(
             "Every {count} points double the odds of {event}.", count=scaling.DOUBLING, event=event
@@ -92,12 +90,13 @@ def _cut_off(card: Scorecard) -> str:
 
 
 def _fidelity(card: Scorecard, cases: Cases | None) -> Block:
-    why = say("Bands and whole points make the card a little rougher than the model.")
+    outcome = card.model.outcome
+    scale = 1.0 if isinstance(outcome, Category) else outcome.scale
     if cases is None:
-        return Text(why, aside=True)
-    found, outcome = card.agreement(cases), card.model.outcome
-    if isinstance(outcome, Category):
-        is_rough = found.mean > ROUGH
+        is_rough = card.coarseness > 10 * ROUGH * scale
+        text = say("A model that is fitted here gets a closer card, with its error measured.")
+    elif isinstance(outcome, Category):
+        is_rough = (found := card.agreement(cases)).mean > ROUGH
         text = say(
             "On the training {rows}, the card's chance differs from the model's by {mean} "
             "percentage points on average, and by at most {usual} for 19 in 20.",
@@ -105,7 +104,7 @@ def _fidelity(card: Scorecard, cases: Cases | None) -> Block:
             usual=fixed(100 * found.usual, 1),
         )
     else:
-        is_rough = found.mean > 4 * ROUGH * outcome.scale
+        is_rough = (found := card.agreement(cases)).mean > 4 * ROUGH * scale
         text = say(
             "On the training {rows}, the card's prediction differs from the model's by {mean} on "
             "average, and by at most {usual} for 19 in 20.",
@@ -113,8 +112,12 @@ def _fidelity(card: Scorecard, cases: Cases | None) -> Block:
             usual=amount(outcome.column, number(found.usual, 2)),
         )
     if is_rough:
-        advice = say("For a closer card, cut the numbers into bands on the Data page.")
+        advice = say(
+            "For a closer card, leave out predictors that nearly repeat another, or cut the "
+            "numbers into bands on the Data page."
+        )
         return Notice("warning", paragraph(text, advice), say("The card is rough."))
+    why = say("Bands and whole points make the card rougher than the model.")
     return Text(paragraph(why, text), aside=True)
 
 

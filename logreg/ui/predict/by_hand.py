@@ -1,7 +1,6 @@
 """The scorecard and the nomogram, to read here or to take away."""
 
 from functools import partial
-from pathlib import PurePath
 
 import streamlit as st
 
@@ -25,7 +24,6 @@ def draw(model: Model) -> None:
     if not has_single_score(model):
         st.info(markdown(NO_SINGLE_SCORE), icon=":material/info:")
         return
-    space = workspace()
     forms = {key: x for key, x in FORMS.items() if key != "credit" or len(model.classes) == 2}
     offered = options(forms, escaped=True) | {"horizontal": True, "label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -33,10 +31,9 @@ def draw(model: Model) -> None:
         if form == "nomogram":
             blocks = points.nomogram(model)
         else:
-            cases = None if source.uses_saved() else space.analysis().cases
+            cases = None if source.uses_saved() else workspace().analysis().cases
             blocks = points.scorecard(model, cases, credit=form == "credit")
-        name = space.state.model_name if source.uses_saved() else space.loaded()[0].name
-        stem = f"{PurePath(name).stem} {spoken(forms[form]).lower()}"
+        stem = f"{source.file_stem()} {spoken(forms[form]).lower()}"
         files = {"html": (say("Download to print"), printable)}
         if form != "nomogram":
             files["xlsx"] = say("Download as a workbook"), one_sheet

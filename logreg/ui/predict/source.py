@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 
 import streamlit as st
 
@@ -27,6 +28,12 @@ from logreg.wording import quoted
 
 def uses_saved() -> bool:
     return workspace().uses_saved
+
+
+def file_stem() -> str:
+    """What starts the name of a file about the model in use."""
+    space = workspace()
+    return PurePath(space.state.model_name if uses_saved() else space.loaded()[0].name).stem
 
 
 def _choose(saved: bool) -> None:

@@ -1,0 +1,27 @@
+"""Predict and Share, for what only some models have."""
+
+import numpy as np
+import pandas as pd
+
+import logreg
+
+
+def opened(app, **choices):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=90).round(2), "set": np.arange(90) // 3})
+    frame = frame.assign(ill=np.resize([1, 0, 0], 90), kind=random.choice(["a", "b", "c"], 90))
+    model = logreg.analyze(frame, predictors=["x"], **choices).model
+    app.go("predict").at.file_uploader[-1].set_value(("m.json", model.to_json().encode(), "text"))
+    return app.run()
+
+
+def test_a_matched_model_says_why_it_predicts_nothing(app):
+    assert "no chances to predict" in opened(app, outcome="ill", matched="set").text
+    assert not app.tabs
+
+
+def test_only_a_single_score_makes_a_scorecard(app):
+    assert "no single scorecard" in opened(app, outcome="kind").view(predict_tab="points").text
+    opened(app, outcome="kind", order=["a", "b", "c"])
+    assert "double the odds of a higher “kind”" in app.text
+    assert "read its points" in app.view(points_form="nomogram").text
