@@ -10,6 +10,9 @@ from logreg.memo import latest, once
 from logreg.metrics import Ranking, confusion_matrix
 from logreg.metrics.confusion import ratio
 
+TENTHS = np.arange(1, 11) / 10
+TRIFLE = 0.01  # Of the most that any model could gain, which is the event's rate.
+
 
 def confusion(scores: Scores, threshold: float) -> np.ndarray:
     """Rows by true class (down) and predicted class (across), as the repeats' rounded mean.
@@ -77,6 +80,26 @@ def operating_point(scores: Scores, threshold: float) -> OperatingPoint:
     return OperatingPoint(*(proportion(scores.entries, is_event == is_flagged, x) for x in groups))
 
 
+class Youden(NamedTuple):
+    """Where sensitivity and specificity have their greatest sum."""
+
+    threshold: float
+    ks: float  # That sum less 1: Youden's index, and also the Kolmogorov-Smirnov statistic.
+
+
+@once
+def youden(scores: Scores) -> Youden:
+    ranking = scores.ranking(1)
+    gaps = ranking.hits / ranking.events - ranking.false_alarms / ranking.non_events
+    best = int(gaps.argmax())
+    return Youden(_just_below(ranking, best), float(gaps[best]))
+
+
+def _just_below(ranking: Ranking, last: int) -> float:
+    """A threshold that flags the scores down to this one: halfway to the next."""
+    return float(np.append(ranking.thresholds[last : last + 2], 0)[:2].mean())
+
+
 def threshold_for_costs(miss: float, false_alarm: float) -> float:
     """Flagging a case pays from the probability at which both errors cost the same."""
     return false_alarm / (miss + false_alarm)
@@ -93,13 +116,75 @@ class Capacity(NamedTuple):
     def of(cls, ranking: Ranking, limit: float) -> "Capacity":
         running = ranking.hits + ranking.false_alarms
         last = max(int(np.searchsorted(running, limit, "right")), 1) - 1
-        threshold = np.append(ranking.thresholds[last : last + 2], 0)[:2].mean()
         tied = running[min(last + 1, len(running) - 1)] - running[last]
-        return cls(float(threshold), float(running[last]), float(tied))
+        return cls(_just_below(ranking, last), float(running[last]), float(tied))
+
+
+class DecisionCurve(NamedTuple):
+    """Net benefit for each row: hits, less false alarms at the odds of the threshold."""
+
+    thresholds: np.ndarray
+    model: np.ndarray
+    everyone: np.ndarray  # Of flagging every row. Flagging none has a net benefit of 0.
+
+    @classmethod
+    def at(cls, ranking: Ranking, thresholds: np.ndarray) -> "DecisionCurve":
+        total, odds = ranking.events + ranking.non_events, thresholds / (1 - thresholds)
+        hits, false_alarms = np.array([*map(ranking.at, thresholds)]).T
+        everyone = ranking.events - ranking.non_events * odds
+        return cls(thresholds, (hits - false_alarms * odds) / total, everyone / total)
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> "DecisionCurve":
+        """At round thresholds, up to where hardly any row is flagged."""
+        running = ranking.hits + ranking.false_alarms
+        top = max(
+            ranking.thresholds[np.searchsorted(running, running[-1] / 200)],
+            ranking.events / running[-1],
+        )
+        step = 0.01 if top > 0.2 else 10 ** np.floor(np.log10(top / 20))
+        return cls.at(ranking, np.arange(1, min(top / step + 2, 0.995 / step)) * step)
+
+    @property
+    def useful(self) -> tuple[float, float] | None:
+        """The longest run of thresholds at which the model beats both by more than a trifle."""
+        ahead = self.model - np.maximum(self.everyone, 0) > TRIFLE * max(self.everyone[0], 0)
+        starts, ends = np.flatnonzero(np.diff(ahead, prepend=False, append=False)).reshape(-1, 2).T
+        if not len(starts):
+            return None
+        longest = (ends - starts).argmax()
+        return float(self.thresholds[starts[longest]]), float(self.thresholds[ends[longest] - 1])
+
+
+class Deciles(NamedTuple):
+    """Ten equal groups, likeliest first. Rows that tie across an edge are shared in proportion."""
+
+    lowest: np.ndarray  # The lowest predicted chance in each.
+    rows: np.ndarray
+    events: np.ndarray
+    predicted: np.ndarray
+    observed: np.ndarray
+    lift: np.ndarray
+    caught: np.ndarray  # The share of all events down to this group.
+    ks: np.ndarray  # That, less the same share of the non-events.
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> "Deciles":
+        running = np.append(0, ranking.hits + ranking.false_alarms)
+        ends = running[-1] * TENTHS
+        hits, scored = (
+            np.interp(ends, running, np.append(0, sums))
+            for sums in (ranking.hits, np.cumsum(ranking.thresholds * np.diff(running)))
+        )
+        rows, events, scored = (np.diff(x, prepend=0) for x in (ends, hits, scored))
+        lowest = ranking.thresholds[np.searchsorted(running[1:], ends * (1 - 1e-9))]
+        caught, lift = hits / ranking.events, 10 * events / ranking.events
+        ks = caught - (ends - hits) / ranking.non_events
+        return cls(lowest, rows, events, scored / rows, events / rows, lift, caught, ks)
 
 
 class Curves(NamedTuple):
-    """One class against the rest at up to 300 thresholds, from flagging none to flagging all."""
+    """One class against the rest at about 300 thresholds, from flagging none to flagging all."""
 
     thresholds: np.ndarray
     flagged: np.ndarray
@@ -112,11 +197,11 @@ class Curves(NamedTuple):
     def of(cls, ranking: Ranking) -> "Curves":
         recall, rate = ranking.hits / ranking.events, ranking.false_alarms / ranking.non_events
         # Even steps along the ROC curve keep its steep start, which matters for a rare event.
-        at = np.unique(np.searchsorted(recall + rate, np.linspace(0, 2 - 1e-9, 300)))
-        flagged, total = (
-            ranking.hits[at] + ranking.false_alarms[at],
-            ranking.events + ranking.non_events,
-        )
+        at = np.searchsorted(recall + rate, np.linspace(0, 2 - 1e-9, 300))
+        running = ranking.hits + ranking.false_alarms
+        edges = np.searchsorted(running, running[-1] * TENTHS[:-1])  # So that `Deciles` agree.
+        at = np.unique([*at, *edges, *np.maximum(edges - 1, 0)])
+        flagged, total = running[at], running[-1]
         precision = ranking.hits[at] / flagged
         return cls(
             np.append(1, ranking.thresholds[at]),

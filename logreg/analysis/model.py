@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,18 +12,23 @@ import pandas as pd
 
 from logreg.analysis import model_file
 from logreg.analysis.estimates import Estimates
+from logreg.analysis.external import ExternalValidation, familiar_rows, losses
+from logreg.analysis.observed import FEWEST_ROWS
 from logreg.analysis.scores import Entries, Scores
+from logreg.analysis.shift import Distribution, Shift
+from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
-from logreg.design.outcomes import Outcomes, stated_study
+from logreg.design.outcomes import Outcomes, as_table, stated_study
 from logreg.design.replay import TOO_FAR, NewRows, excluded_rows, replay
 from logreg.design.settings import Settings
+from logreg.design.study import Study
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.files import write_whole
-from logreg.messages import say
+from logreg.messages import paragraph, say
 from logreg.numerics import numerics
 from logreg.tables import Table
-from logreg.wording import named, quoted
+from logreg.wording import named, quoted, quoted_column
 
 NO_CHANCES = say(
     "A matched study gives odds ratios but no chances to predict, because its design fixed how "
@@ -51,6 +56,8 @@ class Model:
     method: str
     rows_used: int
     identifiers: tuple[str, ...] = ()  # The identifier columns whose values it spells out.
+    study: Study | None = None  # Older files have only the roles that their settings name,
+    distributions: Mapping[str, Distribution] = field(default_factory=dict)  # and none of these.
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -99,21 +106,74 @@ class Model:
         """The rows outside those that the model was built on."""
         return excluded_rows(rows, self.settings)
 
-    @numerics()
+    def has_outcome(self, rows: Table) -> bool:
+        """Whether any of these rows says what happened."""
+        try:
+            return bool(self._outcomes(rows).known.any())
+        except DataError:
+            return self.outcome.column in rows.columns
+
+    def _outcomes(self, rows: Table) -> Outcomes:
+        study = self.study or stated_study(self.settings)
+        return Outcomes.read(rows, self.outcome, study, self.settings)
+
     def judge(self, rows: Table) -> Scores | None:
         """How the model does on the rows that it is meant for, if enough have the outcome."""
         try:
-            truth = Outcomes.read(rows, self.outcome, stated_study(self.settings), self.settings)
-            new, predictions = self._scored(rows)
-            usable = truth.known & truth.counted & new.usable & ~self.excluded(rows)
-            if not usable.any():
-                return None
-            at, target, sampling = truth.sample(np.flatnonzero(usable), self.settings.overdispersed)
+            return self.validate(rows).scores
         except DataError:
             return None
-        if len(np.unique(target)) < 2:
-            return None
-        return Scores(Entries.single(self.estimates.family, sampling, target), predictions[:, at])
+
+    def validate(self, rows: Table | pd.DataFrame) -> ExternalValidation:
+        """Test the model on rows that have the outcome, with its own weights and clusters."""
+        table = as_table(rows)
+        return self._validated(table, np.arange(len(table)))
+
+    def validate_set_aside(self, cases: Cases) -> ExternalValidation:
+        """On the test rows of the table that it was fitted to."""
+        found = self._validated(cases.table, cases.account.test_rows)
+        return replace(found, familiar=familiar_rows(cases, found.rows))
+
+    @numerics()
+    def _validated(self, table: Table, positions: np.ndarray) -> ExternalValidation:
+        (new, predictions), truth = self._scored(table), self._outcomes(table)
+        offered, excluded = np.isin(np.arange(len(table)), positions), self.excluded(table)
+        usable = offered & truth.known & truth.counted & new.usable & ~excluded
+        lost = losses(truth, self.variables, self.outcome.column, offered & ~usable, excluded)
+        rows = np.flatnonzero(usable)
+        if truth.n_cases(rows) < FEWEST_ROWS:
+            too_few = say(
+                "A test needs {fewest} {rows} or more, and {count:,} of these {total:,} can be "
+                "used.",
+                fewest=FEWEST_ROWS,
+                count=len(rows),
+                total=len(positions),
+            )
+            raise DataError(
+                paragraph(too_few, *(x.reason for x in sorted(lost, key=lambda x: -x.rows)[:1]))
+            )
+        at, target, sampling = truth.sample(rows, self.settings.overdispersed)
+        if target.min() == target.max():
+            raise DataError(
+                say(
+                    "{column} is the same in all of the test {rows}, so there is nothing to tell "
+                    "apart. Test on more {rows}.",
+                    column=quoted_column(self.outcome.column),
+                )
+            )
+        shifts = [
+            Shift.of(self.variables[name], before, new.values[name][at], sampling)
+            for name, before in self.distributions.items()
+        ]
+        return ExternalValidation(
+            Scores(Entries.single(self.estimates.family, sampling, target), predictions[:, at]),
+            self.settings,
+            self.classes,
+            rows,
+            lost,
+            sorted(shifts, key=lambda shift: (not shift.has_shifted, -shift.psi)),
+            truth.lacking,
+        )
 
     @numerics()
     def explain(self, case: Mapping[str, str | float]) -> Explanation:

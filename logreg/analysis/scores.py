@@ -26,6 +26,9 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def excludes(self, value: float) -> bool:
+        return not self.low <= value <= self.high
+
 
 @dataclass(frozen=True, eq=False)
 class Entries:
@@ -254,15 +257,15 @@ class Scores:
 
     @once
     @numerics()
-    def estimate(self, measure: str) -> Estimate:
+    def estimate(self, measure: str, threshold: float = 0.5) -> Estimate:
         """With its 95% interval: for the AUC of independent rows, DeLong's."""
         if measure == "auc" and len(self.focus) == 1 and self.entries.sampling.is_simple:
             margin = margin_of_error(
                 float(np.mean([x.auc_variance() for x in self._rankings(1)])) ** 0.5
             )
         else:
-            margin = self.entries.margin(self._shares(measure, 0.5))
-        value = self.value(measure)
+            margin = self.entries.margin(self._shares(measure, threshold))
+        value = self.value(measure, threshold)
         floor = -np.inf if measure == "r2" else 0
         ceiling = np.inf if measure in LOWER_IS_BETTER else 1
         return Estimate(value, max(value - margin, floor), min(value + margin, ceiling))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from logreg.analysis.decisions import Curves
+from logreg.analysis.decisions import Curves, DecisionCurve
 from logreg.analysis.observed import Bins
 from logreg.charts import theme
 from logreg.charts.theme import MODEL, OBSERVED
@@ -87,6 +87,20 @@ def lift(curves: Mapping[Series, Curves]) -> go.Figure:
         _share_axis(say("{Rows} flagged, likeliest first", Rows=ROWS)),
         y,
     )
+
+
+def decision_curve(curve: DecisionCurve, threshold: float) -> go.Figure:
+    x, top = curve.thresholds, max(curve.model.max(), curve.everyone.max(), 1e-6)
+    traces = [
+        theme.line(x, curve.model, say("Model"), MODEL),
+        theme.line(x, curve.everyone, say("Flag all"), OBSERVED, "dot"),
+        theme.guide([0, x[-1]], [0, 0], say("Flag none")),
+    ]
+    if x[0] <= threshold <= x[-1]:
+        height = np.interp(threshold, x, curve.model)
+        traces.append(theme.dots([threshold], [height], say("Threshold"), MODEL, 12))
+    y = theme.axis(say("Net benefit"), range=[-0.2 * top, 1.08 * top])
+    return theme.figure(traces, theme.axis(say("Threshold"), percent=True), y)
 
 
 def calibration(bins: Mapping[Series, Bins], is_chance: bool = True) -> go.Figure:

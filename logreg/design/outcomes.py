@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from logreg.design.cases import TRIAL
 from logreg.design.new_cells import find_columns
@@ -15,6 +16,12 @@ from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables import Table
 from logreg.wording import quoted
+
+
+def as_table(rows: Table | pd.DataFrame) -> Table:
+    if not isinstance(rows, Table | pd.DataFrame):
+        raise DataError("Pass the rows as a Table from read_table, or as a DataFrame.")
+    return rows if isinstance(rows, Table) else Table.from_frame(rows)
 
 
 def stated_study(settings: Settings) -> Study:
@@ -42,6 +49,7 @@ def study_in(table: Table, study: Study, settings: Settings) -> Study:
 class Outcomes:
     table: Table
     study: Study  # Under this table's headers.
+    lacking: list[str]  # The columns of the model's design that the table does not have.
     known: np.ndarray  # (n_rows,): a mask of the rows with an outcome that the model has.
     counts: np.ndarray | None  # (n_rows,): of cases; or (n_rows, 2), of each class's trials.
     values: np.ndarray  # (n_rows,), coded like a target. For trials, the events.
@@ -49,24 +57,32 @@ class Outcomes:
     @classmethod
     def read(cls, table: Table, outcome: Variable, study: Study, settings: Settings) -> "Outcomes":
         name, found = outcome.column, study_in(table, study, settings)
+        lacking = [old for old, new in zip(study, found, strict=True) if old and not new]
         if not study.trials:
             truth = replay(table, {name: outcome}, Settings(name))
-            return cls(table, found, truth.usable, found.counts(table, name), truth.values[name])
+            return cls(
+                table, found, lacking, truth.usable, found.counts(table, name), truth.values[name]
+            )
         assert isinstance(outcome, Category)
         headers = find_columns([name, study.trials], table.columns)
-        for lacking in (x for x in (name, study.trials) if x not in headers):
+        for absent in (x for x in (name, study.trials) if x not in headers):
             raise DataError(
                 say(
                     "These rows lack {name}, so their events cannot be counted. Add that column, "
                     "under the same name.",
-                    name=quoted(lacking),
+                    name=quoted(absent),
                 )
             )
         events, trials = table.numbers(headers[name]), found.counts(table, headers[name])
         assert trials is not None
         counts = np.column_stack([trials - events, events])
         return cls(
-            table, found, ~np.isnan(events), counts[:, [*map(TRIAL.index, outcome.levels)]], events
+            table,
+            found,
+            lacking,
+            ~np.isnan(events),
+            counts[:, [*map(TRIAL.index, outcome.levels)]],
+            events,
         )
 
     @property
@@ -81,6 +97,9 @@ class Outcomes:
         if amounts is None:
             return np.ones_like(self.known)
         return self.described & amounts.reshape(len(self.known), -1).any(axis=1)
+
+    def n_cases(self, rows: np.ndarray) -> float:
+        return len(rows) if self.counts is None else float(self.counts[rows].sum())
 
     def sample(
         self, rows: np.ndarray, clustered_trials: bool

@@ -1,12 +1,12 @@
 """Which rows and columns a model uses, and the account of those that it does not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
 
-from logreg.design import duplicates, screening
+from logreg.design import duplicates, holdout, screening
 from logreg.design.computed import days, prepared
 from logreg.design.non_answers import without_non_answers
 from logreg.design.roles import FEW_VALUES, ColumnRole, assign_roles, finds_subject, with_role
@@ -42,11 +42,17 @@ class Account:
     lone_levels: dict[str, int]  # In each predictor, the rows that alone had their level.
     lone_subjects: dict[str, int]  # And the rows of the subjects that alone had theirs.
     one_sided: tuple[int, int]  # The matched sets with one outcome only, and their rows.
+    test_rows: np.ndarray = field(compare=False, repr=False)  # Taken before the incomplete ones.
     constant: tuple[str, ...] = ()
 
     @property
+    def set_aside(self) -> int:
+        return len(self.test_rows)
+
+    @property
     def eligible(self) -> int:
-        return self.total - self.duplicates - self.filtered
+        """For the fit."""
+        return self.total - self.duplicates - self.filtered - self.set_aside
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +76,21 @@ def column_roles(table: Table, settings: Settings) -> Columns:
 
 
 def select(table: Table, settings: Settings) -> Selection:
+    chosen = _select(table, settings)
+    if settings.test and settings.test.share:
+        # A cluster that only the predictors reveal must be kept whole too.
+        for column in chosen.columns.values():
+            if column.role == "groups" and column.doubt == "nested":
+                return _select(table, settings, column.name)
+    return chosen
+
+
+def _select(table: Table, settings: Settings, cluster: str | None = None) -> Selection:
     if not (len(table) and table.columns):
         raise DataError(say("The table has no rows or no columns, so there is nothing to fit."))
     table = without_non_answers(prepared(table, settings), settings)
     columns = assign_roles(table, settings)
+    columns |= holdout.dividing_column(columns, settings)
     check_sources(columns, settings)
     names = [settings.outcome, *with_role(columns, "number", "category")]
     values = {name: _read(table, columns[name], settings) for name in names}
@@ -89,6 +106,9 @@ def select(table: Table, settings: Settings) -> Selection:
     )
     undescribed = study.gaps(table)
     surveyed = reduce(np.logical_and, map(np.logical_not, undescribed.values()), unique)
+    design, outcome = study._replace(groups=cluster or study.groups), values[settings.outcome]
+    aside = holdout.set_aside(table, settings.test, design, outcome, wanted, surveyed)
+    wanted = wanted & ~np.isin(np.arange(len(table)), aside) if len(aside) else wanted
     gaps = {name: _gaps(column) for name, column in values.items()} | undescribed
     gaps = {name: gap & wanted for name, gap in gaps.items()}
     subjects = _subjects(table, columns)
@@ -109,8 +129,8 @@ def select(table: Table, settings: Settings) -> Selection:
         complete, read = int(used.sum()), {name: values[name] for name in active if name in values}
         lone = _drop_lone_rows(read, used, counts, subjects, sets, settings)
         rows, repeats, eligible = np.flatnonzero(used), int((~unique).sum()), int(wanted.sum())
-        filtered, incomplete = len(table) - repeats - eligible, eligible - complete
-        account = Account(len(table), len(rows), repeats, filtered, incomplete, sizes, *lone)
+        filtered, incomplete = len(table) - repeats - len(aside) - eligible, eligible - complete
+        account = Account(len(table), len(rows), repeats, filtered, incomplete, sizes, *lone, aside)
         return Selection(table, columns, read, counts, rows, surveyed, account)
 
     columns |= _too_costly(columns, values, gaps, wanted, counts, subjects, settings)

@@ -1,6 +1,7 @@
 """The one record of what the user chose."""
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
@@ -89,6 +90,35 @@ class Keep:
         return say("{name} is a number", name=subject)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Holdout(Keep):
+    """The rows to test on: those that pass this rule in `column`, or else a random `share`."""
+
+    column: str | None = None
+    share: float | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        vars(self).update(
+            column=None if self.column is None else str(self.column),
+            share=None if self.share is None else float(self.share),
+            seed=operator.index(self.seed),
+        )
+        has_rule = self.is_period or self.levels or (self.low, self.high) != (None, None)
+        if not bool(has_rule) == (self.column is not None) == (self.share is None):
+            raise DataError(
+                say(
+                    "Say which {rows} to test on: a column with its dates, levels or range, or "
+                    "else a random share."
+                )
+            )
+        if self.seed < 0 or (self.share is not None and not 0 < self.share < 1):
+            raise DataError(
+                say("A test's share must lie between 0 and 1, and its seed be 0 or more.")
+            )
+
+
 @dataclass(frozen=True)
 class Survey:
     """The columns that describe how a survey was sampled. Each is optional."""
@@ -134,6 +164,7 @@ class Settings:
     matched: str | None = None  # The column that names the matched sets.
     trials: str | None = None  # The outcome counts events out of this column.
     overdispersed: bool = False  # Whether the trials of a row are a cluster.
+    test: Holdout | None = None  # Rows that are set aside before anything is learned.
     goal: Literal["explain", "predict"] = "explain"
     l1: float | Literal["cv", "1se"] = 0.0  # "1se": the strongest within a standard error of "cv".
     backward: bool = False  # Whether to drop predictors by AIC.
@@ -207,6 +238,7 @@ class Settings:
             ),
             "order": None if self.order is None else _order(self.order),
             "survey": None if self.survey is None else _survey(self.survey),
+            "test": self.test if isinstance(self.test, Holdout | None) else Holdout(**self.test),
             "overdispersed": bool(self.overdispersed),
             "l2": self.l2 if self.l2 == "cv" else float(self.l2),
             "l1": self.l1 if self.l1 in ("cv", "1se") else float(self.l1),
@@ -253,6 +285,7 @@ class Settings:
             *(name for name in (self.weights, self.groups) if name is not None and name != AUTO),
             *(name for name in (self.matched, self.trials) if name is not None),
             *(self.survey.columns if self.survey else ()),
+            *([self.test.column] if self.test and self.test.column is not None else ()),
             *(self.predictors or ()),
             *self.categorical,
             *self.numerical,

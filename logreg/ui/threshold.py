@@ -1,14 +1,18 @@
 """The threshold: a slider, and one click for each usual reason to move it."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from logreg.analysis import Analysis
-from logreg.analysis.decisions import Capacity, threshold_for_costs
+from logreg.analysis.assessment import Assessment
+from logreg.analysis.decisions import Capacity, threshold_for_costs, youden
+from logreg.errors import DataError
 from logreg.messages import say
 from logreg.report.topics import performance
 from logreg.ui.escaping import markdown
 from logreg.ui.render import show
-from logreg.ui.widgets import bound, explain
+from logreg.ui.widgets import bound, explain, options, remembered
 from logreg.ui.workspace import workspace
 from logreg.wording import percent
 
@@ -81,6 +85,17 @@ def threshold_controls(analysis: Analysis) -> None:
             on_click=lambda: workspace().change(threshold=rate),
             help=markdown(say("Flags every {row} that is likelier than average.")),
         )
+        best = youden(analysis.validation.model).threshold
+        st.button(
+            markdown(say("Balance both errors ({threshold})", threshold=percent(best))),
+            on_click=lambda: workspace().change(threshold=best),
+            help=markdown(
+                say(
+                    "Youden's threshold, where sensitivity and specificity have their greatest sum "
+                    "on the held-out {rows}."
+                )
+            ),
+        )
         with st.popover(markdown(say("Set it from costs")), key="costs_panel", on_change="rerun"):
             _costs()
         if lists_rows:
@@ -93,3 +108,17 @@ def threshold_controls(analysis: Analysis) -> None:
             capacity = _capacity(analysis, limit)
             if capacity.threshold == analysis.settings.threshold:
                 show(performance.capacity(capacity, limit), "capacity")
+
+
+def judged_rows(analysis: Analysis) -> Assessment:
+    """The held-out predictions or, by choice, those of a test."""
+    found = {"held_out": performance.held_out(analysis)}
+    with suppress(DataError):  # The test's own tab says why.
+        if test := analysis.other_test or analysis.test:
+            found["test"] = test
+    if len(found) == 1:
+        return found["held_out"]
+    names = {"held_out": say("Training {rows}, held out"), "test": say("Test {rows}")}
+    hint = say("Choose the threshold on the first, and then the second is a fair test of it.")
+    more = {"horizontal": True, "help": hint, **options(names, escaped=True)}
+    return found[remembered(st.radio, say("Figures from"), "judged_rows", "held_out", **more)]

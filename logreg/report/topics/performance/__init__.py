@@ -1,22 +1,25 @@
 """How well the model predicts rows that it has not seen."""
 
-from collections.abc import Sequence
-
 from logreg.analysis import Analysis
 from logreg.analysis.model import NO_CHANCES
-from logreg.analysis.scores import Scores
 from logreg.messages import paragraph, say, say_count
-from logreg.report.blocks import Block, Cell, Figure, Figures, Grid, Num, Text
+from logreg.report.blocks import Block, Cell, Grid, Num, Text
 from logreg.report.glossary import term
 from logreg.report.topics import phrases
-from logreg.report.topics.performance.discrimination import gains, in_order, ranking
+from logreg.report.topics.performance.discrimination import deciles, gains, in_order, ranking
+from logreg.report.topics.performance.other_rows import on_new_rows, tests
 from logreg.report.topics.performance.reliability import (
     calibration,
     calibration_chart,
     residuals,
     some_entries,
 )
-from logreg.report.topics.performance.thresholds import at_threshold, capacity, decisions
+from logreg.report.topics.performance.thresholds import (
+    at_threshold,
+    capacity,
+    decisions,
+    net_benefit,
+)
 from logreg.report.topics.performance.wording import (
     held_out,
     unit_of,
@@ -25,9 +28,9 @@ from logreg.report.topics.performance.wording import (
 from logreg.wording import percent
 
 __all__ = [
-    "at_threshold", "calibration", "calibration_chart", "capacity", "decisions", "gains",
-    "held_out", "measures", "on_new_rows", "overview", "ranking", "residuals", "some_entries",
-    "weighting", "within_sets",
+    "at_threshold", "calibration", "calibration_chart", "capacity", "deciles", "decisions", "gains",
+    "held_out", "measures", "net_benefit", "on_new_rows", "overview", "ranking", "residuals",
+    "some_entries", "tests", "weighting", "within_sets",
 ]  # fmt: skip
 
 
@@ -98,26 +101,9 @@ def overview(analysis: Analysis) -> list[Block]:
         *weighting(found.scores),
         *ranking(found),
         *at_threshold(found),
+        *net_benefit(found),
         *gains(found),
+        *deciles(found),
         *calibration(found),
         *measures(analysis),
     ]
-
-
-def on_new_rows(scores: Scores, classes: Sequence[str], threshold: float) -> list[Block]:
-    headline = scores.entries.family.measures[0]
-    names = (headline, "log_loss", "brier") if classes else ("r2", "rmse", "mae")
-    notes = {headline: say("guessing gets 0.5"), "r2": say("guessing gets 0")}
-    figures = Figures(
-        [
-            Figure(
-                label,
-                Num(scores.value(name), style),
-                notes.get(name, say("lower is better")),
-                name,
-            )
-            for name in names
-            for label, style in [phrases.MEASURES[name]]
-        ]
-    )
-    return [figures, *(decisions(scores, classes, threshold) if classes else [])]

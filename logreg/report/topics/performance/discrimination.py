@@ -1,12 +1,16 @@
 """How well the predictions put the rows in order."""
 
+import numpy as np
+
 from logreg.analysis.assessment import Assessment
-from logreg.analysis.decisions import Curves
+from logreg.analysis.checks.generalisation import HEADLINES
+from logreg.analysis.decisions import Curves, Deciles, youden
+from logreg.analysis.observed import FEWEST_ROWS
 from logreg.analysis.scores import Scores
 from logreg.charts import performance as charts
 from logreg.charts.performance import Series
 from logreg.messages import say
-from logreg.report.blocks import Block, Cell, Chart, Grid, Row, Text
+from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Num, Row, Style, Text
 from logreg.report.glossary import term
 from logreg.report.topics import phrases
 from logreg.report.topics.performance.wording import INTERVAL, series, side, unit_of, with_interval
@@ -29,7 +33,7 @@ def in_order(scores: Scores, pair: str) -> Text:
             "{measure}, {value} ({interval}); guessing gets 0.5.",
             pair=pair,
             share=percent(estimate.value),
-            measure=say("AUC") if measure == "auc" else say("concordance"),
+            measure=HEADLINES[measure],
             value=str(shown),
             interval=span,
         )
@@ -105,3 +109,39 @@ def gains(found: Assessment) -> list[Block]:
         ),
     ]
     return [*blocks, Row(both)]
+
+
+def deciles(found: Assessment) -> list[Block]:
+    """Of two classes, with rows enough that no tenth gives one away."""
+    if not found.is_binary or found.scores.entries.count < 10 * FEWEST_ROWS:
+        return []
+    return [Details(say("Decile table, with lift and KS"), lambda: _decile_table(found))]
+
+
+def _decile_table(found: Assessment) -> list[Block]:
+    ranking, unit = found.scores.ranking(1), unit_of(found.settings)
+    tenths, widest = Deciles.of(ranking), youden(found.scores)
+    counts = [(unit["Rows"], tenths.rows), (say("Events"), tenths.events)]
+    columns: list[tuple[str, np.ndarray, Style]] = [
+        (say("Chance from"), tenths.lowest, "percent1"),
+        *((name, x, "count") for name, x in counts if not found.scores.entries.is_weighted),
+        (say("Expected"), tenths.predicted, "percent1"),
+        (say("Observed"), tenths.observed, "percent1"),
+        (term("lift"), tenths.lift, "fixed2"),
+        (say("Caught so far"), tenths.caught, "percent1"),
+        (say("KS"), tenths.ks, "fixed3"),
+    ]
+    rows: list[list[Cell]] = [
+        [str(at + 1), *(Num(x[at], style) for _, x, style in columns)] for at in range(10)
+    ]
+    text = say(
+        "KS is {ks}, at a chance of {threshold}. It is the widest gap between the share of events "
+        "caught and the share of the others flagged.",
+        ks=str(Num(widest.ks, "fixed3")),
+        threshold=percent(widest.threshold),
+    )
+    caption = say(
+        "Ten equal groups, likeliest first. Ties at an edge are shared between the groups."
+    )
+    header = [say("Tenth"), *(name for name, _, _ in columns)]
+    return [Text(text), Grid(say("Deciles"), header, rows, caption)]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from logreg.analysis.assessment import Assessment
-from logreg.analysis.decisions import Capacity, Rates, confusion, operating_point
+from logreg.analysis.decisions import Capacity, DecisionCurve, Rates, confusion, operating_point
 from logreg.analysis.scores import Scores
 from logreg.charts import performance as charts
 from logreg.messages import paragraph, say, say_count
-from logreg.report.blocks import Block, Cell, Chart, Grid, Notice, Num, Row, Text
+from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Notice, Num, Row, Text
 from logreg.report.glossary import term
 from logreg.report.topics import phrases
 from logreg.report.topics.performance.wording import (
@@ -19,7 +19,7 @@ from logreg.report.topics.performance.wording import (
     unit_of,
     with_interval,
 )
-from logreg.wording import NOTHING, named, percent, quoted
+from logreg.wording import NOTHING, named, number, percent, quoted
 
 
 def at_threshold(found: Assessment) -> list[Block]:
@@ -156,6 +156,46 @@ def _operating_point(
         "Always guessing {level} has an accuracy of {share}.", **_commonest(rates, classes)
     )
     return Grid(say("At the threshold"), [say("Measure"), say("Value"), INTERVAL], rows, caption)
+
+
+def net_benefit(found: Assessment) -> list[Block]:
+    title = say("Is it worth acting on? The decision curve")
+    return [Details(title, lambda: _decision_curve(found))] if found.is_binary else []
+
+
+def _decision_curve(found: Assessment) -> list[Block]:
+    ranking, threshold = found.scores.ranking(1), found.settings.threshold
+    curve, unit = DecisionCurve.of(ranking), unit_of(found.settings)
+    text = say(
+        "At no threshold does the model do better than flagging all {rows}, or none.", **unit
+    )
+    if useful := curve.useful:
+        text = say(
+            "At thresholds from {low} to {high}, acting on the model does better than flagging all "
+            "{rows}, or none.",
+            low=percent(useful[0]),
+            high=percent(useful[1]),
+            **unit,
+        )
+    if threshold < 1:
+        here = DecisionCurve.at(ranking, np.array([threshold]))
+        gain = say(
+            "At {threshold}, its net benefit is {model} hits for each 100 {rows}; flagging all "
+            "gets {everyone}, and none gets 0.",
+            threshold=percent(threshold),
+            model=number(100 * here.model[0]),
+            everyone=number(100 * here.everyone[0]),
+            **unit,
+        )
+        text = paragraph(text, gain)
+    caption = say(
+        "Higher is better. Net benefit counts the hits, less the false alarms at the price that "
+        "the threshold implies: at 20%, four false alarms cancel one hit."
+    )
+    return [
+        Text(text),
+        Chart(charts.decision_curve(curve, threshold), caption, say("Decision curve")),
+    ]
 
 
 def capacity(found: Capacity, limit: int) -> list[Block]:
