@@ -4,51 +4,16 @@ import re
 
 import numpy as np
 import pytest
+from judged import SURVEY, ordered, prose, surveyed, titled, trials
 from numpy.testing import assert_allclose
-from scipy.special import expit
 from scipy.stats import somersd
 from sklearn.metrics import roc_auc_score
-from synthetic import signal, table
+from synthetic import table
 
 from logreg import Table, analyze
 from logreg.analysis.model import NO_CHANCES
-from logreg.report.blocks import Chart, Details, Grid, Row, Text
+from logreg.report.blocks import Chart, Text
 from logreg.report.topics import performance
-
-SURVEY = {"weights": "w", "strata": "stratum", "clusters": "unit"}
-
-
-def ordered(rows=300, seed=0):
-    frame, noise = table(rows=rows, seed=seed), np.random.default_rng([seed, 1]).logistic(size=rows)
-    return frame.assign(y=np.digitize(signal(frame) + noise, [-1, 0, 1.5]))
-
-
-def surveyed(frame):
-    """Rows with the event are oversampled, so that an unweighted figure is plainly wrong."""
-    at = np.arange(len(frame))
-    return frame.assign(w=(1 + at % 3) * np.where(frame.y > 0, 10, 45), stratum=at % 4, unit=at % 7)
-
-
-def trials(rows=40, seed=0):
-    frame, random = table(rows=rows, seed=seed), np.random.default_rng([seed, 1])
-    size = random.integers(1, 30, rows)
-    return frame.assign(n=size, y=random.binomial(size, expit(signal(frame))))
-
-
-def flat(blocks):
-    for block in blocks:
-        if isinstance(block, Row | Details):
-            yield from flat(block.blocks if isinstance(block, Row) else block.build())
-        else:
-            yield block
-
-
-def titled(blocks, title, kind=Grid):
-    return next(x for x in flat(blocks) if isinstance(x, kind) and x.title == title)
-
-
-def prose(blocks):
-    return " ".join(getattr(x, "text", "") for x in flat(blocks))
 
 
 def test_an_ordered_outcome_is_judged_by_concordance_and_at_each_cut():
@@ -69,7 +34,8 @@ def test_a_survey_shows_shares_of_the_population_and_no_counts():
     events = sum(float(cell.removesuffix("%")) for cell in cells[1])
     assert events == pytest.approx(100 * np.average(frame.y, weights=frame.w), abs=0.1)
     assert "of the population is flagged" in prose(blocks)
-    assert not re.search(r"\d rows", prose(blocks))
+    assert not re.search(r"\d rows of", prose(blocks))
+    assert "Rows" not in titled(blocks, "Deciles").header
 
 
 def test_trials_are_counted_as_trials():
