@@ -8,7 +8,9 @@ from logreg.cli.terminal import tell
 from logreg.messages import paragraph, say
 
 if TYPE_CHECKING:
+    from logreg.analysis import Analysis, Model
     from logreg.report.blocks import Block
+    from logreg.tables import Table
 
 
 class _Rule(Action):
@@ -40,7 +42,22 @@ def add_test_options(command: ArgumentParser) -> None:
     group.add_argument("--test-file", metavar="FILE", help=say("test on a second file"))
 
 
-def tell_tested(content: Iterable["Block"]) -> None:
+def tell_tests(analysis: "Analysis") -> None:
+    from logreg.report.topics.performance import tests
+
+    _tell(tests(analysis))
+
+
+def tell_test_on(model: "Model", table: "Table") -> None:
+    """Nothing, unless the rows have the outcome."""
+    from logreg.report.topics.performance.other_rows import IS_FAIR, on_new_rows
+
+    _tell(content := on_new_rows(model, table))
+    if len(content) > 1:  # More than a refusal.
+        tell(IS_FAIR)
+
+
+def _tell(content: Iterable["Block"]) -> None:
     """A test's sentences, figures and caveats, without its charts and tables."""
     from logreg.report import blocks
 

@@ -149,7 +149,7 @@ def _choose(analysis: Analysis) -> None:
         "file": (True, say("A second file"), _from_file),
     }
     names = {key: name for key, (applies, name, _) in ways.items() if applies}
-    label = say("Does it hold up later, or elsewhere? Test it on")
+    label = say("Does it hold up later, or elsewhere? Choose the {rows} to test it on")
     offered = options(names, escaped=True)
     ways[remembered(st.radio, label, "test_way", next(iter(names)), horizontal=True, **offered)][
         2

@@ -121,12 +121,13 @@ def deciles(found: Assessment) -> list[Block]:
 def _decile_table(found: Assessment) -> list[Block]:
     ranking, unit = found.scores.ranking(1), unit_of(found.settings)
     tenths, widest = Deciles.of(ranking), youden(found.scores)
+    chance: Style = "percent2" if tenths.observed.mean() < 0.02 else "percent1"
     counts = [(unit["Rows"], tenths.rows), (say("Events"), tenths.events)]
     columns: list[tuple[str, np.ndarray, Style]] = [
-        (say("Chance from"), tenths.lowest, "percent1"),
+        (say("Chance from"), tenths.lowest, chance),
         *((name, x, "count") for name, x in counts if not found.scores.entries.is_weighted),
-        (say("Expected"), tenths.predicted, "percent1"),
-        (say("Observed"), tenths.observed, "percent1"),
+        (say("Expected"), tenths.predicted, chance),
+        (say("Observed"), tenths.observed, chance),
         (term("lift"), tenths.lift, "fixed2"),
         (say("Caught so far"), tenths.caught, "percent1"),
         (say("KS"), tenths.ks, "fixed3"),

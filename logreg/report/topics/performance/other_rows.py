@@ -1,6 +1,7 @@
 """A test on other rows: those set aside, or a second file. It holds aggregates only."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from logreg.analysis import Analysis, Model
 from logreg.analysis.assessment import Assessment
@@ -35,6 +36,7 @@ from logreg.tables import Table
 from logreg.wording import listed, named, named_columns, number, percent, quoted, quoted_column
 
 MOST_SHIFTS = 30
+IS_FAIR = say("This is a fair test only if the model did not learn from these {rows}.")
 UNTESTED = say("The model could not be tested.")
 
 
@@ -53,17 +55,19 @@ def tests(analysis: Analysis) -> list[Block]:
         blocks += [Heading(title), *_attempt(lambda: analysis.test, analysis)]
     if (table := analysis.other_rows) is not None:
         title = say("Tested on {which}", which=quoted(table.name))
-        caveat = say("This is a fair test only if the model did not learn from these {rows}.")
-        blocks += [Heading(title), *_attempt(lambda: analysis.other_test, analysis)]
-        blocks.append(Text(caveat, aside=True))
+        blocks += [Heading(title), *_attempt(lambda: analysis.other_test, analysis, IS_FAIR)]
     return blocks
 
 
-def _attempt(test: Callable[[], ExternalValidation | None], analysis: Analysis) -> list[Block]:
+def _attempt(
+    test: Callable[[], ExternalValidation | None], analysis: Analysis, *asides: str
+) -> list[Block]:
     try:
-        return outcome_of(found, analysis.validation.model) if (found := test()) else []
+        found = test()
     except DataError as error:
         return [Notice("warning", str(error), UNTESTED)]
+    assert found is not None
+    return [*outcome_of(found, analysis.validation.model), *(Text(x, aside=True) for x in asides)]
 
 
 def on_new_rows(model: Model, table: Table) -> list[Block]:
@@ -118,7 +122,9 @@ def _headline(found: ExternalValidation, held_out: Scores | None) -> str:
     elif change.low > 0:
         against = say("That is clearly above the {before} held out in training.", before=before)
     else:
-        against = say("That is within chance of the {before} held out in training.", before=before)
+        against = say(
+            "That is no clear change from the {before} held out in training.", before=before
+        )
     return paragraph(text, against)
 
 
@@ -132,7 +138,7 @@ def _calibration(found: ExternalValidation) -> Iterator[str]:
     elif line.intercept.low > 0:
         yield say("So its predictions run too low.")
     else:
-        yield say("That gap is within chance.")
+        yield say("That gap could be chance.")
     if line.slope.high < 1:
         yield say("The predictions are too extreme: high and low ones differ less than it says.")
     elif line.slope.low > 1:
@@ -175,7 +181,7 @@ def _several_chances(found: Assessment) -> str:
         if dichotomy.line.intercept.excludes(0)
     ]
     if not gaps:
-        return say("The shares of the classes are as it expected, within chance.")
+        return say("The shares of the classes are about as it expected.")
     return say("Its chances are clearly off for {outcomes}.", outcomes=listed(gaps, 3))
 
 
@@ -188,7 +194,10 @@ def _figure(name: str, estimate: Estimate, ideal: str, label: str = "") -> Figur
 
 def _figures(found: ExternalValidation) -> Figures:
     scores, family, line = found.scores, found.scores.entries.family, found.line
-    headline, error = family.measures[0], "brier" if found.classes else "rmse"
+    headline, errors = (
+        family.measures[0],
+        ("brier", "log_loss") if found.classes else ("rmse", "mae"),
+    )
     guess = say("guessing gets {value:g}", value=family.guess)
     figures = [_figure(headline, scores.estimate(headline), guess)]
     if line:
@@ -197,7 +206,8 @@ def _figures(found: ExternalValidation) -> Figures:
         figures.append(
             _figure("calibration_intercept", line.intercept, say("0 is ideal"), intercept)
         )
-    return Figures([*figures, _figure(error, scores.estimate(error), say("lower is better"))])
+    figures += [_figure(name, scores.estimate(name), say("lower is better")) for name in errors]
+    return Figures(figures)
 
 
 def _caveats(found: ExternalValidation) -> Iterator[Block]:
@@ -262,7 +272,7 @@ def _shifts(shifts: list[Shift]) -> list[Block]:
             "is 0.1 or more beyond what chance gives. A shift alone does not make a model wrong."
         ),
     )
-    return [Details(title, lambda: [grid], "note" if moved else "good", bool(moved))]
+    return [Details(title, lambda: [grid], "note" if moved else "good")]
 
 
 def methods(analysis: Analysis) -> Iterator[str]:
@@ -284,7 +294,7 @@ def methods(analysis: Analysis) -> Iterator[str]:
         )
         if analysis.cases.study.groups or analysis.cases.study.clusters:
             yield say("Each cluster was kept whole on one side.")
-    if analysis.other_rows is not None:
-        yield say(
-            "A second file, {file}, served as a test set.", file=quoted(analysis.other_rows.name)
-        )
+    with suppress(DataError):  # Then it did not serve.
+        if analysis.other_rows is not None and analysis.other_test:
+            file = quoted(analysis.other_rows.name)
+            yield say("A second file, {file}, served as a test set.", file=file)
