@@ -58,7 +58,7 @@ class CalibrationLine(NamedTuple):
 
     expected: float  # The mean prediction.
     observed: float
-    slope: Estimate  # 1 is ideal; below 1, the predictions are too bold.
+    slope: Estimate  # 1 is ideal; below 1, the predictions are too bold. NaN if all are equal.
     intercept: Estimate  # With the slope held at 1. Below 0, they are too high on the whole.
 
 
@@ -97,7 +97,7 @@ def calibration_line(scores: Scores, output: int) -> CalibrationLine:
     return CalibrationLine(
         entries.mean(predicted),
         entries.mean(y),
-        estimate(slope, sloped, x),
+        estimate(slope, sloped, x) if np.ptp(x) else Estimate(np.nan, np.nan, np.nan),
         estimate(shift, shifted, None),
     )
 

@@ -18,6 +18,8 @@ from logreg.design.variables import MISSING, Category, Variable
 from logreg.messages import say
 from logreg.wording import quoted_column
 
+FEW_CASES = 25
+
 Cause = Literal["excluded", "outcome", "design", "missing", "unseen"]
 
 
@@ -96,6 +98,13 @@ class ExternalValidation(Assessment, Mapping[str, float]):
         """Several classes have one in each of `dichotomies` instead."""
         focus = self.scores.focus
         return calibration_line(self.scores, focus[0]) if len(focus) == 1 else None
+
+    @property
+    def is_small(self) -> bool:
+        """Whether there are too few cases, or too few outside the commonest class, to trust."""
+        entries = self.scores.entries
+        sizes = np.bincount(entries.target, entries.cases) if self.classes else np.zeros(1)
+        return entries.count - sizes.max() < FEW_CASES
 
     def _figures(self) -> dict[str, float]:
         line = self.line

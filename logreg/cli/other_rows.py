@@ -43,13 +43,16 @@ def add_test_options(command: ArgumentParser) -> None:
 
 
 def tell_tests(analysis: "Analysis") -> None:
-    from logreg.report.topics.performance import tests
+    if analysis.settings.test or analysis.other_rows is not None:  # The topic loads plotly.
+        from logreg.report.topics.performance import tests
 
-    _tell(tests(analysis))
+        _tell(tests(analysis))
 
 
 def tell_test_on(model: "Model", table: "Table") -> None:
     """Nothing, unless the rows have the outcome."""
+    if not model.has_outcome(table):
+        return
     from logreg.report.topics.performance.other_rows import IS_FAIR, on_new_rows
 
     _tell(content := on_new_rows(model, table))

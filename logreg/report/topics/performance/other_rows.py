@@ -102,19 +102,28 @@ def outcome_of(found: ExternalValidation, held_out: Scores | None = None) -> lis
     return [*blocks, *_shifts(found.shifts), *details, *weighting(found.scores)]
 
 
+def _size(found: ExternalValidation) -> str:
+    rows, cases = len(found.rows), found.scores.entries.count
+    if cases == rows:
+        return phrases.row_count(rows)
+    if found.settings.trials:
+        return say("{cases:,.0f} trials", cases=cases)
+    return say("{cases:,.0f} cases", cases=cases)
+
+
 def _headline(found: ExternalValidation, held_out: Scores | None) -> str:
     measure = found.scores.entries.family.measures[0]
     shown, span = phrases.score(estimate := found.scores.estimate(measure))
     text = say(
         "On these {tested}, the model's {measure} is {value} ({interval}).",
-        tested=phrases.row_count(len(found.rows)),
+        tested=_size(found),
         measure=HEADLINES[measure],
         value=str(shown),
         interval=span,
     )
     if estimate.low <= found.scores.entries.family.guess:
         return paragraph(text, say("That is not clearly better than guessing."))
-    if held_out is None:
+    if held_out is None or found.is_small:
         return text
     change, before = found.change_from(held_out), str(Num(held_out.value(measure), shown.style))
     if change.high < 0:
@@ -182,7 +191,7 @@ def _several_chances(found: Assessment) -> str:
     ]
     if not gaps:
         return say("The shares of the classes are about as it expected.")
-    return say("Its chances are clearly off for {outcomes}.", outcomes=listed(gaps, 3))
+    return say("Its chances look off for {outcomes}.", outcomes=listed(gaps, 3))
 
 
 def _figure(name: str, estimate: Estimate, ideal: str, label: str = "") -> Figure:
@@ -220,6 +229,8 @@ def _caveats(found: ExternalValidation) -> Iterator[Block]:
         )
         grid = Grid(say("Not tested"), [say("Why"), ROWS], rows)
         yield Details(title, lambda: [grid], "warning" if lost > len(found.rows) / 10 else "note")
+    if found.is_small:
+        yield Notice("note", say("This test is small, so even its intervals are rough."))
     if found.familiar:
         text = say_count(
             "{count} tested {row} belongs to a subject that the model also learned from, so it may "
