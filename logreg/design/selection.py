@@ -75,17 +75,19 @@ def column_roles(table: Table, settings: Settings) -> Columns:
         return assign_roles(table, settings)
 
 
-def select(table: Table, settings: Settings) -> Selection:
-    chosen = _select(table, settings)
+def select(table: Table, settings: Settings, within: np.ndarray | None = None) -> Selection:
+    chosen = _select(table, settings, within)
     if settings.test and settings.test.share:
         # A cluster that only the predictors reveal must be kept whole too.
         for column in chosen.columns.values():
             if column.role == "groups" and column.doubt == "nested":
-                return _select(table, settings, column.name)
+                return _select(table, settings, within, column.name)
     return chosen
 
 
-def _select(table: Table, settings: Settings, cluster: str | None = None) -> Selection:
+def _select(
+    table: Table, settings: Settings, within: np.ndarray | None, cluster: str | None = None
+) -> Selection:
     if not (len(table) and table.columns):
         raise DataError(say("The table has no rows or no columns, so there is nothing to fit."))
     table = without_non_answers(prepared(table, settings), settings)
@@ -120,7 +122,7 @@ def _select(table: Table, settings: Settings, cluster: str | None = None) -> Sel
             for name, gap in gaps.items()
             if columns[name].role in MODELLED or name in undescribed
         }
-        used = wanted.copy()
+        used = wanted.copy() if within is None else wanted & within
         for name, gap in active.items():
             if settings.missing == "drop" or name in (settings.outcome, *undescribed):
                 used &= ~gap
