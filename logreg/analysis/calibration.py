@@ -58,7 +58,7 @@ class CalibrationLine(NamedTuple):
 
     expected: float  # The mean prediction.
     observed: float
-    slope: Estimate  # 1 is ideal; below 1, the predictions are too bold. NaN if all are equal.
+    slope: Estimate  # 1 is ideal; below 1, the predictions are too bold. NaN if none is finite.
     intercept: Estimate  # With the slope held at 1. Below 0, they are too high on the whole.
 
 
@@ -74,10 +74,13 @@ def calibration_line(scores: Scores, output: int) -> CalibrationLine:
         start, slope = newton(line, ideal).theta
         (shift,) = newton(Plane(line, ideal, np.eye(2)[:, :1]), np.zeros(1)).theta
         shifted, sloped = expit(x + shift), expit(start + slope * x)
+        events, others = x[y == 1], x[y == 0]  # Unless they overlap, the outcome is separated.
+        has_slope = events.min() < others.max() and others.min() < events.max()
     else:
         x, shift = predicted - entries.mean(predicted), entries.mean(y - predicted)
         slope = entries.mean(x * (y - entries.mean(y))) / max(entries.mean(x * x), 1e-300)
         shifted, sloped = predicted + shift, entries.mean(y) + slope * x
+        has_slope = np.ptp(x) > 0
 
     def estimate(value: float, fitted: np.ndarray, column: np.ndarray | None) -> Estimate:
         """Of the coefficient of `column` beside an intercept, or of an intercept alone."""
@@ -97,7 +100,7 @@ def calibration_line(scores: Scores, output: int) -> CalibrationLine:
     return CalibrationLine(
         entries.mean(predicted),
         entries.mean(y),
-        estimate(slope, sloped, x) if np.ptp(x) else Estimate(np.nan, np.nan, np.nan),
+        estimate(slope, sloped, x) if has_slope else Estimate(np.nan, np.nan, np.nan),
         estimate(shift, shifted, None),
     )
 

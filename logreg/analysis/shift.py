@@ -8,9 +8,11 @@ import numpy as np
 
 from logreg.analysis.inference.wald import Test
 from logreg.design.cases import Cases
+from logreg.design.replay import replay
 from logreg.design.sampling import Sampling
+from logreg.design.settings import Settings
 from logreg.design.variables import Category, Variable, quantiles
-from logreg.memo import once
+from logreg.memo import latest
 
 MOST_SORTED = 50_000  # Rows. A sample of this many places the edges well enough.
 NOTABLE, ALPHA = (
@@ -72,12 +74,13 @@ def _edges(values: np.ndarray, sampling: Sampling) -> tuple[float, ...]:
     return tuple((inner if len(inner) == len(found) - 1 else np.unique(found)).tolist())
 
 
-@once
-def distributions(cases: Cases) -> dict[str, Distribution]:
-    return {
-        name: Distribution.of(variable, cases.values[name], cases.sampling)
-        for name, variable in cases.variables.items()
-    }
+@latest
+def distributions(cases: Cases, variables: Mapping[str, Variable]) -> dict[str, Distribution]:
+    """Of the training rows, read as a model with these variables reads new ones."""
+    others = {name: x for name, x in variables.items() if x != cases.variables[name]}
+    reread = replay(cases.table, others, Settings(cases.outcome.column)).values if others else {}
+    values = cases.values | {name: column[cases.rows] for name, column in reread.items()}
+    return {name: Distribution.of(x, values[name], cases.sampling) for name, x in variables.items()}
 
 
 class Shift(NamedTuple):

@@ -60,6 +60,15 @@ def test_a_surveys_test_rows_are_a_subgroup_of_its_design_as_in_r():
     assert_allclose(line(older_women()), expected, atol=1e-6)
 
 
+def test_outcomes_that_the_predictions_separate_have_no_slope():
+    model, rows = analyze(table(), "y").model, table(seed=1)
+    found = model.validate(rows.assign(y=1 * (model.predict(rows).probability_1 > 0.5)))
+    assert found["auc"] == 1 and np.isnan(found["calibration_slope"])
+    assert "cannot be estimated" in logreg.html_report(
+        analyze(table(), "y").tested_on(rows.assign(y=found.scores.entries.target))
+    )
+
+
 def test_nothing_is_learned_from_the_test_rows():
     frame = loans().assign(a=lambda x: x.a.mask(x.index % 9 == 0))
     late, choices = frame.day >= "2024-06-01", {"missing": "fill", "splines": ["b"], "l2": 2}
@@ -206,6 +215,15 @@ def test_shifts_in_level_spread_and_mix_are_found_and_chance_is_not():
     assert shifts["g"].psi == pytest.approx(((new - old) * np.log(new / old)).sum())
     fresh = [x for seed in range(1, 21) for x in model.validate(table(rows=60, seed=seed)).shifts]
     assert sum(shift.has_shifted for shift in fresh) <= 3
+
+
+@pytest.mark.parametrize(
+    "choices", [{"missing": "fill"}, {"missing": "impute"}, {"goal": "predict"}]
+)
+def test_the_training_rows_themselves_have_not_shifted(choices):
+    frame = table(rows=150).assign(g=lambda x: x.g.mask(x.index % 7 == 0))
+    model = analyze(frame, "y", ["a", "g"], **choices).model
+    assert_allclose([shift.psi for shift in model.validate(frame).shifts], [0, 0], atol=1e-12)
 
 
 def test_an_older_model_is_tested_without_shifts():

@@ -31,7 +31,13 @@ from logreg.report.topics import phrases
 from logreg.report.topics.performance.discrimination import deciles, roc_chart
 from logreg.report.topics.performance.reliability import calibration_plot, lines_grid
 from logreg.report.topics.performance.thresholds import at_threshold, net_benefit
-from logreg.report.topics.performance.wording import side, unit_of, weighting
+from logreg.report.topics.performance.wording import (
+    INTERVAL,
+    side,
+    unit_of,
+    weighting,
+    with_interval,
+)
 from logreg.tables import Table
 from logreg.wording import listed, named, named_columns, number, percent, quoted, quoted_column
 
@@ -99,6 +105,8 @@ def outcome_of(found: ExternalValidation, held_out: Scores | None = None) -> lis
     elif found.classes:
         blocks.append(lines_grid(found))
         details = [Details(say("Predicted and real classes"), lambda: at_threshold(found))]
+    if found.line:  # Its figures took the place of these.
+        details.append(_error_sizes(found))
     return [*blocks, *_shifts(found.shifts), *details, *weighting(found.scores)]
 
 
@@ -196,27 +204,37 @@ def _several_chances(found: Assessment) -> str:
 
 def _figure(name: str, estimate: Estimate, ideal: str, label: str = "") -> Figure:
     usual, style = phrases.MEASURES.get(name, ("", "fixed2"))
-    value, low, high = (Num(figure, style) for figure in estimate)
-    note = say("{interval}; {ideal}", interval=phrases.span(low, high), ideal=ideal)
-    return Figure(label or usual, value, note, name)
+    value, span = with_interval(estimate, style)
+    note = say("{interval}; {ideal}", interval=span, ideal=ideal)
+    return Figure(label or usual, value, note if span else say("it cannot be estimated"), name)
+
+
+def _errors(found: Assessment) -> tuple[str, str]:
+    return ("brier", "log_loss") if found.classes else ("rmse", "mae")
 
 
 def _figures(found: ExternalValidation) -> Figures:
-    scores, family, line = found.scores, found.scores.entries.family, found.line
-    headline, errors = (
-        family.measures[0],
-        ("brier", "log_loss") if found.classes else ("rmse", "mae"),
-    )
-    guess = say("guessing gets {value:g}", value=family.guess)
-    figures = [_figure(headline, scores.estimate(headline), guess)]
-    if line:
+    scores, family = found.scores, found.scores.entries.family
+    headline, guess = family.measures[0], say("guessing gets {value:g}", value=family.guess)
+    if line := found.line:
         slope, intercept = say("Calibration slope"), say("Calibration intercept")
-        figures.append(_figure("calibration_slope", line.slope, say("1 is ideal"), slope))
-        figures.append(
-            _figure("calibration_intercept", line.intercept, say("0 is ideal"), intercept)
-        )
-    figures += [_figure(name, scores.estimate(name), say("lower is better")) for name in errors]
-    return Figures(figures)
+        rest = [
+            _figure("calibration_slope", line.slope, say("1 is ideal"), slope),
+            _figure("calibration_intercept", line.intercept, say("0 is ideal"), intercept),
+        ]
+    else:
+        rest = [_figure(x, scores.estimate(x), say("lower is better")) for x in _errors(found)]
+    return Figures([_figure(headline, scores.estimate(headline), guess), *rest])
+
+
+def _error_sizes(found: Assessment) -> Details:
+    rows: list[list[Cell]] = [
+        [label, *with_interval(found.scores.estimate(name), style)]
+        for name in _errors(found)
+        for label, style in [phrases.MEASURES[name]]
+    ]
+    title, header = say("Sizes of the errors"), [say("Measure"), say("Value"), INTERVAL]
+    return Details(title, lambda: [Grid(title, header, rows, say("Lower is better."))])
 
 
 def _caveats(found: ExternalValidation) -> Iterator[Block]:

@@ -147,10 +147,7 @@ def _operating_point(
         (say("Left alone rightly (negative predictive value)"), point.npv),
         (term("accuracy"), point.accuracy),
     ]
-    rows: list[list[Cell]] = [
-        [name, NOTHING, ""] if np.isnan(share.value) else [name, *with_interval(share, "percent1")]
-        for name, share in shares
-    ]
+    rows: list[list[Cell]] = [[name, *with_interval(share, "percent1")] for name, share in shares]
     rows.append([term("f1"), Num(rates.f1[1], "fixed2"), ""])
     caption = say(
         "Always guessing {level} has an accuracy of {share}.", **_commonest(rates, classes)

@@ -1,5 +1,6 @@
 """Names and colours that the topics of performance share."""
 
+import math
 from collections.abc import Mapping
 
 from logreg.analysis import Analysis
@@ -12,6 +13,7 @@ from logreg.design.settings import Settings
 from logreg.messages import say
 from logreg.report.blocks import Block, Cell, Num, Style, Text
 from logreg.report.topics import phrases
+from logreg.wording import NOTHING
 
 MODEL = Series(say("Model"), theme.MODEL)
 INTERVAL = say("95% interval")
@@ -51,6 +53,8 @@ def series(found: Assessment) -> dict[Series, Dichotomy]:
 
 
 def with_interval(estimate: Estimate, style: Style) -> list[Cell]:
+    if math.isnan(estimate.value):
+        return [NOTHING, ""]
     value, low, high = (Num(figure, style) for figure in estimate)
     return [value, phrases.span(low, high)]
 
