@@ -29,23 +29,26 @@ from logreg.analysis.decisions import Curves
 from logreg.analysis.dose_response import DoseResponse, dose_response
 from logreg.analysis.effects import Effects
 from logreg.analysis.estimates import Estimates
+from logreg.analysis.external import ExternalValidation
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference.wald import Inference, Test
 from logreg.analysis.influence import Influence
 from logreg.analysis.model import Model
 from logreg.analysis.observed import Bins, along
 from logreg.analysis.scores import Measures
+from logreg.analysis.shift import distributions
 from logreg.analysis.validation import Validation
 from logreg.design.cases import Cases, Task, select_cases
 from logreg.design.encoding import Encoding
 from logreg.design.labels import labelled_settings, voice
+from logreg.design.outcomes import as_table
 from logreg.design.replay import with_filter_recipes
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.design.terms import Bend
 from logreg.design.variables import Number
 from logreg.errors import DataError
-from logreg.memo import once
+from logreg.memo import latest, once
 from logreg.messages import say, spoken
 from logreg.numerics import numerics
 from logreg.parallel import together
@@ -96,6 +99,7 @@ class Analysis:
     effects: Effects
     comparison: Comparison
     named_models: Mapping[str, Settings] = field(default_factory=dict)
+    other_rows: Table | None = None  # A second file to test on.
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.settings.outcome!r}: {self.method}, {self.rows_used:,} rows>"
@@ -103,15 +107,20 @@ class Analysis:
     def shown_with(self, settings: Settings) -> "Analysis":
         """With the threshold and labels of `settings`, on which no computed part depends."""
         shown = {name: getattr(settings, name) for name in ("threshold", "labels", "row_words")}
-        moved = replace(self, settings=self.settings.but(**shown))
+        return self._but(settings=self.settings.but(**shown))
+
+    def tested_on(self, rows: Table | pd.DataFrame | None) -> "Analysis":
+        """With a test on these rows, which the reports then include."""
+        return self._but(other_rows=None if rows is None else as_table(rows))
+
+    def _but(self, **changes: Any) -> "Analysis":
+        moved = replace(self, **changes)
         vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
         return moved
 
     def beside(self, models: Mapping[str, Settings]) -> "Analysis":
         """With named models, which the reports then compare it with."""
-        moved = replace(self, named_models=dict(models))
-        vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
-        return moved
+        return self._but(named_models=dict(models))
 
     @property
     def cases(self) -> Cases:
@@ -336,6 +345,25 @@ class Analysis:
     def in_sample(self) -> Measures:
         return Measures(self.validation.in_sample, self.settings.threshold)
 
+    @property
+    def test(self) -> ExternalValidation | None:
+        """On the rows that `settings.test` set aside."""
+        return replace(self._set_aside(), settings=self.settings) if self.settings.test else None
+
+    @property
+    def other_test(self) -> ExternalValidation | None:
+        """On the rows given to `tested_on`."""
+        rows = self.other_rows
+        return None if rows is None else replace(self._validated(rows), settings=self.settings)
+
+    @once
+    def _set_aside(self) -> ExternalValidation:
+        return self.model.validate_set_aside(self.cases)
+
+    @latest
+    def _validated(self, rows: Table) -> ExternalValidation:
+        return self.model.validate(rows)
+
     @once
     @numerics()
     def calibration(self, output: int) -> Calibration:
@@ -422,4 +450,6 @@ class Analysis:
             self.method,
             self.rows_used,
             exposed_identifiers(self.cases.columns, self.settings),
+            self.cases.study,
+            distributions(self.cases, encoding.variables),
         )

@@ -9,8 +9,10 @@ import numpy as np
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.inference.wald import Inference
 from logreg.analysis.model_migration import digest, from_version_1
+from logreg.analysis.shift import Distribution
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
+from logreg.design.study import Study
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.messages import say
@@ -50,6 +52,8 @@ def as_plain(model: dict[str, Any]) -> dict[str, Any]:
         "coefficients": estimates.coefficients.tolist(),
         "covariance": inference.covariance.tolist(),
         "residual_df": None if np.isinf(inference.df) else inference.df,
+        "study": model["study"] and model["study"]._asdict(),
+        "distributions": {name: asdict(x) for name, x in model["distributions"].items()},
     }
     return plain | {"checksum": _checksum(plain)}
 
@@ -184,4 +188,9 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
         "estimates": Estimates(family, encoding, kept, Inference(theta, covariance, df)),
         "method": str(plain["method"]),
         "rows_used": int(plain["rows_used"]),
+        "study": plain.get("study") and Study(**plain["study"]),
+        "distributions": {
+            name: Distribution.from_plain(x, variables[name])
+            for name, x in plain.get("distributions", {}).items()
+        },
     }

@@ -5,12 +5,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from logreg.analysis.observed import Bins
 from logreg.charts import theme
 from logreg.charts.theme import ALARM, MODEL, OBSERVED
-from logreg.design.labels import (
-    ROWS,
-)
 from logreg.messages import say
 
 MOST_BARS = 12
@@ -38,11 +34,6 @@ def bars(
         traces.append(theme.guide([limit] * 2, [-1, len(names)]))
     x, y = theme.axis(title, shares), theme.named_axis(names, down=True)
     return theme.figure(traces, x, y, theme.rows_height(len(names)), showlegend=False)
-
-
-def histogram(bins: Bins, title: str) -> go.Figure:
-    trace = {"type": "bar", "x": bins.x, "y": bins.rows, "marker": {"color": OBSERVED}}
-    return theme.figure([trace], theme.axis(title), theme.axis(ROWS), bargap=0.05)
 
 
 def cost_curve(costs: np.ndarray, unit: str) -> go.Figure:

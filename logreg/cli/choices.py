@@ -53,6 +53,8 @@ def chosen_settings(typed: Mapping[str, Any], table: Table, saved: Settings | No
     names = prepared(table, settings).columns
     for field in NAMING_COLUMNS & set(choices):
         choices[field] = as_spelled(choices[field], names)
+    if (test := choices.get("test")) and "column" in test:
+        test["column"] = as_spelled(test["column"], names)
     if saved is not None:
         settings = with_outcome(table, settings, choices.get("outcome", saved.outcome))
     settings = _designed(table, settings, typed)

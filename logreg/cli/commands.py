@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import logreg
+from logreg.cli.other_rows import tell_test_on, tell_tests
 from logreg.cli.terminal import tell, visible
 from logreg.errors import DataError
 from logreg.files import expanded, write_whole
@@ -44,9 +45,11 @@ def fit(options: Namespace) -> None:
     from logreg.design.labels import voice
 
     targets = _given(options, EXPORTS)
-    _check_targets(targets.values(), [options.file])
+    _check_targets(targets.values(), [options.file, *_given(options, ["test_file"]).values()])
     table, saved = _open(options)
     analysis = logreg.analyze(table, chosen_settings(vars(options), table, saved))
+    if "test_file" in options:
+        analysis = analysis.tested_on(logreg.read_table(options.test_file))
     if targets.keys() - {"project"}:  # A project holds the table itself, and says so.
         analysis.model.check_shareable()
     with speaking(voice(table, analysis.settings)):
@@ -56,6 +59,7 @@ def fit(options: Namespace) -> None:
             file = quoted(targets["project"])
             tell(say("{file} contains the data: every row of the table.", file=file))
         tell_about(analysis)
+        tell_tests(analysis)
     print_estimates(analysis)
 
 
@@ -85,6 +89,7 @@ def predict(options: Namespace) -> None:
         else:
             sys.stdout.buffer.write(content)
         tell_scored(table, scored, as_csv)
+        tell_test_on(model, table)
 
 
 def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Settings | None"]:

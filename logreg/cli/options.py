@@ -10,6 +10,7 @@ from argparse import (
 )
 from typing import Any, NoReturn
 
+from logreg.cli.other_rows import add_test_options
 from logreg.errors import DataError
 from logreg.messages import say, spoken
 
@@ -69,6 +70,7 @@ def parser() -> Parser:
     _add_design(fit)
     _add_labels(fit)
     _add_reading(fit)
+    add_test_options(fit)
     add = fit.add_argument_group(say("files to write")).add_argument
     add("--report", metavar="OUT.html", help=say("the report, which opens offline"))
     add("--workbook", metavar="OUT.xlsx", help=say("the report's tables"))

@@ -50,6 +50,7 @@ _WORDS = {
     "matched": say("matched sets"),
     "trials": say("trials"),
     "overdispersed": say("allowance for overdispersion"),
+    "test": say("test rows"),
     "goal": say("purpose"),
     "l1": say("L1 penalty"),
     "backward": say("backward selection"),
@@ -322,6 +323,10 @@ def respelled(settings: Settings, old: Table, new: Table) -> Settings:
             for x, merge in settings.merge.items()
         },
     }
+    if (test := settings.test) and test.column is not None:
+        chosen = test.levels and tuple(levels(test.column, *test.levels))
+        test = replace(test, column=names[test.column], levels=chosen)
+    by_level["test"] = test
     by_column = {field: renamed(choice, names) for field, choice in settings.changes().items()}
     by_column.pop("computed", None)  # An operation may be spelled like a column.
     steps = [replace(step, columns=renamed(step.columns, names)) for step in settings.computed]

@@ -29,6 +29,7 @@ from logreg.wording import listed, quoted
 Result = TypeVar("Result")
 
 TOKEN = "workspace"  # In the session's state: the name of its workspace in the store.
+SECOND_FILE = "second file"  # In the view: a table to test the model on.
 _KEPT = "kept "
 SHARES_MODELS = "shares_models"  # In the view: whether named models go into the exports.
 MOST_MODELS, LONGEST_NAME = 6, 40
@@ -264,7 +265,7 @@ class Workspace:
         if not self.has_outcome:
             raise DataError(NO_OUTCOME)
         fitted = self.kept(f"analysis {slot}", fitting(settings), lambda: analyze(table, settings))
-        return fitted.shown_with(settings)
+        return fitted.shown_with(settings).tested_on(self.view.get(SECOND_FILE))
 
     def line_up(self) -> LineUp:
         """The named models beside the current one."""

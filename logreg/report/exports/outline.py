@@ -54,6 +54,7 @@ def sections(analysis: Analysis) -> list[Section]:
         ("effects", say("Effects"), say("A closer look at the predictors"), _effects),
         ("checks", say("Checks"), say("Can it be trusted?"), _checks),
         ("performance", say("Performance"), say("How well does it predict?"), performance.overview),
+        ("test", say("Test"), say("Does it hold up on other {rows}?"), performance.tests),
         (
             "comparison",
             say("Comparison"),
@@ -65,8 +66,9 @@ def sections(analysis: Analysis) -> list[Section]:
         ("methods", say("Methods"), say("Methods"), methods.overview),
     ]
     return [
-        Section(key, name, heading, shareable(topic(analysis)))
+        Section(key, name, heading, blocks)
         for key, name, heading, topic in topics
+        if (blocks := shareable(topic(analysis)))
     ]
 
 

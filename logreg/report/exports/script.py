@@ -37,6 +37,8 @@ analysis = logreg.analyze(
 
 print(analysis.coefficients.to_string(index=False))
 print("Held out:", analysis.held_out)
+if analysis.settings.test:
+    print("Test rows:", analysis.test)
 for finding in analysis.findings:
     print(f"{{finding.severity}}: {{analysis.with_labels(finding.message)}}")
 '''

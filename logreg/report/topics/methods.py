@@ -15,6 +15,7 @@ from logreg.design.variables import Category, Variable
 from logreg.messages import paragraph, say, say_count
 from logreg.report.blocks import Block, Text
 from logreg.report.topics import phrases, study
+from logreg.report.topics.performance import other_rows
 from logreg.report.topics.preparation import choice_of_rows
 from logreg.wording import (
     listed,
@@ -225,9 +226,10 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         yield say(
             "Only {rows} where {conditions} were eligible ({eligible:,} of {total:,}).",
             conditions=choice_of_rows(analysis),
-            eligible=account.eligible,
+            eligible=account.eligible + account.set_aside,
             total=account.total - account.duplicates,
         )
+    yield from other_rows.methods(analysis)
     if account.incomplete:
         yield _incomplete(analysis)
     if analysis.filled:

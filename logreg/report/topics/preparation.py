@@ -84,6 +84,7 @@ def _rows(analysis: Analysis) -> list[list[Cell]]:
     lost = {
         say("Left out as repeats of an earlier row"): account.duplicates,
         filtered: account.filtered,
+        say("Set aside for the test"): account.set_aside,
         say("Left out for a missing value"): account.incomplete,
         say("Left out as the only {row} of their class"): len(account.rare_classes),
         say("Left out as the only {row} of their level"): sum(account.lone_levels.values()),

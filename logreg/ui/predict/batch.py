@@ -88,10 +88,7 @@ class Batch:
     @once
     def performance(self) -> list[Block]:
         """Empty unless the rows have the outcome."""
-        model, scores = self.model, self.model.judge(self.table)
-        if scores is None:
-            return []
-        return performance.on_new_rows(scores, case.class_names(model), model.settings.threshold)
+        return performance.on_new_rows(self.model, self.table)
 
     @once
     def obstacle(self) -> str | None:
