@@ -1,7 +1,7 @@
 """`analyze`: from a table and its settings to everything that can be said about them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -29,23 +29,26 @@ from logreg.analysis.decisions import Curves
 from logreg.analysis.dose_response import DoseResponse, dose_response
 from logreg.analysis.effects import Effects
 from logreg.analysis.estimates import Estimates
+from logreg.analysis.external import ExternalValidation
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference.wald import Inference, Test
 from logreg.analysis.influence import Influence
 from logreg.analysis.model import Model
 from logreg.analysis.observed import Bins, along
 from logreg.analysis.scores import Measures
+from logreg.analysis.shift import distributions
 from logreg.analysis.validation import Validation
 from logreg.design.cases import Cases, Task, select_cases
 from logreg.design.encoding import Encoding
 from logreg.design.labels import labelled_settings, voice
+from logreg.design.outcomes import as_table
 from logreg.design.replay import with_filter_recipes
 from logreg.design.roles import exposed_identifiers
 from logreg.design.settings import Settings
 from logreg.design.terms import Bend
 from logreg.design.variables import Number
 from logreg.errors import DataError
-from logreg.memo import once
+from logreg.memo import latest, once
 from logreg.messages import say, spoken
 from logreg.numerics import numerics
 from logreg.parallel import together
@@ -59,11 +62,17 @@ LINKED = 0.01  # The p-value of all predictors together, under which they are cl
 
 @numerics()
 def analyze(
-    data: Table | pd.DataFrame, outcome: str | Settings, predictors: Any = None, **choices: Any
+    data: Table | pd.DataFrame,
+    outcome: str | Settings,
+    predictors: Any = None,
+    *,
+    within: np.ndarray | None = None,
+    **choices: Any,
 ) -> "Analysis":
     """Fit `outcome` on `predictors`, by default every usable column.
 
     `choices` are the other fields of `Settings`, which can also be passed whole as `outcome`.
+    `within` masks the table's rows that may be used, so that several models can share them.
     """
     if not isinstance(data, Table | pd.DataFrame):
         raise DataError("Pass a Table from read_table, or a DataFrame.")
@@ -74,7 +83,7 @@ def analyze(
         choices["predictors"] = predictors
     settings = (outcome if isinstance(outcome, Settings) else Settings(outcome)).but(**choices)
     checkpoint(say("Fitting the model"))
-    fitted = Fitted.of(select_cases(table, settings), settings)
+    fitted = Fitted.of(select_cases(table, settings, within), settings)
     validation, effects = Validation(fitted), Effects(fitted)
     return Analysis(table, settings, fitted, validation, effects, Comparison(validation, effects))
 
@@ -89,6 +98,8 @@ class Analysis:
     validation: Validation
     effects: Effects
     comparison: Comparison
+    named_models: Mapping[str, Settings] = field(default_factory=dict)
+    other_rows: Table | None = None  # A second file to test on.
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.settings.outcome!r}: {self.method}, {self.rows_used:,} rows>"
@@ -96,9 +107,20 @@ class Analysis:
     def shown_with(self, settings: Settings) -> "Analysis":
         """With the threshold and labels of `settings`, on which no computed part depends."""
         shown = {name: getattr(settings, name) for name in ("threshold", "labels", "row_words")}
-        moved = replace(self, settings=self.settings.but(**shown))
+        return self._but(settings=self.settings.but(**shown))
+
+    def tested_on(self, rows: Table | pd.DataFrame | None) -> "Analysis":
+        """With a test on these rows, which the reports then include."""
+        return self._but(other_rows=None if rows is None else as_table(rows))
+
+    def _but(self, **changes: Any) -> "Analysis":
+        moved = replace(self, **changes)
         vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
         return moved
+
+    def beside(self, models: Mapping[str, Settings]) -> "Analysis":
+        """With named models, which the reports then compare it with."""
+        return self._but(named_models=dict(models))
 
     @property
     def cases(self) -> Cases:
@@ -323,6 +345,25 @@ class Analysis:
     def in_sample(self) -> Measures:
         return Measures(self.validation.in_sample, self.settings.threshold)
 
+    @property
+    def test(self) -> ExternalValidation | None:
+        """On the rows that `settings.test` set aside."""
+        return replace(self._set_aside(), settings=self.settings) if self.settings.test else None
+
+    @property
+    def other_test(self) -> ExternalValidation | None:
+        """On the rows given to `tested_on`."""
+        rows = self.other_rows
+        return None if rows is None else replace(self._validated(rows), settings=self.settings)
+
+    @once
+    def _set_aside(self) -> ExternalValidation:
+        return self.model.validate_set_aside(self.cases)
+
+    @latest
+    def _validated(self, rows: Table) -> ExternalValidation:
+        return self.model.validate(rows)
+
     @once
     @numerics()
     def calibration(self, output: int) -> Calibration:
@@ -409,4 +450,6 @@ class Analysis:
             self.method,
             self.rows_used,
             exposed_identifiers(self.cases.columns, self.settings),
+            self.cases.study,
+            distributions(self.cases, encoding.variables),
         )

@@ -1,10 +1,13 @@
 """A first look at a table, before any model."""
 
-from logreg.analysis.observed import along
+import plotly.graph_objects as go
+
+from logreg.analysis.observed import Bins, along
 from logreg.charts import effects
 from logreg.charts.general import bars
-from logreg.design.cases import Cases
+from logreg.design.cases import TRIAL, Cases
 from logreg.design.labels import ROWS, column_with_unit
+from logreg.design.study import Study
 from logreg.messages import column, paragraph, say, say_count
 from logreg.report.blocks import Block, Chart, Text
 from logreg.report.topics import phrases
@@ -73,35 +76,50 @@ def receipt_line(table: Table) -> str:
 
 
 def outcome_along(cases: Cases, name: str) -> list[Block]:
-    bins, outcome = along(cases, name), cases.outcome.column
-    if not len(bins.shown().rows):
-        return [
-            Text(
-                say(
-                    "There are too few {rows} at each value of {column} to draw.",
-                    column=quoted_column(name),
-                )
-            )
-        ]
-    if cases.task == "multiclass":
-        figure = effects.by_class(name, bins, phrases.class_names(outcome, cases.classes))
-    else:
-        title = (
-            say("Share with {event}", event=phrases.being(outcome, cases.classes[1]))
-            if cases.classes
-            else say("Average {outcome}", outcome=column_with_unit(outcome))
+    if not len((bins := along(cases, name).shown()).rows):
+        few = say(
+            "There are too few {rows} at each value of {column} to draw.",
+            column=quoted_column(name),
         )
-        y = effects.outcome_axis(title, bool(cases.classes))
-        figure = effects.along(
-            name, effects.levels_of(bins.shown().x), bins, len(bins.means) - 1, [], y
-        )
+        return [Text(few)]
     caption = say(
         "How {outcome} varies along {column}, with nothing else held equal. Groups of under 5 "
         "{rows} are not drawn.",
-        outcome=quoted_column(outcome),
+        outcome=quoted_column(cases.outcome.column),
         column=quoted_column(name),
     )
-    return [Chart(figure, caption)]
+    return [Chart(_figure_along(cases, name, bins), paragraph(caption, _caveat(cases.study)))]
+
+
+def _figure_along(cases: Cases, name: str, bins: Bins) -> go.Figure:
+    outcome = cases.outcome.column
+    classes = phrases.class_names(outcome, cases.classes)
+    if cases.family.name == "ordinal":
+        return effects.ordered_shares(name, bins.x, bins.means, classes, say("Share of {rows}"))
+    if cases.task == "multiclass":
+        return effects.by_class(name, bins, classes)
+    if not classes:
+        title = say("Average {outcome}", outcome=column_with_unit(outcome))
+    elif cases.study.trials and cases.classes == TRIAL:
+        events, trials = column(outcome), column(cases.study.trials)
+        title = say("{events} as a share of {trials}", events=events, trials=trials)
+    else:
+        title = say("Share with {event}", event=phrases.being(outcome, cases.classes[1]))
+    y = effects.outcome_axis(title, bool(classes))
+    return effects.along(name, effects.levels_of(bins.x), bins, len(bins.means) - 1, [], y)
+
+
+def _caveat(study: Study) -> str | None:
+    if study.survey_weights:
+        return say(
+            "The figures are weighted by {column}.", column=quoted_column(study.survey_weights)
+        )
+    if study.sets:
+        return say(
+            "The matching fixed how many cases there are, so these shares are no risks, and they "
+            "ignore the sets."
+        )
+    return None
 
 
 def missing_costs(cases: Cases) -> list[Block]:
