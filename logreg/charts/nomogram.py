@@ -10,7 +10,7 @@ from logreg.charts import theme
 from logreg.messages import spoken
 
 WIDTH = 100  # Of the rulers' common scale.
-LETTER = 1.3  # About the width of a letter on that scale, when it is as narrow as on paper.
+LETTER = 1.5  # About the width of a letter on that scale, when it is as narrow as on paper.
 TIER, MARGIN = 15, 30  # Pixels: for a line of labels, and between rulers.
 LONGEST_LABEL = 20
 
@@ -34,12 +34,7 @@ def _tiers(line: Line) -> dict[int, int]:
         low, high = line.places[at] - half, line.places[at] + half
         crowded = {tier for start, end, tier in taken if start < high and low < end}
         tier = min(set(range(len(crowded) + 1)) - crowded)
-        if (
-            tier == 0
-            or at >= first_needed
-            or at in (0, first_needed - 1)
-            or (line.needed and tier == 1)
-        ):
+        if tier < 2 or at >= first_needed or at in (0, first_needed - 1):
             taken.append((low, high, tier))
             tiers[at] = tier
     return tiers

@@ -17,6 +17,7 @@ from public import public
 
 import logreg
 from logreg.analysis.portable.sql import model_sql
+from logreg.cli import main
 from logreg.design.encoding import Encoding
 from logreg.design.formulas import OPERATIONS
 from logreg.report.exports import scoring_workbook
@@ -293,3 +294,15 @@ def test_what_cannot_be_exported_is_refused_by_name(people):
     for model, cause in [(matched, "matched study"), (private, "look like identifiers")]:
         with pytest.raises(logreg.DataError, match=cause):
             scoring_workbook(model)
+
+
+def test_the_command_line_writes_both(tmp_path, capsys):
+    model, book = str(tmp_path / "m.json"), tmp_path / "s.xlsx"
+    rows = pd.DataFrame({"arm": list("aaaaabbbbb") * 4, "ill": [1, 0, 0, 0, 0, 1, 1, 1, 0, 0] * 4})
+    rows.to_csv(tmp_path / "t.csv", index=False)
+    fit = ["fit", str(tmp_path / "t.csv"), "--outcome", "ill", "--model", model]
+    assert main([*fit, "--scoring-workbook", str(book)]) == 0
+    assert zipfile.is_zipfile(book)
+    capsys.readouterr()
+    assert main(["sql", model, "--dialect", "sqlite", "--class", "0"]) == 0
+    assert in_sqlite(capsys.readouterr().out, rows[4:6]) == pytest.approx([0.8, 0.4])

@@ -1,6 +1,7 @@
 // Draws each chart as it comes into view, and all of them for the printer.
 
 const PAPER_WIDTH = 680; // What A4 and US Letter leave between the margins, in pixels.
+const PAPER_HEIGHT = 760; // Under a title, and over a caption.
 const chartConfig = JSON.parse(document.getElementById("chart-config").textContent);
 const charts = [...document.querySelectorAll(".chart")];
 let openedToPrint = null;
@@ -9,8 +10,10 @@ function draw(chart) {
   const { data, layout } = JSON.parse(chart.nextElementSibling.textContent);
   const { color, fontFamily } = getComputedStyle(chart);
   layout.font = { family: fontFamily, color: openedToPrint ? "#23262e" : color };
+  const zoom = openedToPrint ? Math.min(1, PAPER_HEIGHT / layout.height) : 1;
+  chart.style.zoom = zoom; // A chart that is cut in two by the page cannot be read.
   if (openedToPrint) {
-    layout.width = chart.closest(".row") ? PAPER_WIDTH / 2 - 10 : PAPER_WIDTH;
+    layout.width = (chart.closest(".row") ? PAPER_WIDTH / 2 - 10 : PAPER_WIDTH) / zoom;
     layout.font.size = 10;
   }
   Plotly.newPlot(chart, data, layout, { ...chartConfig, responsive: !openedToPrint });

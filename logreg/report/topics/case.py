@@ -134,6 +134,9 @@ def interval_note(model: Model) -> str:
         else say("The 95% interval shows how well the data pin down {target}.", target=target),
         None if model.classes else say("A single case can lie much further out."),
         say("It allows for the survey's design.") if model.settings.survey else None,
+        say("An unknown value counts as the median or the commonest level, as if it were known.")
+        if model.settings.missing == "impute"
+        else None,
     )
 
 

@@ -253,6 +253,7 @@ def nomogram(model: Model) -> list[Block]:
         say("Where a predictor has several lines with conditions, use the one nearest the case.")
         if any(ruler.held for ruler in found.rulers)
         else None,
+        say("These points are not the scorecard's."),
     )
     return [Chart(nomogram_chart(lines), guide), *_notes(model)]
 
