@@ -4,7 +4,7 @@ import streamlit as st
 
 from logreg.messages import say
 from logreg.report.topics import checks, performance, summary
-from logreg.ui import other_rows
+from logreg.ui import other_rows, remedies
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
@@ -21,6 +21,7 @@ other_rows.way_out()
 analysis = require_analysis()
 with st.container():
     show([*summary.verdict(analysis), summary.subject(analysis)], "verdict")
+remedies.offer(analysis)
 
 if not analysis.has_predictions:
     details = {"sets": say("Ranking within sets")}

@@ -400,6 +400,8 @@ class Analysis:
             generalisation.check_signal(validation),
             generalisation.check_overfitting(validation),
         ]
+        if self.settings.test:
+            judged.append(generalisation.check_test(validation, lambda: self.test))
         checkpoint(say("Checking the model"))
 
         def applying(kind: str, check: Callable[[], Check]) -> list[Check]:

@@ -133,6 +133,7 @@ def _add_settings(command: ArgumentParser) -> None:
 def _add_design(command: ArgumentParser) -> None:
     add = command.add_argument_group(say("the kind of study")).add_argument
     add("--order", nargs="+", metavar="LABEL", help=say("the outcome's labels, from low to high"))
+    add("--off-scale", nargs="+", metavar="LABEL", help=say("labels with no place in the order"))
     add("--survey-weights", metavar="COLUMN", help=say("a survey's weights"))
     add("--strata", metavar="COLUMN", help=say("a survey's strata"))
     add("--clusters", metavar="COLUMN", help=say("a survey's clusters (PSUs)"))

@@ -47,7 +47,9 @@ def tell_about(analysis: Analysis) -> None:
 def _design_options(finding: Finding) -> list[str]:
     """What to type for a finding's remedy, if that is about the kind of study."""
     if finding.kind == "ordered_outcome":
-        return ["--order", *finding.remedies[0].changes["order"]]
+        changes = finding.remedies[0].changes
+        aside = ["--off-scale", *changes["off_scale"]] if "off_scale" in changes else []
+        return ["--order", *changes["order"], *aside]
     if finding.kind == "overdispersed" and finding.severity == "warning":
         return ["--overdispersed"]
     options: dict[str, str] = {role: "--" + name.replace("_", "-") for name, role in DESIGN.items()}

@@ -10,7 +10,7 @@ import pandas as pd
 
 from logreg.design.cases import TRIAL
 from logreg.design.computed import prepared, steps_of, with_step
-from logreg.design.orders import classes, lacking
+from logreg.design.orders import classes, is_no_answer, lacking
 from logreg.design.outcome_guess import guess_outcome
 from logreg.design.settings import Keep, Settings, Survey
 from logreg.design.study_editing import conflict
@@ -46,6 +46,7 @@ _WORDS = {
     "known_beforehand": say("columns known beforehand"),
     "computed": say("computed columns"),
     "order": say("order of the outcome"),
+    "off_scale": say("order of the outcome"),
     "survey": say("survey design"),
     "matched": say("matched sets"),
     "trials": say("trials"),
@@ -255,8 +256,9 @@ def _present_references(settings: Settings, table: Table) -> tuple[Settings, lis
 
 
 def _whole_order(settings: Settings, table: Table) -> tuple[Settings, list[str]]:
-    if not settings.order or (classes(table, settings) and not lacking(table, settings)):
-        return settings, []
+    unplaced = lacking(table, settings) if settings.order else []
+    if not settings.order or (classes(table, settings) and all(map(is_no_answer, unplaced))):
+        return settings.but(off_scale=[*settings.off_scale, *unplaced]), []
     sentence = say(
         "The order of {outcome} does not hold all of its values, so it is gone.",
         outcome=quoted_column(settings.outcome),
@@ -312,6 +314,7 @@ def respelled(settings: Settings, old: Table, new: Table) -> Settings:
     by_level: dict[str, Any] = {
         "event": settings.event and level(settings.outcome, settings.event),
         "order": order if len(order) > 1 else None,
+        "off_scale": [level(settings.outcome, x) for x in settings.off_scale],
         "survey": {part: names.get(x) for part, x in vars(settings.survey or Survey()).items()},
         "reference": {names[x]: level(x, label) for x, label in settings.reference.items()},
         "keep": {

@@ -200,7 +200,7 @@ def _in_order(labels: Labels, settings: Settings, row_numbers: np.ndarray) -> La
         raise DataError(
             say(
                 "{outcome} is {label} in row {number}, and the order lacks that label. Add it to "
-                "the order, or keep only the {rows} that have one of the others.",
+                "the order, or set it aside as off the scale.",
                 outcome=quoted_column(settings.outcome),
                 label=quoted(labels.levels[labels.codes[unplaced.argmax()]]),
                 number=row_numbers[unplaced.argmax()],

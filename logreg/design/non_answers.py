@@ -3,10 +3,10 @@
 import numpy as np
 
 from logreg.design.computed import is_computed
-from logreg.design.orders import off_scale
+from logreg.design.orders import arranged
 from logreg.design.settings import Settings
 from logreg.messages import say
-from logreg.tables import Answer, Table, fold_label
+from logreg.tables import Answer, Note, Table, fold_label
 from logreg.tables.cells.rules import codes
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.words import NON_ANSWERS, NUMBER_MARKERS
@@ -20,8 +20,8 @@ _CODES = codes.HIGH | codes.LOW | {9.0}
 def without_non_answers(table: Table, settings: Settings) -> Table:
     """The table with those cells missing and one more note, or else the table itself."""
     name = settings.outcome
-    if settings.order and name in table.kinds and (found := off_scale(table, settings)):
-        return _without_off_scale(table, name, found)
+    if settings.off_scale and name in table.kinds:
+        return _without_off_scale(table, settings)
     if not _may_have_two_classes(table, settings):
         return table
     context = Context(name, table.row_numbers, table.options)
@@ -49,17 +49,18 @@ def without_non_answers(table: Table, settings: Settings) -> Table:
     return table.without_levels(name, found, context.notes[0])
 
 
-def _without_off_scale(table: Table, name: str, found: list[str]) -> Table:
+def _without_off_scale(table: Table, settings: Settings) -> Table:
+    name, merge = settings.outcome, settings.merge.get(settings.outcome, {})
     context, (indices, levels) = Context(name, table.row_numbers, table.options), table.labels(name)
+    if not (found := [x for x in levels if arranged([merge.get(x, x)], settings.off_scale)]):
+        return table
     message = say(
-        "{labels} cannot be placed in the order of {name}, so those {rows} are set aside: {cells}.",
-        labels=named(found),
+        "{name} counts as missing where its label has no place in the order: {cells}.",
         name=quoted_column(name),
         cells=context.cells(np.isin(indices, [levels.index(label) for label in found])),
     )
-    undo = Answer(say("Keep as a class"), context.as_real(found))
-    context.note("outcome_non_answers", message, "", undo)
-    return table.without_levels(name, found, context.notes[0])
+    detail = say("Found {labels}.", labels=named(found))
+    return table.without_levels(name, found, Note("outcome_non_answers", message, name, detail))
 
 
 def _may_have_two_classes(table: Table, settings: Settings) -> bool:

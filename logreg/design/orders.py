@@ -29,11 +29,11 @@ def evident_order(table: Table, settings: Settings) -> Order | None:
     Labels that give no answer, such as "Don't know", are left out of it.
     """
     table, settings = prepared(table, settings), settings.but(order=None)
-    present = classes(table, settings)
+    present = _answers(classes(table, settings))
     if len(present) < 3 or settings.matched:
         return None
     merge = settings.merge.get(settings.outcome, {})
-    steps = _steps(table, settings, _levels(table, settings, {}))
+    steps = _steps(table, settings, _answers(_levels(table, settings, {})))
     order = (steps and merged_order(steps, merge)) or (merge and scales.in_order(present))
     if not order or not set(present) <= set(order):
         return None
@@ -41,7 +41,7 @@ def evident_order(table: Table, settings: Settings) -> Order | None:
 
 
 def classes(table: Table, settings: Settings) -> Order:
-    """The labels that an order must hold. There are none for a number, or for too many."""
+    """The labels that an order must hold or set aside. A number has none, and nor have too many."""
     table, name = prepared(table, settings), settings.outcome
     distinct = 0 if name in settings.bands else profiles(table)[name].distinct
     if distinct is None or distinct > 10 * MAX_CLASSES or outcome_kind(table, settings) == "number":
@@ -50,16 +50,8 @@ def classes(table: Table, settings: Settings) -> Order:
     return levels if len(levels) <= MAX_CLASSES else ()
 
 
-def off_scale(table: Table, settings: Settings) -> list[str]:
-    """The outcome's labels that give no answer, and to which the user has given no place."""
-    name = settings.outcome
-    if table.kinds[name] != "category" or name in settings.bands:
-        return []
-    merge, placed = settings.merge.get(name, {}), settings.order or ()
-    real = {fold_label(x) for column, x in table.options.real_values if column in (name, None)}
-    silent = [x for x in table.labels(name).levels if is_no_answer(x) and fold_label(x) not in real]
-    places = matching([merge.get(label, label) for label in silent], placed)
-    return [label for label, at in zip(silent, places, strict=True) if at < 0]
+def _answers(labels: Order) -> Order:
+    return tuple(label for label in labels if not is_no_answer(label))
 
 
 def is_no_answer(label: str) -> bool:
@@ -82,22 +74,19 @@ def arranged(labels: Sequence[str], order: Sequence[str]) -> list[str]:
 
 
 def lacking(table: Table, settings: Settings) -> list[str]:
-    """The classes that have no place in the order."""
+    """The classes that are neither in the order nor set aside."""
     present = classes(table, settings)
-    placed = arranged(present, settings.order or ())
+    placed = arranged(present, (*(settings.order or ()), *settings.off_scale))
     return [label for label in present if label not in placed]
 
 
 def _levels(table: Table, settings: Settings, merge: Mapping[str, str]) -> Order:
-    """In the rows that the outcome's own filter keeps, and without those off the scale."""
+    """In the rows that the outcome's own filter keeps."""
     name = settings.outcome
     labels = read_labels(table, name, settings.bands.get(name, ()), merge)
     rows = labels.codes >= 0
     if name in settings.keep:
         rows &= kept_rows(table, name, settings.keep[name])
-    if silent := off_scale(table, settings):
-        cells = table.labels(name)
-        rows &= ~np.isin(cells.codes, [cells.levels.index(label) for label in silent])
     return tuple(labels.levels[at] for at in np.flatnonzero(np.bincount(labels.codes[rows])))
 
 

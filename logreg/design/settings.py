@@ -160,6 +160,7 @@ class Settings:
     known_beforehand: tuple[str, ...] = ()  # Predictors that the user says are no leak.
     computed: tuple[Computed, ...] = ()  # Each may use the ones before it.
     order: tuple[str, ...] | None = None  # The outcome's labels, from low to high.
+    off_scale: tuple[str, ...] = ()  # Those with no place in it, which count as missing.
     survey: Survey | None = None
     matched: str | None = None  # The column that names the matched sets.
     trials: str | None = None  # The outcome counts events out of this column.
@@ -237,6 +238,7 @@ class Settings:
                 step if isinstance(step, Computed) else Computed(**step) for step in self.computed
             ),
             "order": None if self.order is None else _order(self.order),
+            "off_scale": _texts(self.off_scale) if self.order else (),
             "survey": None if self.survey is None else _survey(self.survey),
             "test": self.test if isinstance(self.test, Holdout | None) else Holdout(**self.test),
             "overdispersed": bool(self.overdispersed),

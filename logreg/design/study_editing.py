@@ -6,9 +6,8 @@ from typing import Any
 
 from logreg.design import orders
 from logreg.design.roles import Role, assign_roles
-from logreg.design.settings import AUTO, Keep, Settings, Survey
+from logreg.design.settings import AUTO, Settings, Survey
 from logreg.design.study import Study
-from logreg.design.variables import read_labels
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables import Table
@@ -91,15 +90,11 @@ def with_order(table: Table, settings: Settings, order: Sequence[str] | None) ->
     """Of the prepared table. The rows of a class that the order leaves out are set aside."""
     name = settings.outcome
     reference = {x: level for x, level in settings.reference.items() if x != name}
-    ordered = settings.but(order=order, reference=reference, event=None)
-    if order is None or not (unplaced := orders.lacking(table, ordered)):
-        return ordered
-    earlier, merge = settings.keep.get(name), settings.merge.get(name, {})
-    if name in settings.bands or (earlier and earlier.levels is None):
-        raise DataError(say("Give every class a place in the order."))
-    levels = (earlier and earlier.levels) or read_labels(table, name, (), {}).levels
-    staying = tuple(level for level in levels if merge.get(level, level) not in unplaced)
-    return ordered.but(keep={**settings.keep, name: Keep(staying)})
+    ordered = settings.but(order=order, off_scale=(), reference=reference, event=None)
+    unplaced = orders.lacking(table, ordered) if order else []
+    if unplaced and name in settings.bands:
+        raise DataError(say("Give every band a place in the order."))
+    return ordered.but(off_scale=unplaced)
 
 
 def with_evident_order(table: Table, settings: Settings) -> Settings:

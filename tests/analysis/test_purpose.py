@@ -54,3 +54,15 @@ def test_the_safe_remedies_find_the_true_terms_and_keep_rows_and_predictors():
 def test_leaving_something_out_is_never_safe():
     for fault in (("leakage", "noisy copy"), ("collinear", "sum"), ("missing_rows", "a quarter")):
         assert not safe_remedies(analyze(faulty(fault, 500, 0), "y"))
+
+
+@pytest.mark.parametrize(
+    ("slope", "shift", "kind"), [(1, 0, None), (0.2, 0, "fails_test"), (1, -1, "drifted")]
+)
+def test_what_the_test_rows_show_reaches_the_verdict(slope, shift, kind):
+    random = np.random.default_rng(0)
+    frame = predictors(random, 3000).assign(late=np.arange(3000) // 2000)
+    frame["y"] = drawn(random, np.where(frame.late, slope * signal(frame) + shift, signal(frame)))
+    analysis = analyze(frame, "y", list("abcg"), test={"column": "late", "low": 1})
+    assert set(severities(analysis)) & {"fails_test", "drifted"} == {kind} - {None}
+    assert ("worse on the test" in verdict(analysis)[0].text) == (kind == "fails_test")

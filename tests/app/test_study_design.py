@@ -50,17 +50,17 @@ def yes(app):
 def test_an_order_is_preset_and_can_be_changed(app):
     app.upload("a.csv", csv(frame()))
     assert "From low to high: never < rarely < often < always" in app.text
-    assert "so those rows are set aside" in app.text
+    assert "no place in the order" in app.text
     assert app.click("Reverse").space.settings.order == SCALE[::-1]
     app.at.multiselect[0].set_value(["rarely", "never", "often"])
     assert app.click("Use this order").space.analysis().classes == ("rarely", "never", "often")
-    assert "The rows with “always” are set aside." in app.text
-    assert app.click("Bring them back").space.analysis().classes == SCALE
+    assert set(app.space.settings.off_scale) == {"always", "Don't know"}
+    assert not app.space.settings.keep  # A filter would outlive this outcome.
     assert len(app.click("No order").space.analysis().classes) == 5
     app.space.use(editing.with_merge(app.space.settings, "response", SCALE[:2], "seldom"))
     assert app.space.settings.order is None
     assert app.run().click("Use their order").space.settings.order == ("seldom", *SCALE[2:])
-    assert len(app.click("Keep as a class").space.analysis().classes) == 4
+    assert len(app.space.analysis().classes) == 3
 
 
 def test_sets_and_trials_are_asked_about(app):
@@ -95,7 +95,10 @@ def test_spss_comes_weighted_and_ordered(app, tmp_path):
 
 def test_a_new_version_keeps_what_still_applies():
     settings = Settings("response", order=SCALE, survey=Survey("w", "area"))
-    assert carry(settings, logreg.read_table(csv(frame()))) == (settings, ())
+    assert carry(settings, logreg.read_table(csv(frame()))) == (
+        settings.but(off_scale=["Don't know"]),
+        (),
+    )
     changed = frame().drop(columns="area").replace({"response": {"often": "blue"}})
     carried, dropped = carry(settings, logreg.read_table(csv(changed)))
     assert (carried, len(dropped)) == (Settings("response", survey=Survey("w")), 2)

@@ -141,4 +141,6 @@ def test_the_api_orders_nothing_unasked_and_its_remedy_sets_no_answers_aside():
     (finding,) = (x for x in plain.findings if x.kind == "ordered_outcome")
     ordered = logreg.analyze(table, "y", **finding.remedies[0].changes)
     assert (ordered.is_ordered, ordered.classes, ordered.rows_used) == (True, AGREEMENT, 80)
-    assert "set aside: 40 cells" in ordered.cases.table.notes[-1].message
+    assert "no place in the order: 40 cells" in ordered.cases.table.notes[-1].message
+    with pytest.raises(logreg.DataError, match=r"“Don't know” in row \d+, and the order lacks"):
+        logreg.analyze(table, "y", order=AGREEMENT)

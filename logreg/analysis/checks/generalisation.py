@@ -1,17 +1,21 @@
 """Checks of how the model does on rows that it has not seen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from logreg.analysis.calibration import Calibration
 from logreg.analysis.checks.answers import Check, Evidence
 from logreg.analysis.checks.common import shrinking
+from logreg.analysis.external import ExternalValidation
 from logreg.analysis.validation import Validation
 from logreg.design.labels import quoted_level
-from logreg.messages import say
-from logreg.wording import fixed
+from logreg.errors import DataError
+from logreg.messages import paragraph, say
+from logreg.wording import fixed, percent
 
 HEADLINES = {"auc": say("AUC"), "r2": say("R²"), "concordance": say("concordance")}
 OVERFIT_GAP = {"auc": 0.06, "r2": 0.1, "concordance": 0.06}
+DRIFT = 0.2  # In log-odds.
 CALIBRATION_ALPHA = 0.005
 CALIBRATION_GAP = 0.1  # As a share of the outcome's variance: 2.5 points for a balanced one.
 
@@ -78,6 +82,37 @@ def check_overfitting(validation: Validation) -> Check:
     )
     brief = say("it has learned some noise")
     return check.failed("warning", message, (), shrinking(validation.fitted), brief=brief)
+
+
+def check_test(validation: Validation, tested: Callable[[], ExternalValidation | None]) -> Check:
+    """Against the rows that the user set aside."""
+    check = Check("fails_test", say("Does it hold on the {rows} set aside for a test?"), "")
+    try:
+        test = tested()
+    except DataError as error:
+        return check.skipped(str(error))
+    if test is None or test.is_small:
+        return check.skipped(say("Not checked: there are too few of them."))
+    measure, name, _ = _headline(validation)
+    figures = say(
+        "Its {measure} is {value} on them, and {before} held out in training.",
+        measure=name,
+        value=fixed(test[measure]),
+        before=fixed(validation.model.value(measure)),
+    )
+    change, line = test.change_from(validation.model), test.line if test.classes else None
+    if change.high < 0 and change.value < -OVERFIT_GAP[measure] / 2:
+        message = paragraph(say("The model does clearly worse on the test {rows}."), figures)
+        return check.failed("warning", message, brief=say("it does worse on the test {rows}"))
+    if line and line.intercept.low * line.intercept.high > 0 and abs(line.intercept.value) > DRIFT:
+        message = say(
+            "On the test {rows} it expected {expected} to have the event, and {observed} did.",
+            expected=percent(line.expected),
+            observed=percent(line.observed),
+        )
+        brief = say("its chances are off on the test {rows}")
+        return replace(check, kind="drifted").failed("warning", message, brief=brief)
+    return replace(check, answer=paragraph(say("Yes."), figures))
 
 
 def _miscalibrated(level: str, gap: float, too_extreme: bool) -> str:

@@ -10,7 +10,7 @@ from logreg.messages import paragraph, say
 # For each goal, the kinds of finding that do not change its answer, and why.
 BESIDE_THE_POINT = {
     "explain": (
-        ("no_signal", "overfit", "miscalibrated"),
+        ("no_signal", "overfit", "miscalibrated", "drifted"),
         say("This bears on predicting single {rows}, more than on what goes with the outcome."),
     ),
     "predict": (

@@ -230,6 +230,8 @@ def _rows(analysis: Analysis) -> Iterator[str]:
             total=account.total - account.duplicates,
         )
     yield from other_rows.methods(analysis)
+    if analysis.settings.off_scale:
+        yield say("Outcomes with no place in the order counted as missing.")
     if account.incomplete:
         yield _incomplete(analysis)
     if analysis.filled:

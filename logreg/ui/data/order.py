@@ -6,8 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from logreg.design import orders
-from logreg.design.editing import without_keep
-from logreg.design.labels import level_name, named_levels
+from logreg.design.labels import level_name
 from logreg.design.non_answers import without_non_answers
 from logreg.design.settings import Settings
 from logreg.design.study_editing import checked, with_order
@@ -22,25 +21,13 @@ from logreg.ui.workspace import workspace
 
 class Classes(NamedTuple):
     present: Sequence[str]
-    off_scale: Sequence[str]
-    filtered: Sequence[str]  # By the outcome's own choice of rows.
     evident: Sequence[str] | None
 
     @classmethod
     def of(cls, table: Table, settings: Settings) -> "Classes":
         if not settings.order:  # A yes or no with a few cells of "unknown" has two classes.
             table = without_non_answers(table, settings)
-        present, every = (orders.classes(table, x) for x in (settings, _unfiltered(settings)))
-        return cls(
-            present,
-            orders.off_scale(table, settings) if present else (),
-            [label for label in every if label not in present],
-            orders.evident_order(table, settings),
-        )
-
-
-def _unfiltered(settings: Settings) -> Settings:
-    return without_keep(settings, settings.outcome)
+        return cls(orders.classes(table, settings), orders.evident_order(table, settings))
 
 
 def line() -> None:
@@ -49,7 +36,7 @@ def line() -> None:
     found = space.kept("classes", settings, lambda: Classes.of(table, settings))
     if settings.order:
         _in_force(settings.outcome, settings.order, found)
-    elif len(found.present) + len(found.off_scale) > 2 and not settings.matched:
+    elif len(found.present) > 2 and not settings.matched:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(markdown(say("Its classes are modelled with no order.")), width="content")
             if found.evident:
@@ -67,26 +54,15 @@ def _in_force(outcome: str, order: Sequence[str], found: Classes) -> None:
             _link(say("Reverse"), "swap_horiz", _reverse)
             _rearranging(say("Rearrange"), found)
             _link(say("No order"), "close", _use, None)
-    if found.filtered:
-        labels = named_levels(outcome, found.filtered, last="or")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            said = say("The {rows} with {labels} are set aside.", labels=labels)
-            st.markdown(markdown(said), width="content")
-            _link(say("Bring them back"), "undo", _bring_back)
 
 
 def _link(label: str, icon: str, action: Callable[..., None], *arguments: object) -> None:
     button(label, f"order-{icon}", action, *arguments, type="tertiary", icon=f":material/{icon}:")
 
 
-def _bring_back() -> None:
-    space = workspace()
-    space.use(_unfiltered(space.loaded()[1]))
-
-
 def _rearranging(title: str, found: Classes) -> None:
     settings = workspace().loaded()[1]
-    labels = (*found.present, *found.off_scale)
+    labels = tuple(found.present)
     key = f"order-{hash((settings.outcome, settings.order, labels))}"  # Afresh for each order.
     with (
         st.popover(markdown(title), icon=":material/sort:", type="tertiary", key=f"panel-{key}"),
