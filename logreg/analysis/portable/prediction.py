@@ -96,7 +96,8 @@ def _standardised(variable: Number, value: Node) -> Step:
 
 
 def _spline(name: str, z: Node, knots: tuple[float, ...]) -> list[Node]:
-    cubes = [Step("cube", name, when(z < k, 0.0, Call("power", z - k, 3))) for k in knots]
+    """In the very operations of `natural_spline`: far out, the cubes cancel but for rounding."""
+    cubes = [Step("cube", name, when(z < k, 0.0, (z - k) * (z - k) * (z - k))) for k in knots]
     rises = [(x - cubes[-1]) / (knots[-1] - k) for x, k in zip(cubes, knots[:-1], strict=False)]
     return [Step("bend", name, (x - rises[-1]) / (knots[-1] - knots[0])) for x in rises[:-1]]
 

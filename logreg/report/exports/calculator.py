@@ -42,7 +42,6 @@ class JavaScript(Language):
         "when": "({0} ? {1} : {2})",
         "otherwise": "otherwise({0}, {1})",
         "abs": "Math.abs({0})",
-        "power": "Math.pow({0}, {1})",
     }
 
     def __init__(self, columns: list[str], results: list[Expression]) -> None:
