@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from logreg.report.exports import python_script as python_script
     from logreg.report.exports import scored_csv as scored_csv
     from logreg.report.exports import scored_workbook as scored_workbook
+    from logreg.report.exports import scoring_workbook as scoring_workbook
     from logreg.tables import Table as Table
     from logreg.tables import read_pasted as read_pasted
     from logreg.tables import read_table as read_table
@@ -51,6 +52,7 @@ _HOMES = {
         "python_script",
         "scored_csv",
         "scored_workbook",
+        "scoring_workbook",
     ),
     "tables": ("Table", "read_pasted", "read_table"),
 }

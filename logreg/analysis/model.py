@@ -18,6 +18,7 @@ from logreg.analysis.scores import Entries, Scores
 from logreg.analysis.shift import Distribution, Shift
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
+from logreg.design.expected import expected_events
 from logreg.design.outcomes import Outcomes, as_table, stated_study
 from logreg.design.replay import TOO_FAR, NewRows, excluded_rows, replay
 from logreg.design.settings import Settings
@@ -99,6 +100,7 @@ class Model:
                 f"probability_{x}": chances
                 for x, chances in zip(self.classes, predictions, strict=True)
             }
+            result |= expected_events(rows, self.settings.trials, result.get("probability_yes"))
         index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame(result | {"note": new.notes}, index=index)
 
@@ -199,6 +201,12 @@ class Model:
         band = self.estimates.interval(self.estimates.average(first, np.ones(1)))
         pushes = {name: estimate - predictions[:, at + 1] for at, name in enumerate(variables)}
         return Explanation(estimate, *band, predictions[:, -1], pushes, outside)
+
+    def sql(self, dialect: str, level: str | None = None) -> str:
+        """One expression for the event's chance, the chance of `level`, or the predicted number."""
+        from logreg.analysis.portable.sql import model_sql  # Which builds on this module.
+
+        return model_sql(self, dialect, level)
 
     def check_shareable(self) -> None:
         """Refuse to write down a model that holds values which identify someone."""

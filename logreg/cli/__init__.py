@@ -4,14 +4,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from logreg.cli.commands import fit, predict, serve
+from logreg.cli.commands import fit, predict, serve, sql
 from logreg.cli.options import parser
 from logreg.cli.terminal import tell
 from logreg.errors import DataError
 from logreg.files import cannot_write
 from logreg.messages import say
 
-COMMANDS = {None: serve, "fit": fit, "predict": predict}
+COMMANDS = {None: serve, "fit": fit, "predict": predict, "sql": sql}
 
 
 def main(words: Sequence[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""The three commands, as thin calls of the public API."""
+"""The commands, as thin calls of the public API."""
 
 import os
 import runpy
@@ -21,6 +21,7 @@ from logreg.wording import quoted
 EXPORTS: dict[str, Callable[["logreg.Analysis"], bytes]] = {
     "report": lambda analysis: logreg.html_report(analysis).encode(),
     "workbook": lambda analysis: logreg.excel_report(analysis),
+    "scoring_workbook": lambda analysis: logreg.scoring_workbook(analysis.model),
     "model": lambda analysis: analysis.model.to_json().encode(),
     "script": lambda analysis: logreg.python_script(analysis).encode(),
     "project": lambda analysis: logreg.Project(analysis.table, analysis.settings).to_bytes(),
@@ -90,6 +91,14 @@ def predict(options: Namespace) -> None:
             sys.stdout.buffer.write(content)
         tell_scored(table, scored, as_csv)
         tell_test_on(model, table)
+
+
+def sql(options: Namespace) -> None:
+    expression = _model(options.model).sql(options.dialect, options.level) + "\n"
+    if sys.stdout.isatty():
+        print(visible(expression, sys.stdout), end="")
+    else:
+        sys.stdout.buffer.write(expression.encode())
 
 
 def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Settings | None"]:

@@ -74,6 +74,7 @@ def parser() -> Parser:
     add = fit.add_argument_group(say("files to write")).add_argument
     add("--report", metavar="OUT.html", help=say("the report, which opens offline"))
     add("--workbook", metavar="OUT.xlsx", help=say("the report's tables"))
+    add("--scoring-workbook", metavar="OUT.xlsx", help=say("formulas that score pasted rows"))
     add("--model", metavar="OUT.json", help=say("the model, for “logreg predict”"))
     add("--script", metavar="OUT.py", help=say("a Python script that repeats the analysis"))
     add("--project", metavar="OUT.logreg", help=say("the data and every choice, to carry on later"))
@@ -87,6 +88,11 @@ def parser() -> Parser:
         "-o", "--output", metavar="OUT", help=say("an .xlsx or .csv file; default: print CSV")
     )
     _add_reading(predict)
+
+    add = commands.add_parser("sql", help=say("print a saved model as SQL")).add_argument
+    add("model", metavar="MODEL", help=say("a saved model, or a .logreg project"))
+    add("--dialect", choices=("postgresql", "sqlite"), required=True, help=say("the database"))
+    add("--class", dest="level", metavar="LABEL", help=say("the class whose chance to give"))
     return top
 
 

@@ -102,7 +102,7 @@ def test_from_a_table_to_a_case_a_shortlist_and_the_files(visit, open_report, ti
     )
     assert {"Answer", "Coefficients", "Methods"} <= set(book)
     assert "outcome='survived'" in visitor.download("Download the script", tmp_path).read_text()
-    assert json.loads(visitor.download("Download the model", tmp_path).read_text())["version"] == 2
+    assert json.loads(visitor.download("Download the model", tmp_path).read_text())["version"] == 3
 
     report = open_report(visitor.download("Download the report", tmp_path))
     expect(report.locator("h1")).to_have_text("What goes with “survived” being “yes”?")
