@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from logreg.analysis import analyze as analyze
     from logreg.analysis import load_model as load_model
     from logreg.analysis.model_comparison import compare_models as compare_models
+    from logreg.design.settings import Holdout as Holdout
     from logreg.design.settings import Keep as Keep
     from logreg.design.settings import Settings as Settings
     from logreg.design.settings import Survey as Survey
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from logreg.report.exports import python_script as python_script
     from logreg.report.exports import scored_csv as scored_csv
     from logreg.report.exports import scored_workbook as scored_workbook
+    from logreg.report.exports import scoring_workbook as scoring_workbook
     from logreg.tables import Table as Table
     from logreg.tables import read_pasted as read_pasted
     from logreg.tables import read_table as read_table
@@ -39,7 +41,7 @@ __version__ = "0.2.0"
 _HOMES = {
     "analysis": ("Analysis", "Model", "analyze", "load_model"),
     "analysis.model_comparison": ("compare_models",),
-    "design.settings": ("Keep", "Settings", "Survey"),
+    "design.settings": ("Holdout", "Keep", "Settings", "Survey"),
     "errors": ("ConvergenceWarning", "DataError", "SeparationWarning"),
     "estimators": ("LinearRegression", "LogisticRegression"),
     "models.descent": ("Descent",),
@@ -50,6 +52,7 @@ _HOMES = {
         "python_script",
         "scored_csv",
         "scored_workbook",
+        "scoring_workbook",
     ),
     "tables": ("Table", "read_pasted", "read_table"),
 }

@@ -10,6 +10,7 @@ from argparse import (
 )
 from typing import Any, NoReturn
 
+from logreg.cli.other_rows import add_test_options
 from logreg.errors import DataError
 from logreg.messages import say, spoken
 
@@ -69,9 +70,11 @@ def parser() -> Parser:
     _add_design(fit)
     _add_labels(fit)
     _add_reading(fit)
+    add_test_options(fit)
     add = fit.add_argument_group(say("files to write")).add_argument
     add("--report", metavar="OUT.html", help=say("the report, which opens offline"))
     add("--workbook", metavar="OUT.xlsx", help=say("the report's tables"))
+    add("--scoring-workbook", metavar="OUT.xlsx", help=say("formulas that score pasted rows"))
     add("--model", metavar="OUT.json", help=say("the model, for “logreg predict”"))
     add("--script", metavar="OUT.py", help=say("a Python script that repeats the analysis"))
     add("--project", metavar="OUT.logreg", help=say("the data and every choice, to carry on later"))
@@ -85,6 +88,11 @@ def parser() -> Parser:
         "-o", "--output", metavar="OUT", help=say("an .xlsx or .csv file; default: print CSV")
     )
     _add_reading(predict)
+
+    add = commands.add_parser("sql", help=say("print a saved model as SQL")).add_argument
+    add("model", metavar="MODEL", help=say("a saved model, or a .logreg project"))
+    add("--dialect", choices=("postgresql", "sqlite"), required=True, help=say("the database"))
+    add("--class", dest="level", metavar="LABEL", help=say("the class whose chance to give"))
     return top
 
 
@@ -131,6 +139,7 @@ def _add_settings(command: ArgumentParser) -> None:
 def _add_design(command: ArgumentParser) -> None:
     add = command.add_argument_group(say("the kind of study")).add_argument
     add("--order", nargs="+", metavar="LABEL", help=say("the outcome's labels, from low to high"))
+    add("--off-scale", nargs="+", metavar="LABEL", help=say("labels with no place in the order"))
     add("--survey-weights", metavar="COLUMN", help=say("a survey's weights"))
     add("--strata", metavar="COLUMN", help=say("a survey's strata"))
     add("--clusters", metavar="COLUMN", help=say("a survey's clusters (PSUs)"))
