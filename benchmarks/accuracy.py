@@ -7,7 +7,7 @@ of the test rows' log loss under guessing that a model explains.
 import argparse
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +68,11 @@ def load(package: str, name: str, outcome: str, *leaks: str) -> pd.DataFrame:
     return frame.assign(**{outcome: np.where(frame[outcome] == frame[outcome].max(), "yes", "no")})
 
 
+def splits(frame: pd.DataFrame, outcome: str) -> Iterator[list[pd.DataFrame]]:
+    for seed in range(SPLITS):
+        yield train_test_split(frame, test_size=0.4, stratify=frame[outcome], random_state=seed)
+
+
 def boosting(training: pd.DataFrame, test: pd.DataFrame, outcome: str) -> np.ndarray:
     both = pd.concat([training, test]).drop(columns=outcome)
     for name in both.select_dtypes(exclude="number"):
@@ -99,10 +104,7 @@ def log_loss(is_event: np.ndarray, chances: np.ndarray | float) -> float:
 def judge(model: Chances, frame: pd.DataFrame, outcome: str) -> list[float]:
     """The means over the splits: log loss, share explained, and seconds of CPU."""
     results = []
-    for seed in range(SPLITS):
-        training, test = train_test_split(
-            frame, test_size=0.4, stratify=frame[outcome], random_state=seed
-        )
+    for training, test in splits(frame, outcome):
         is_event, started = (test[outcome] == "yes").to_numpy(), time.process_time()
         loss = log_loss(is_event, model(training, test, outcome))
         guessing = log_loss(is_event, (training[outcome] == "yes").mean())
@@ -129,15 +131,70 @@ def report(tables: str, cache: Path | None) -> None:
         print(f"| **{title}** | | | {' | '.join(f'{mean:.4f}' for mean in means)} |")
 
 
+def honesty() -> None:
+    """What the model says of itself from its training rows, beside what the test rows show."""
+    pairs = []
+    for package, name, outcome, *leaks in map(str.split, UNSEEN.strip().splitlines()):
+        for training, test in splits(load(package, name, outcome, *leaks), outcome):
+            analysis = logreg.analyze(training, outcome, goal="predict")
+            chances = analysis.model.predict(test)["probability_yes"].to_numpy()
+            is_event = (test[outcome] == "yes").to_numpy()
+            pairs.append([analysis.held_out["log_loss"], log_loss(is_event, chances)])
+    print("Mean log loss: {:.4f} reported, {:.4f} on the test rows".format(*np.mean(pairs, axis=0)))
+
+
+def noise() -> None:
+    """The log loss on 1,000 fresh rows over guessing's, where nothing can be learned."""
+    for rows, columns in ((30, 5), (60, 20), (300, 30)):
+        random, ratios = np.random.default_rng(1), []
+        for _ in range(20):
+            frame = pd.DataFrame(random.standard_t(4, (rows + 1000, columns))).add_prefix("x")
+            is_event = random.logistic(size=len(frame)) > 0
+            frame["y"], fresh = np.where(is_event, "yes", "no"), is_event[rows:]
+            chances = MODELS["Predict"](frame[:rows], frame[rows:], "y")
+            ratios.append(log_loss(fresh, chances) / log_loss(fresh, is_event[:rows].mean()))
+        print(f"{rows} × {columns}: mean {np.mean(ratios):.3f}, worst {max(ratios):.2f}")
+
+
+def speed(rows: int = 10_000) -> None:
+    """25 numbers and 5 categories of 6 levels, with a bend and an interaction."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(25, rows))
+    frame = pd.DataFrame([*x, *random.choice(list("abcdef"), (5, rows))]).T.infer_objects()
+    latent = x[0] + np.sin(2 * x[1]) + x[2] * x[3] / 2 + 0.15 * x[4:12].sum(axis=0)
+    latent += random.logistic(size=rows)
+    grades = np.array(list("abcd"))[np.digitize(latent, [-1, 0, 1])]
+    outcomes = {
+        "Two classes": (latent > 0, None),
+        "Four ordered classes": (grades, list("abcd")),
+        "Four classes": (grades, None),
+        "A number": (latent, None),
+    }
+    print("| Outcome | Predict | L1 | Backward |\n| --- | --- | --- | --- |")
+    for title, (y, order) in outcomes.items():
+        table, seconds = logreg.Table.from_frame(frame.add_prefix("x").assign(y=y)), []
+        for way in ({"goal": "predict"}, {"l1": "cv"}, {"backward": True}):
+            started = time.process_time()
+            dict(logreg.analyze(table, "y", order=order, **way).held_out)
+            seconds.append(f"{time.process_time() - started:.1f} s")
+        print(f"| {title} | {' | '.join(seconds)} |")
+
+
 def main() -> None:
-    sets = {"development": DEVELOPMENT, "unseen": UNSEEN}
+    parts = {
+        "development": lambda: report(DEVELOPMENT, arguments.cache),
+        "unseen": lambda: report(UNSEEN, arguments.cache),
+        "honesty": honesty,
+        "noise": noise,
+        "speed": speed,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=sets)
+    parser.add_argument("--only", choices=parts)
     parser.add_argument("--cache", type=Path, help="a file that keeps the other models' results")
     arguments = parser.parse_args()
-    for name in [arguments.only] if arguments.only else sets:
-        print(f"\n{name.capitalize()} tables\n")
-        report(sets[name], arguments.cache)
+    for name in [arguments.only] if arguments.only else parts:
+        print(f"\n{name.capitalize()}\n")
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -162,3 +162,11 @@ def test_it_names_its_stages_as_it_goes():
         rows["y"] = drawn(np.random.default_rng(1), rows.a)
         logreg.analyze(rows, "y", goal="predict").held_out["auc"]
     assert sum("Choosing" in stage for stage in filter(None, stages)) == 6
+
+
+def test_a_fold_with_no_usable_predictor_guesses():
+    """Five rows make a level, so in most folds this one is too rare to stay."""
+    rows = pd.DataFrame({"g": ["rare"] * 5 + ["usual"] * 45, "y": np.arange(50) % 2})
+    analysis = logreg.analyze(rows, "y", goal="predict")
+    assert analysis.held_out["log_loss"] == pytest.approx(np.log(2), abs=0.01)
+    assert analysis.comparison.scores(0.0).value("brier") == pytest.approx(0.25, abs=0.03)
