@@ -3,7 +3,7 @@
 Sentences, odds ratios and the forest plot all take their steps and values from here.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.terms import Bend, Gap, Interaction
 from logreg.design.variables import MISSING, Category, Number, Variable, quantiles
+from logreg.memo import once
 from logreg.wording import round_step, value
 
 BEND_SHARES = (0.05, 0.25, 0.75, 0.95)
@@ -113,17 +114,29 @@ def differences(fitted: Fitted, name: str, changes: list[tuple[Move, Given]]) ->
     return result
 
 
-def _changes(fitted: Fitted, name: str) -> Iterator[tuple[Move, Given]]:
+@once
+def _changes(fitted: Fitted, name: str) -> list[tuple[Move, Given]]:
     held, steps = conditions(fitted.cases, partners(fitted, name)), moves(fitted, name)
-    yield from ((move, given) for given in held[: MOST_CONTRASTS // len(steps)] for move in steps)
+    changes = [(move, given) for given in held[: MOST_CONTRASTS // len(steps)] for move in steps]
     for term in fitted.encoding.terms:
         if isinstance(term, Gap) and term.columns == (name,):
-            yield Move(term.variable.fill or 0.0, np.nan), held[0]
+            changes.append((Move(term.variable.fill or 0.0, np.nan), held[0]))
+    return changes
 
 
-def contrast_table(fitted: Fitted, names: Sequence[str]) -> pd.DataFrame:
-    """These predictors' comparisons, on the coefficients' scale. NaN: it cannot be estimated."""
-    variables, changes = fitted.cases.variables, {x: list(_changes(fitted, x)) for x in names}
+def design_rows(fitted: Fitted, names: Sequence[str]) -> np.ndarray:
+    """The `differences` behind the rows of `contrast_table`, for one class."""
+    return np.vstack([differences(fitted, name, _changes(fitted, name)) for name in names])
+
+
+def contrast_table(
+    fitted: Fitted, names: Sequence[str], like: Fitted | None = None
+) -> pd.DataFrame:
+    """These predictors' comparisons, on the coefficients' scale. NaN: it cannot be estimated.
+
+    With `like`, a fit of the same encoding, they are the comparisons that it would show.
+    """
+    variables, like = fitted.cases.variables, like or fitted
     labels = pd.DataFrame(
         [
             {
@@ -134,14 +147,14 @@ def contrast_table(fitted: Fitted, names: Sequence[str]) -> pd.DataFrame:
                 "held": () if np.isnan(move.end) else _held(variables, given),
             }
             for name in names
-            for move, given in changes[name]
+            for move, given in _changes(like, name)
         ]
     )
     labels["given"] = [", ".join(map(" = ".join, held)) or None for held in labels["held"]]
     labels = labels.astype(
         dict.fromkeys(["column", "level", "reference", "given"], "str") | {"step": float}
     )
-    contrasts = np.vstack([differences(fitted, name, changes[name]) for name in names])
+    contrasts = design_rows(like, names)
     known = fitted.is_estimable(contrasts) & contrasts[:, fitted.fit.kept].any(axis=1)
     found = pd.DataFrame(fitted.estimates.contrast(contrasts[known][:, fitted.fit.kept])._asdict())
     found.index = pd.Index(np.flatnonzero(np.tile(known, len(fitted.family.compared))))
@@ -163,4 +176,4 @@ def as_odds_ratios(contrasts: pd.DataFrame) -> pd.DataFrame:
 def alone(fitted: Fitted, name: str) -> Fitted:
     """The model with only this predictor, on the same rows."""
     plain = fitted.settings.but(l2=0.0, interactions=(), solver="newton")
-    return Fitted.of(fitted.cases.only(name), plain)
+    return fitted.refitted(fitted.cases.only(name), plain)

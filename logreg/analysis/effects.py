@@ -5,7 +5,8 @@ delta method turns a difference of two into an interval.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -94,7 +95,11 @@ class Effects:
 
     @once
     def _sample(self) -> Cases:
-        return self.fitted.cases.take(self.fitted.sample(ROWS))
+        """Under imputation, the rows of as many completed sets as there is room for."""
+        rows = self.fitted.sample(ROWS)
+        sets = [cases.take(rows) for cases in islice(self.fitted.sets(), ROWS // len(rows))]
+        values = {x: np.concatenate([cases.values[x] for cases in sets]) for x in sets[0].values}
+        return replace(self.fitted.cases.take(np.tile(rows, len(sets))), values=values)
 
     def _matrix(self, cases: Cases, scenario: Scenario) -> Matrix:
         size = len(cases.rows)

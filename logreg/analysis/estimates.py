@@ -50,9 +50,12 @@ class Estimates:
 
     def interval(self, average: Average) -> tuple[np.ndarray, np.ndarray]:
         std_error = self.inference.contrast(average.gradient, average.value).std_error
-        return self.family.interval(average.value, margin_of_error(std_error, self.inference.df))
+        margin = margin_of_error(std_error, self.inference.df_of(average.gradient))
+        return self.family.interval(average.value, margin)
+
+    def gradients(self, differences: np.ndarray) -> np.ndarray:
+        """Of differences in the kept columns, (n, n_kept), for each of `Family.compared`."""
+        return self.index.in_equations(differences, len(self.family.compared))
 
     def contrast(self, differences: np.ndarray) -> Contrasts:
-        """Of differences in the kept columns, (n, n_kept), for each of `Family.compared`."""
-        gradients = self.index.in_equations(differences, len(self.family.compared))
-        return self.inference.contrast(gradients)
+        return self.inference.contrast(self.gradients(differences))

@@ -1,13 +1,13 @@
 """The selected rows and columns, as the variables and values that a model is fitted to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
 from logreg.design.roles import ColumnRole
 from logreg.design.sampling import Sampling
-from logreg.design.selection import Account, Selection, select
+from logreg.design.selection import Account, Selection, Values, gaps_in, select
 from logreg.design.settings import Settings
 from logreg.design.study import Study, check_sets
 from logreg.design.variables import (
@@ -16,6 +16,7 @@ from logreg.design.variables import (
     Number,
     Variable,
     matching,
+    median,
     recoded,
     with_reading,
     yes_and_no,
@@ -32,12 +33,16 @@ from logreg.wording import listed, named, named_columns, quoted, quoted_column, 
 Task = Literal["binary", "multiclass", "numeric"]
 
 MAX_LEVELS = 500
+FEWEST_RECORDED = 10  # Values of a column, to impute its others from.
 TRIAL = ("no", "yes")  # The classes of one trial.
 
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """A category's values are codes into its levels. The outcome's first level is the baseline."""
+    """A category's values are codes into its levels. The outcome's first level is the baseline.
+
+    Until it is imputed, a gap reads as the model will score it: as the median or commonest level.
+    """
 
     columns: dict[str, ColumnRole]
     account: Account
@@ -50,6 +55,7 @@ class Cases:
     study: Study
     sampling: Sampling
     family: Family
+    gaps: dict[str, np.ndarray] = field(default_factory=dict)  # Masks of the values to impute.
 
     @property
     def weights(self) -> np.ndarray | None:
@@ -83,6 +89,16 @@ class Cases:
     def class_shares(self) -> np.ndarray:
         return self._by_class(self.weights) / self.sampling.total_weight
 
+    @property
+    def has_likelihood(self) -> bool:
+        """Whether AIC, the deviance and likelihood-ratio tests have a meaning."""
+        return self.sampling.has_likelihood and not self.gaps
+
+    @property
+    def incomplete(self) -> np.ndarray:
+        """A mask of the rows in which a value is imputed."""
+        return np.any([np.zeros(len(self.rows), bool), *self.gaps.values()], axis=0)
+
     def _by_class(self, weights: np.ndarray | None) -> np.ndarray:
         return np.bincount(self.family.class_of(self.target), weights, self.family.n_outputs)
 
@@ -99,16 +115,28 @@ class Cases:
             target=self.target[rows],
             values={name: values[rows] for name, values in self.values.items()},
             sampling=self.sampling.take(rows),
+            gaps={name: gap[rows] for name, gap in self.gaps.items()},
         )
+
+    def recorded(self, name: str) -> "Cases":
+        """Without the rows in which this predictor is imputed."""
+        return self.take(np.flatnonzero(~self.gaps[name])) if name in self.gaps else self
+
+    def recorded_numbers(self, name: str) -> np.ndarray:
+        """With NaN in place of any that is imputed."""
+        values = self.values[name]
+        return np.where(self.gaps[name], np.nan, values) if name in self.gaps else values
 
     def only(self, name: str) -> "Cases":
         """With one predictor. Where they can be, identical rows are merged into a count."""
         variable, values = self.variables[name], self.values[name]
-        alone = replace(self, variables={name: variable}, values={name: values})
+        gaps = {name: self.gaps[name]} if name in self.gaps else {}
+        alone = replace(self, variables={name: variable}, values={name: values}, gaps=gaps)
         if (
             isinstance(variable, Number)
             or isinstance(self.outcome, Number)
             or self.groups is not None
+            or gaps
         ):
             return alone
         cells = values.astype(np.intp) * len(self.classes) + self.target
@@ -134,10 +162,16 @@ def select_cases(table: Table, settings: Settings) -> Cases:
     if study.trials and settings.overdispersed and sampling.clusters is None:
         sampling = replace(sampling, clusters=np.unique(rows, return_inverse=True)[1])
     weights = sampling.weights
+    imputed = selection.account.gaps if settings.missing == "impute" else {}
+    gaps = {name: gaps_in(read[name])[chosen] for name in read if name in imputed}
+    gaps = {name: gap for name, gap in gaps.items() if gap.any()}
 
     def learn(name: str) -> tuple[Variable, np.ndarray]:
         if name == settings.outcome and study.trials:
             return _category(table, name, Labels(classes, TRIAL), weights, settings)
+        if name in gaps:
+            variable, values = _with_gaps(table, name, read[name], rows, weights, settings)
+            return with_reading(variable, table), values
         if isinstance(column := read[name], Labels):
             labels = Labels(column.codes[chosen], column.levels)
             if name == settings.outcome and settings.order:
@@ -180,7 +214,39 @@ def select_cases(table: Table, settings: Settings) -> Cases:
         study,
         sampling,
         family_for(n_classes, bool(settings.order), bool(study.sets)),
+        {name: gap for name, gap in gaps.items() if name in learned},
     )
+
+
+def _with_gaps(
+    table: Table,
+    name: str,
+    column: Values,
+    rows: np.ndarray,
+    weights: np.ndarray | None,
+    settings: Settings,
+) -> tuple[Variable, np.ndarray]:
+    """A predictor that is to be imputed, learned from the values that it has."""
+    known = ~gaps_in(column)[rows]
+    if known.sum() < FEWEST_RECORDED:
+        raise DataError(
+            say(
+                "{column} has a value in only {count} of the {rows} in use, and multiple "
+                "imputation needs {fewest}. Leave it out of the predictors.",
+                column=quoted_column(name),
+                count=int(known.sum()),
+                fewest=FEWEST_RECORDED,
+            )
+        )
+    weights = None if weights is None else weights[known]
+    if isinstance(column, Labels):
+        labels = Labels(column.codes[rows[known]], column.levels)
+        category, recorded = _category(table, name, labels, weights, settings)
+        codes = np.full(len(rows), category.levels.index(category.typical), recorded.dtype)
+        codes[known] = recorded
+        return category, codes
+    number = Number.learn(name, table.decimal(name), column[rows[known]], weights, False)
+    return replace(number, fill=median(column[rows[known]], weights)), column[rows]
 
 
 def _by_trial(

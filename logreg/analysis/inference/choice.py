@@ -13,7 +13,7 @@ from logreg.models.fitting import Fit
 from logreg.models.separating_columns import Separation
 
 
-def _covariance(fit: Fit, sampling: Sampling, separation: Separation | None) -> np.ndarray:
+def covariance_of(fit: Fit, sampling: Sampling, separation: Separation | None) -> np.ndarray:
     if sampling.is_simple:
         return fit.covariance()
     sandwich = sampling.sandwich(fit.objective, fit.run.theta, fit.hessian)
@@ -35,7 +35,7 @@ def inference_for(
 ) -> Inference:
     separation = describe_separation() if fit.method == "firth" else None
     df = np.inf if fit.l2 else sampling.interval_df(family, len(fit.run.theta))
-    wald = (fit.run.theta, _covariance(fit, sampling, separation), df)
+    wald = (fit.run.theta, covariance_of(fit, sampling, separation), df)
     if separation is not None:
         kind = ApproximateProfile if is_filled else ProfileLikelihood
         return kind(*wald, fit, separation, not sampling.is_simple)

@@ -30,9 +30,16 @@ def wald_test(estimates: np.ndarray, covariance: np.ndarray, df: float = np.inf)
     return Test.of(float(distances @ distances), len(distances), df)
 
 
-def margin_of_error(std_error: Any, df: float = np.inf) -> Any:
+def margin_of_error(std_error: Any, df: Any = np.inf) -> Any:
     """Half the width of a 95% interval."""
-    return std_error * float(ndtri(0.975) if np.isinf(df) else stdtrit(df, 0.975))
+    return std_error * (ndtri(0.975) if np.isinf(df).all() else stdtrit(df, 0.975))
+
+
+def variances(gradients: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+    """(n_contrasts,), of the contrasts with these gradients."""
+    used = np.flatnonzero(gradients.any(axis=0))
+    spread = gradients[:, used] @ covariance[np.ix_(used, used)] * gradients[:, used]
+    return np.maximum(spread.sum(axis=1), 0)
 
 
 class Contrasts(NamedTuple):
@@ -62,20 +69,22 @@ class Inference:
         Without `estimates` the functions are linear; with them, this is the delta method.
         """
         estimates = gradients @ self.theta if estimates is None else estimates
-        used = np.flatnonzero(gradients.any(axis=0))
-        spread = gradients[:, used] @ self.covariance[np.ix_(used, used)] * gradients[:, used]
-        errors = np.sqrt(np.maximum(spread.sum(axis=1), 0))
-        margin, distances = margin_of_error(errors, self.df), estimates / np.maximum(errors, 1e-300)
+        errors, df = np.sqrt(variances(gradients, self.covariance)), self.df_of(gradients)
+        margin, distances = margin_of_error(errors, df), estimates / np.maximum(errors, 1e-300)
         if not self.has_p_values:
             p_values = np.full(len(errors), np.nan)
         elif np.isinf(self.df):
             p_values = chdtrc(1, distances**2)
         else:
-            p_values = 2 * stdtr(self.df, -np.abs(distances))
+            p_values = 2 * stdtr(df, -np.abs(distances))
         method = np.full(len(errors), "wald" if self.has_p_values else "approximate", object)
         return Contrasts(
             estimates, errors, p_values, estimates - margin, estimates + margin, method
         )
+
+    def df_of(self, gradients: np.ndarray) -> np.ndarray | float:
+        """The degrees of freedom of each contrast, or of them all."""
+        return self.df
 
     @property
     def has_profiles(self) -> bool:
@@ -88,7 +97,9 @@ class Inference:
     def limits(self, gradient: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """θ at each end of a linear contrast's interval."""
         direction = self.covariance @ gradient
-        step = margin_of_error(direction / np.sqrt(direction @ gradient), self.df)
+        step = margin_of_error(
+            direction / np.sqrt(direction @ gradient), self.df_of(gradient[None])
+        )
         return self.theta - step, self.theta + step
 
     @property
