@@ -2,5 +2,5 @@
 
 `chain` completes one set, from `draws` and with the sampling's `context`. `pooling` fits the sets
 alike, and `imputed` is the result. `scoring` is how it reads a gap in a new row, and
-`complete_rows` is the analysis that it is shown beside.
+`summary` is what people are told of it.
 """

@@ -26,8 +26,7 @@ from logreg.models.matrix import Matrix
 from logreg.progress import checkpoint
 from logreg.wording import quoted_column
 
-ROUNDS, DONORS = 10, 5
-MOST_CANDIDATES = 30
+ROUNDS = 10
 MOST_CELLS, MOST_PARAMETERS = 10**8, 1500
 TINY = 1e-300
 
@@ -72,6 +71,25 @@ class Equation:
         return len(self.blocks) > 1
 
 
+@dataclass(eq=False)
+class _State:
+    """The set as it now stands."""
+
+    values: dict[str, np.ndarray]
+    design: np.ndarray  # (n_rows, n_columns)
+    gram: np.ndarray
+
+    def fill(self, equation: Equation, drawn: np.ndarray) -> None:
+        rows = equation.rows
+        self.values[equation.variable.column][rows] = drawn
+        changed = self.design[rows]
+        self.gram -= changed.T @ changed
+        for block in equation.blocks:
+            values = {name: self.values[name][rows] for name in block.term.columns}
+            self.design[rows, block.span] = changed[:, block.span] = block.of(values)
+        self.gram += changed.T @ changed
+
+
 def _as_learned_here(variable: Variable, cases: Cases) -> Variable:
     """Scaled by these rows alone, and the same whichever level is the reference."""
     if isinstance(variable, Category):
@@ -93,13 +111,11 @@ class Chain:
         clusters = context.clusters_of(cases)
         names = [name for name, gap in cases.gaps.items() if gap.any() and not gap.all()]
         names.sort(key=lambda name: (cases.gaps[name].sum(), name))
-        self.of_clusters = [
-            x for x in names if clusters is not None and context.is_of_cluster(cases, x, clusters)
-        ]
+        of_clusters = context.columns_of_clusters(cases)
         self.equations = [
-            self._equation(name, clusters if name in self.of_clusters else None) for name in names
+            self._equation(name, clusters if name in of_clusters else None) for name in names
         ]
-        of_rows = [name for name in names if name not in self.of_clusters]
+        of_rows = [name for name in names if name not in of_clusters]
         weights = context.weight_columns(cases)
         outcome = context.as_columns(cases.outcome, cases.target)
         self._fixed = [
@@ -198,7 +214,7 @@ class Chain:
 
     def _draw(
         self,
-        state: "_State",
+        state: _State,
         equation: Equation,
         without: list[Equation],
         random: Random,
@@ -217,12 +233,8 @@ class Chain:
         lacking = design[unknown]
         if isinstance(equation.variable, Number):
             target = equation.blocks[0].span.start
-            means = design @ draws.linear(gram - lacking.T @ lacking, target, used, random)[0]
-            # Resampled, because the donors too are only a sample of the values there could be.
-            pool = known[random.integers(len(known), size=len(known))]
-            size = min(DONORS, len(pool))
-            order, starts = draws.neighbourhoods(means[pool], means[unknown], size, random)
-            drawn = values[pool[order[starts + random.integers(size, size=len(starts))]]]
+            mode, theta, _ = draws.linear(gram - lacking.T @ lacking, target, used, random)
+            drawn = values[known[draws.matched((design @ mode)[known], lacking @ theta, random)]]
         else:
             rows = design[known][:, used]
             levels, chances = self._chances(
@@ -252,7 +264,7 @@ class Chain:
         return levels, raw
 
     def _draw_weighted(
-        self, state: "_State", equation: Equation, random: Random, exact: bool
+        self, state: _State, equation: Equation, random: Random, exact: bool
     ) -> None:
         """Candidates by a regression among all rows as they now stand, weighted by the outcome."""
         checkpoint()
@@ -260,10 +272,8 @@ class Chain:
         values, used = state.values[name], self._columns([equation], self._of_outcome)
         if isinstance(equation.variable, Number):
             target = equation.blocks[0].span.start
-            means = design @ draws.linear(state.gram, target, used, random)[0]
-            size = min(round(len(means) ** 0.5), MOST_CANDIDATES)
-            order, starts = draws.neighbourhoods(means, means[rows], size, random)
-            candidates, prior = values[order[starts + np.arange(size)[:, None]]], np.zeros(1)
+            means = design @ draws.linear(state.gram, target, used, random).theta
+            candidates, prior = values[draws.neighbours(means, rows, random)], np.zeros(1)
         else:
             others = design[:, used]
             levels, prior = self._chances(name, others, values, others[rows], random, exact)
@@ -275,7 +285,7 @@ class Chain:
 
     def _log_likelihood(
         self,
-        state: "_State",
+        state: _State,
         equation: Equation,
         candidates: np.ndarray,
         random: Random,
@@ -298,7 +308,7 @@ class Chain:
             return raw
 
         if isinstance(self.cases.outcome, Number):
-            theta, sigma = draws.linear(state.gram, first, np.arange(first), random)
+            _, theta, sigma = draws.linear(state.gram, first, np.arange(first), random)
             means = raw_prediction(theta[None]).reshape(candidates.shape)
             return -np.square((state.design[rows, first] - means) / sigma) / 2
         classes, target = np.unique(self.cases.target, return_inverse=True)
@@ -308,22 +318,3 @@ class Chain:
         table = self._logistic.draw(None, family, design, target, random, exact)
         chances = family.predict(raw_prediction(table)).reshape(-1, *candidates.shape)
         return np.log(np.take_along_axis(chances, target[rows][None, None], axis=0)[0] + TINY)
-
-
-@dataclass(eq=False)
-class _State:
-    """The set as it now stands."""
-
-    values: dict[str, np.ndarray]
-    design: np.ndarray  # (n_rows, n_columns)
-    gram: np.ndarray
-
-    def fill(self, equation: Equation, drawn: np.ndarray) -> None:
-        rows = equation.rows
-        self.values[equation.variable.column][rows] = drawn
-        changed = self.design[rows]
-        self.gram -= changed.T @ changed
-        for block in equation.blocks:
-            values = {name: self.values[name][rows] for name in block.term.columns}
-            self.design[rows, block.span] = changed[:, block.span] = block.of(values)
-        self.gram += changed.T @ changed

@@ -49,8 +49,13 @@ def strata_of(cases: Cases) -> np.ndarray | None:
     return _numbered(sampling.strata[sampling.clusters])
 
 
-def is_of_cluster(cases: Cases, name: str, clusters: np.ndarray) -> bool:
-    """Whether a column describes the cluster, as a subject's sex does."""
+def columns_of_clusters(cases: Cases) -> list[str]:
+    """The columns with gaps that describe the cluster, as a subject's sex does."""
+    clusters = clusters_of(cases)
+    return [x for x in cases.gaps if clusters is not None and _is_of_cluster(cases, x, clusters)]
+
+
+def _is_of_cluster(cases: Cases, name: str, clusters: np.ndarray) -> bool:
     known = ~cases.gaps[name]
     _, firsts, codes = np.unique(clusters[known], return_index=True, return_inverse=True)
     values = cases.values[name][known]

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
@@ -14,7 +15,8 @@ from logreg.models.newton import newton
 
 Random = np.random.Generator
 
-TIE_BREAK = 1e-7  # In standard deviations of the column.
+DONORS, MOST_CANDIDATES = 5, 30
+TIED = 1e-10  # In standard deviations of the column.
 NEAR_MODE = 0.1  # Newton's decrement before the last step, which leaves far less.
 
 
@@ -24,20 +26,26 @@ def _spread(factor: Cholesky, random: Random) -> np.ndarray:
     return lapack.dtrtrs(factor.root, noise, lower=True, trans=1)[0]
 
 
-def linear(
-    gram: np.ndarray, target: int, used: np.ndarray, random: Random
-) -> tuple[np.ndarray, float]:
-    """From the posterior of one column's regression on others: θ for every column, and σ.
+class Linear(NamedTuple):
+    """Coefficients are (n_columns,), with zeros for those not used."""
+
+    mode: np.ndarray
+    theta: np.ndarray  # Drawn, as is the residual SD.
+    sigma: float
+
+
+def linear(gram: np.ndarray, target: int, used: np.ndarray, random: Random) -> Linear:
+    """From the posterior of one column's regression on others.
 
     Column 0 is the intercept. A weak prior on the slopes serves where the rows say nothing.
     """
     factor = Cholesky(gram[used][:, used] + np.diag(WEAK_L2 * (used > 0)))
-    mode = factor.solve(gram[used, target])
-    squares = max(gram[target, target] - mode @ gram[used, target], 1e-12)
+    mode, theta = np.zeros((2, len(gram)))
+    mode[used] = factor.solve(gram[used, target])
+    squares = max(gram[target, target] - mode @ gram[target], 1e-12)
     sigma = float(np.sqrt(squares / random.chisquare(max(gram[0, 0] - len(used), 3))))
-    theta = np.zeros(len(gram))
-    theta[used] = mode + sigma * _spread(factor, random)
-    return theta, sigma
+    theta[used] = mode[used] + sigma * _spread(factor, random)
+    return Linear(mode, theta, sigma)
 
 
 @dataclass(frozen=True)
@@ -70,17 +78,32 @@ class LogisticDraws:
         return objective.index.table(run.theta + _spread(factor, random))
 
 
-def neighbourhoods(
-    donors: np.ndarray, recipients: np.ndarray, size: int, random: Random
-) -> tuple[np.ndarray, np.ndarray]:
-    """The donors in order of predicted mean, and where each recipient's nearest `size` begin.
+def _nearest(ordered: np.ndarray, targets: np.ndarray, size: int) -> np.ndarray:
+    """Where the `size` values that are nearest to each target begin."""
+    return np.searchsorted(ordered[:-size] + ordered[size:], 2 * targets)
 
-    Ties are broken at random, so that recipients with one mean do not all share a few donors.
+
+def matched(donors: np.ndarray, recipients: np.ndarray, random: Random) -> np.ndarray:
+    """For each recipient's predicted mean, the position of one of the nearest donors'.
+
+    The donors are resampled first, because they too are only a sample of the possible values.
     """
-    donors, recipients = (x + TIE_BREAK * random.random(len(x)) for x in (donors, recipients))
-    order = np.argsort(donors)
-    means = donors[order]
-    return order, np.searchsorted(means[:-size] + means[size:], 2 * recipients)
+    pool = random.integers(len(donors), size=len(donors))
+    pool = pool[np.argsort(donors[pool])]
+    means, size = donors[pool], min(DONORS, len(pool))
+    picks = _nearest(means, recipients, size) + random.integers(size, size=len(recipients))
+    # Any that ties will do as well, or all recipients with one mean would share a few donors.
+    tie = np.cumsum(np.diff(means, prepend=means[0]) > TIED)
+    sizes = np.bincount(tie)
+    ends = np.cumsum(sizes)[tie[picks]]
+    return pool[ends - 1 - random.integers(sizes[tie[picks]])]
+
+
+def neighbours(means: np.ndarray, rows: np.ndarray, random: Random) -> np.ndarray:
+    """(n_candidates, len(rows)): the rows nearest in predicted mean, with ties broken at random."""
+    means = means + 100 * TIED * random.random(len(means))
+    order, size = np.argsort(means), min(round(len(means) ** 0.5), MOST_CANDIDATES)
+    return order[_nearest(means[order], means[rows], size) + np.arange(size)[:, None]]
 
 
 def chosen(log_weights: np.ndarray, random: Random) -> np.ndarray:

@@ -7,6 +7,7 @@ from functools import reduce
 
 import numpy as np
 
+from logreg.analysis.contrasts import design_rows
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.imputation.chain import Chain, Draws, completed
@@ -97,6 +98,11 @@ class Imputed(Fitted):
     def is_estimable(self, rows: Matrix | np.ndarray) -> np.ndarray:
         return np.all([fitted.is_estimable(rows) for fitted in self._aliased()], axis=0)
 
+    def missing_information(self) -> np.ndarray:
+        """Of each row of `contrast_table`."""
+        changes = design_rows(self, self.predictors)[:, self.fit.kept]
+        return self.pool.inference.missing_information(self.estimates.gradients(changes))
+
     def influence(self) -> Influence:
         """Each row's median over some sets, so that no single draw can make it stand out."""
         fits = (self.all_sets.fit(at, self.pool.treatment) for at in range(INFLUENCE_SETS))
@@ -134,6 +140,11 @@ class Imputed(Fitted):
         return Chain(training, self.encoding).run(random)
 
 
+def fit_cases(cases: Cases, settings: Settings) -> Fitted:
+    """Pooled over imputed sets, if the cases have gaps to impute."""
+    return impute(cases, settings) if cases.gaps else Fitted.of(cases, settings)
+
+
 @numerics()
 def impute(cases: Cases, settings: Settings, n_sets: int | None = None) -> Imputed:
     """Without `n_sets`, as many as the missing information calls for."""
@@ -155,14 +166,8 @@ def impute(cases: Cases, settings: Settings, n_sets: int | None = None) -> Imput
         return _imputed(Sets(settings, cases, encoding, list(drawn)))
 
     imputed = pooled_over(n_sets or FEWEST_SETS)
-    needed = n_sets or sets_needed(missing_information(imputed).max(initial=0))
+    needed = n_sets or sets_needed(imputed.missing_information().max())
     return pooled_over(needed) if needed > len(drawn) else imputed
-
-
-def missing_information(imputed: Imputed) -> np.ndarray:
-    """Of each parameter but the intercepts."""
-    slopes = np.eye(imputed.fit.objective.size)[imputed.term_of_parameter >= 0]
-    return imputed.pool.inference.missing_information(slopes)
 
 
 def _encoding(cases: Cases, settings: Settings) -> Encoding:
