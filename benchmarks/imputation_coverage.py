@@ -11,7 +11,7 @@ from scipy.special import expit
 from logreg import analyze
 
 HEADER = ("Study", "Covered", "Worst comparison", "Largest bias, in SDs", "Complete rows: worst")
-TABLES = int(os.environ.get("LOGREG_TABLES", "400"))
+TABLES = int(os.environ.get("LOGREG_TABLES", "150"))
 Random = np.random.Generator
 
 

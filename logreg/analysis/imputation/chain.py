@@ -234,7 +234,9 @@ class Chain:
         if isinstance(equation.variable, Number):
             target = equation.blocks[0].span.start
             mode, theta, _ = draws.linear(gram - lacking.T @ lacking, target, used, random)
-            drawn = values[known[draws.matched((design @ mode)[known], lacking @ theta, random)]]
+            means = design @ mode
+            donors = draws.matched(means[known], means[unknown], lacking @ theta, random)
+            drawn = values[known[donors]]
         else:
             rows = design[known][:, used]
             levels, chances = self._chances(

@@ -6,7 +6,7 @@ from logreg.design.cases import Cases
 from logreg.design.sampling import SurveySample
 from logreg.design.variables import Category, Variable
 
-MOST_INDICATORS, LARGE_GROUP = 60, 10
+MOST_INDICATORS, LARGE_GROUP = 60, 30
 REPEATS = 10  # Values that agree with another of their cluster, to show a column of the cluster.
 
 
@@ -63,20 +63,21 @@ def _is_of_cluster(cases: Cases, name: str, clusters: np.ndarray) -> bool:
 
 
 def group_columns(cases: Cases, groups: np.ndarray | None, names: list[str]) -> np.ndarray:
-    """(columns, n_rows). A few large groups have an indicator each.
+    """(columns, n_rows). Few groups, or large ones, have an indicator each.
 
     Among many, a row gets the means of the outcome and of `names` in the rest of its group.
     """
     n_rows = len(cases.rows)
     if groups is None:
         return np.empty((0, n_rows))
-    if (count := groups.max() + 1) <= min(MOST_INDICATORS, n_rows / LARGE_GROUP):
-        return groups == np.arange(count)[:, None]
     means = _means_of_others(cases.outcome, cases.target, np.ones(n_rows, bool), groups)
     for name in names:
         variable, known = cases.variables[name], ~cases.gaps[name]
         means += _means_of_others(variable, cases.values[name], known, groups)
-    return np.array(means)
+    # Among few groups, the means between them would tell the group, and so a row's own value.
+    most = max(min(MOST_INDICATORS, n_rows / LARGE_GROUP), 3 * len(means) + 5)
+    count = groups.max() + 1
+    return groups == np.arange(count)[:, None] if count <= most else np.array(means)
 
 
 def _means_of_others(

@@ -83,20 +83,22 @@ def _nearest(ordered: np.ndarray, targets: np.ndarray, size: int) -> np.ndarray:
     return np.searchsorted(ordered[:-size] + ordered[size:], 2 * targets)
 
 
-def matched(donors: np.ndarray, recipients: np.ndarray, random: Random) -> np.ndarray:
-    """For each recipient's predicted mean, the position of one of the nearest donors'.
+def matched(
+    donors: np.ndarray, recipients: np.ndarray, drawn: np.ndarray, random: Random
+) -> np.ndarray:
+    """The position of a donor for each recipient. `drawn` are their means under a drawn θ.
 
     The donors are resampled first, because they too are only a sample of the possible values.
     """
     pool = random.integers(len(donors), size=len(donors))
     pool = pool[np.argsort(donors[pool])]
     means, size = donors[pool], min(DONORS, len(pool))
-    picks = _nearest(means, recipients, size) + random.integers(size, size=len(recipients))
-    # Any that ties will do as well, or all recipients with one mean would share a few donors.
-    tie = np.cumsum(np.diff(means, prepend=means[0]) > TIED)
-    sizes = np.bincount(tie)
-    ends = np.cumsum(sizes)[tie[picks]]
-    return pool[ends - 1 - random.integers(sizes[tie[picks]])]
+    first, end = (np.searchsorted(means, recipients + side) for side in (-TIED, TIED))
+    # Where the predictors are categories, many donors match exactly. The nearest to a drawn mean
+    # would be the same few for all recipients of a cell, and often be of another cell.
+    is_exact = end - first >= size
+    first = np.where(is_exact, first, _nearest(means, drawn, size))
+    return pool[first + random.integers(np.where(is_exact, end - first, size))]
 
 
 def neighbours(means: np.ndarray, rows: np.ndarray, random: Random) -> np.ndarray:

@@ -11,7 +11,7 @@ from logreg.analysis.contrasts import design_rows
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.imputation.chain import Chain, Draws, completed
-from logreg.analysis.imputation.pooling import Pool, Sets, Treatment, procedure_for
+from logreg.analysis.imputation.pooling import Pool, Sets, procedure_for
 from logreg.analysis.imputation.scoring import with_gap_levels
 from logreg.analysis.influence import Influence
 from logreg.design.cases import Cases
@@ -88,7 +88,8 @@ class Imputed(Fitted):
     @once
     def _aliased(self) -> list[Fitted]:
         """Fits that each drop only what their own set cannot estimate."""
-        fits = [self.all_sets.fit(at, Treatment()) for at in self.pool.treatment.aliased]
+        plain = self.all_sets.plain_treatment()
+        fits = [self.all_sets.fit(at, plain) for at in self.pool.treatment.aliased]
         return fits or [self.one_set]
 
     @property

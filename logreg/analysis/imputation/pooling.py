@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logreg.analysis.fitted import Fitted
+from logreg.analysis.fitted import ALIASED, Fitted
 from logreg.analysis.folds import StratifiedFolds
 from logreg.analysis.imputation.chain import Draws, completed
 from logreg.analysis.inference.choice import covariance_of
@@ -15,8 +15,9 @@ from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
 from logreg.errors import DataError
+from logreg.memo import once
 from logreg.messages import say
-from logreg.models.fitting import Start
+from logreg.models.algebra import independent, null_space
 
 
 class Treatment(NamedTuple):
@@ -46,19 +47,42 @@ class Sets:
     encoding: Encoding
     drawn: list[Draws]
 
-    def fit(self, at: int, treatment: Treatment, start: Start | None = None) -> Fitted:
+    def fit(self, at: int, treatment: Treatment) -> Fitted:
+        """From no other set's solution, which near separation can be too far to recover from."""
         cases = completed(self.cases, self.drawn[at])
         objective = cases.objective(self.encoding.matrix(cases.values))
         procedure = procedure_for(cases, self.encoding)
         left_out = np.array(sorted({*procedure.references, *treatment.dropped}), int)
         separated = treatment.separated is not None
-        fit = cases.family.fit(
-            objective, 0.0, references=left_out, separated=separated, start=start
-        )
+        fit = cases.family.fit(objective, 0.0, references=left_out, separated=separated)
         return Fitted(self.settings, cases, self.encoding, objective, procedure, fit)
 
+    @once
+    def plain_treatment(self) -> Treatment:
+        """Without the predictors that are an exact mix of earlier ones wherever all are recorded.
+
+        Only the noise of the imputed values would tell such columns apart.
+        """
+        cases, terms = self.cases, self.encoding.terms
+        offered = np.delete(np.arange(self.encoding.width), self.encoding.references())
+        complete, dropped = ~cases.incomplete, []
+        if complete.sum() < 2 * len(offered):
+            return Treatment()
+        matrix = self.encoding.matrix(cases.values).select(offered)
+        gram = matrix.gram(complete.astype(float))
+        dependent = np.delete(np.arange(len(offered)), independent(gram))
+        for at, mix in zip(dependent, null_space(gram).T, strict=True):
+            owners = set(matrix.owner[np.abs(mix) > ALIASED]) - {-1}
+            names = {name for owner in owners for name in terms[owner].columns}
+            gaps = np.any([cases.gaps.get(name, complete & False) for name in names], axis=0)
+            if gaps.any() and (np.abs(matrix.times(mix[None])[0, ~gaps]) < ALIASED).all():
+                dropped.append(at)
+        stays = {x for at in np.delete(matrix.owner, [0, *dropped]) for x in terms[at].columns}
+        whole = (at for at in dropped if stays.isdisjoint(terms[matrix.owner[at]].columns))
+        return Treatment(frozenset(int(offered[at]) for at in whole))
+
     def pool(self) -> Pool:
-        treatment = Treatment()
+        treatment = self.plain_treatment()
         while isinstance(found := self._pool(treatment), Treatment):
             if found == treatment:
                 raise DataError(
@@ -74,14 +98,14 @@ class Sets:
         """Or, at the first set that differs from the example, a treatment that suits both."""
         first, n_sets = treatment.separated or 0, len(self.drawn)
         example, sampling = self.fit(first, treatment), self.cases.sampling
-        model, start = example.fit, Start.at(example.fit, self.encoding.width)
+        model = example.fit
         separation = example.separation if model.method == "firth" else None
         if model.separated is not None:
             treatment = treatment._replace(separated=first)
         thetas, loss = np.empty((n_sets, model.objective.size)), 0.0
         within, hessian = np.zeros((2, *model.hessian.shape))
         for at in range(n_sets):
-            fitted = example if at == first else self.fit(at, treatment, start)
+            fitted = example if at == first else self.fit(at, treatment)
             if (fit := fitted.fit).method != model.method:
                 return treatment._replace(separated=treatment.separated or at)
             if len(differing := np.setxor1d(fit.kept, model.kept)):
