@@ -251,6 +251,7 @@ def test_a_far_out_value_is_blamed_only_on_the_row_that_holds_it():
     [
         ({"l2": 1.0}, "an L2 penalty"),
         ({"l1": "cv"}, "an L1 penalty"),
+        ({"goal": "predict"}, "a model built for prediction"),
         ({"backward": True}, "backward selection"),
         ({"solver": "batch"}, "gradient descent"),
     ],

@@ -55,10 +55,6 @@ class Pooled(Inference):
         return share + (1 - share) * 2 / (self.df_of(gradients) + 3)
 
     @property
-    def source(self) -> str:
-        return say("Student's t, with Barnard and Rubin's degrees of freedom")
-
-    @property
     def test_name(self) -> str:
         return say("pooled Wald test (D1)")
 

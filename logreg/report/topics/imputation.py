@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from logreg.analysis import Analysis
+from logreg.analysis.contrasts import has_levels
 from logreg.analysis.imputation.chain import ROUNDS
 from logreg.analysis.imputation.draws import DONORS
 from logreg.analysis.imputation.summary import Imputation
@@ -41,14 +42,16 @@ def in_column(analysis: Analysis, name: str) -> str | None:
 
 def pooling(analysis: Analysis) -> str | None:
     """For the note under the table of estimates."""
-    if analysis.imputation is None:
+    if (imputation := analysis.imputation) is None:
         return None
+    is_tallied = any(has_levels(analysis.cases.variables[name]) for name in imputation.counts)
     return paragraph(
         say(
-            "The figures pool {count} imputed sets by Rubin's rules.",
-            count=analysis.imputation.n_sets,
+            "The figures pool {count} imputed sets by Rubin's rules, and each loses degrees of "
+            "freedom for its missing information.",
+            count=imputation.n_sets,
         ),
-        say("The counts are of recorded values only.") if analysis.classes else None,
+        say("The counts are of recorded values only.") if analysis.classes and is_tallied else None,
         _separation(analysis),
     )
 
@@ -116,7 +119,7 @@ def _guide(analysis: Analysis, imputation: Imputation) -> str:
         say(
             "{estimates} from all {used}, with their gaps imputed, beside those from the "
             "{complete} with no gap. Where they differ by much of an interval, the complete {rows} "
-            "are not typical of the rest.",
+            "may not be typical of the rest.",
             **figures,
         ),
         say("The complete {rows} are separated, and their figures have a remedy for that.")
@@ -158,7 +161,10 @@ def methods(analysis: Analysis) -> Iterator[str]:
     )
     yield from _models(analysis, imputation)
     yield from _design(analysis, imputation)
-    yield say("The model was fitted to each set, and the results were pooled by Rubin's rules.")
+    yield say(
+        "The model was fitted to each set, and the results were pooled by Rubin's rules, with "
+        "Barnard and Rubin's degrees of freedom."
+    )
     if separated := _separation(analysis):
         yield separated
 
