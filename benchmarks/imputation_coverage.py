@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from logreg import analyze
 
-HEADER = ("Study", "Covered", "Worst comparison", "Largest bias, in SDs", "Complete rows: worst")
+HEADER = ("Study", "Covered", "Worst comparison", "Complete rows: worst")
 TABLES = int(os.environ.get("LOGREG_TABLES", "150"))
 Random = np.random.Generator
 
@@ -121,13 +121,13 @@ def _read(name: str, shown: Any) -> Any:
 
 
 def trial(study: Study, seed: int) -> pd.DataFrame:
-    """For each comparison: its error, and whether each analysis covered the truth."""
+    """For each comparison: whether each analysis covered the truth."""
     frame, settings = table(study, seed)
     imputation = analyze(frame, "y", ["x", "z", "g"], missing="impute", **settings).imputation
     assert imputation is not None
     pooled, complete = imputation.pooled, imputation.complete
     truth = truths(study, pooled)
-    result = {"column": pooled["column"], "error": pooled["estimate"] - truth}
+    result = {"column": pooled["column"]}
     for name, found in (("pooled", pooled), ("complete", complete)):
         result[name] = found is not None and (found.ci_low < truth) & (truth < found.ci_high)
     result["place"] = pooled.groupby("column").cumcount()
@@ -138,11 +138,9 @@ def run() -> Iterator[list[str]]:
     for name, study in STUDIES.items():
         trials = pd.concat(trial(study, seed) for seed in range(TABLES))
         each = trials.groupby(["column", "place"])
-        bias = (each["error"].mean() / each["error"].std()).abs().max()
         yield [
             name,
             f"{trials['pooled'].mean():.1%}",
             f"{each['pooled'].mean().min():.1%}",
-            f"{bias:.2f}",
             f"{each['complete'].mean().min():.1%}",
         ]
