@@ -10,7 +10,16 @@ from scipy import stats
 from scipy.special import expit
 from synthetic import drawn, table
 
-from logreg import DataError, analyze, excel_report, html_report, load_model, read_table
+from logreg import (
+    DataError,
+    Settings,
+    analyze,
+    compare_models,
+    excel_report,
+    html_report,
+    load_model,
+    read_table,
+)
 from logreg.analysis.imputation import chain
 from logreg.analysis.imputation.imputed import sets_needed
 from logreg.analysis.inference.pooled import Pooled
@@ -268,6 +277,15 @@ def test_too_few_values_are_refused_and_no_gap_changes_nothing():
     analysis = analyze(frame, "y", missing="impute")
     assert analysis.imputation is None
     assert analysis.coefficients.equals(analyze(frame, "y").coefficients)
+
+
+def test_named_models_compare_by_the_pooled_test_and_without_aic():
+    larger = Settings("y", missing="impute")
+    found = compare_models(
+        with_gaps(table()), {"all": larger, "less": larger.but(predictors=list("abc"))}
+    )
+    assert found.summary.aic.isna().all()
+    assert found.tests.p_value.item() == found.analyses[0].column_test("g").p_value
 
 
 def test_the_reports_say_what_was_done():

@@ -33,7 +33,7 @@ from logreg.wording import quoted
 
 SEED = 0
 FEWEST_SETS, MOST_SETS = 20, 100
-INFLUENCE_SETS = 9
+INFLUENCE_SETS, COSTLY_COLUMNS = 9, 10
 STEADY = 0.05  # How much a standard error may vary from one seed to another, as a share of it.
 
 
@@ -114,6 +114,11 @@ class Imputed(Fitted):
             for x in found
         ]
         return Influence(rows, *np.median(figures, axis=0))
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether ten repeats of the folds, each with a chain of its own, would take too long."""
+        return len(self.cases.gaps) > COSTLY_COLUMNS
 
     def training(self, split: Split) -> Objective:
         """The training rows are imputed from themselves; the others are read as in scoring."""

@@ -65,7 +65,7 @@ class Sets:
         """
         cases, terms = self.cases, self.encoding.terms
         offered = np.delete(np.arange(self.encoding.width), self.encoding.references())
-        complete, dropped = ~cases.incomplete, []
+        complete, dropped = ~cases.incomplete, list[int]()
         if complete.sum() < 2 * len(offered):
             return Treatment()
         matrix = self.encoding.matrix(cases.values).select(offered)
@@ -76,7 +76,7 @@ class Sets:
             names = {name for owner in owners for name in terms[owner].columns}
             gaps = np.any([cases.gaps.get(name, complete & False) for name in names], axis=0)
             if gaps.any() and (np.abs(matrix.times(mix[None])[0, ~gaps]) < ALIASED).all():
-                dropped.append(at)
+                dropped.append(int(at))
         stays = {x for at in np.delete(matrix.owner, [0, *dropped]) for x in terms[at].columns}
         whole = (at for at in dropped if stays.isdisjoint(terms[matrix.owner[at]].columns))
         return Treatment(frozenset(int(offered[at]) for at in whole))
