@@ -9,8 +9,10 @@ import numpy as np
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.inference.wald import Inference
 from logreg.analysis.model_migration import digest, from_version_1
+from logreg.analysis.shift import Distribution
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
+from logreg.design.study import Study
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
 from logreg.messages import say
@@ -50,6 +52,8 @@ def as_plain(model: dict[str, Any]) -> dict[str, Any]:
         "coefficients": estimates.coefficients.tolist(),
         "covariance": inference.covariance.tolist(),
         "residual_df": None if np.isinf(inference.df) else inference.df,
+        "study": model["study"] and model["study"]._asdict(),
+        "distributions": {name: asdict(x) for name, x in model["distributions"].items()},
     }
     return plain | {"checksum": _checksum(plain)}
 
@@ -138,6 +142,9 @@ def _variable(plain: dict[str, Any]) -> Variable:
         _require(
             np.isfinite(numbers).all() and plain["scale"] > 0, say("a column's scale is invalid")
         )
+        if plain.get("limits") is not None:
+            low, high = given["limits"] = tuple(map(float, plain["limits"]))
+            _require(-np.inf < low <= high < np.inf, say("a column's limits are invalid"))
         return Number(**given)
     levels, cuts = tuple(plain["levels"]), tuple(map(float, plain.get("cuts", ())))
     labels = [*levels, *plain.get("merge", {}).values()]
@@ -148,12 +155,13 @@ def _variable(plain: dict[str, Any]) -> Variable:
     _require(
         {plain["reference"], plain["typical"]} <= set(levels), say("a reference level is unknown")
     )
+    _require(plain.get("other") in (None, *levels), say("levels are invalid"))
     given.update(levels=levels, cuts=cuts)
     return Category(**given)
 
 
 def _fields(plain: dict[str, Any]) -> dict[str, Any]:
-    # Version 3 only added settings, so that a reader of version 2 must refuse it.
+    # Version 3 only added settings and optional keys, so that a reader of version 2 must refuse it.
     _require(plain["version"] in (2, VERSION), say("its format version is invalid"))
     settings = Settings(**plain["settings"])
     outcome = _variable(plain["outcome"])
@@ -184,4 +192,9 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
         "estimates": Estimates(family, encoding, kept, Inference(theta, covariance, df)),
         "method": str(plain["method"]),
         "rows_used": int(plain["rows_used"]),
+        "study": plain.get("study") and Study(**plain["study"]),
+        "distributions": {
+            name: Distribution.from_plain(x, variables[name])
+            for name, x in plain.get("distributions", {}).items()
+        },
     }

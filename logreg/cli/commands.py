@@ -1,4 +1,4 @@
-"""The three commands, as thin calls of the public API."""
+"""The commands, as thin calls of the public API."""
 
 import os
 import runpy
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import logreg
+from logreg.cli.other_rows import tell_test_on, tell_tests
 from logreg.cli.terminal import tell, visible
 from logreg.errors import DataError
 from logreg.files import expanded, write_whole
@@ -20,6 +21,7 @@ from logreg.wording import quoted
 EXPORTS: dict[str, Callable[["logreg.Analysis"], bytes]] = {
     "report": lambda analysis: logreg.html_report(analysis).encode(),
     "workbook": lambda analysis: logreg.excel_report(analysis),
+    "scoring_workbook": lambda analysis: logreg.scoring_workbook(analysis.model),
     "model": lambda analysis: analysis.model.to_json().encode(),
     "script": lambda analysis: logreg.python_script(analysis).encode(),
     "project": lambda analysis: logreg.Project(analysis.table, analysis.settings).to_bytes(),
@@ -44,9 +46,11 @@ def fit(options: Namespace) -> None:
     from logreg.design.labels import voice
 
     targets = _given(options, EXPORTS)
-    _check_targets(targets.values(), [options.file])
+    _check_targets(targets.values(), [options.file, *_given(options, ["test_file"]).values()])
     table, saved = _open(options)
     analysis = logreg.analyze(table, chosen_settings(vars(options), table, saved))
+    if "test_file" in options:
+        analysis = analysis.tested_on(logreg.read_table(options.test_file))
     if targets.keys() - {"project"}:  # A project holds the table itself, and says so.
         analysis.model.check_shareable()
     with speaking(voice(table, analysis.settings)):
@@ -56,6 +60,7 @@ def fit(options: Namespace) -> None:
             file = quoted(targets["project"])
             tell(say("{file} contains the data: every row of the table.", file=file))
         tell_about(analysis)
+        tell_tests(analysis)
     print_estimates(analysis)
 
 
@@ -85,6 +90,15 @@ def predict(options: Namespace) -> None:
         else:
             sys.stdout.buffer.write(content)
         tell_scored(table, scored, as_csv)
+        tell_test_on(model, table)
+
+
+def sql(options: Namespace) -> None:
+    expression = _model(options.model).sql(options.dialect, options.level) + "\n"
+    if sys.stdout.isatty():
+        print(visible(expression, sys.stdout), end="")
+    else:
+        sys.stdout.buffer.write(expression.encode())
 
 
 def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Settings | None"]:
