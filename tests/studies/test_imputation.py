@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from engines import in_sqlite
 from scipy import stats
 from scipy.special import expit
 from synthetic import drawn, table
@@ -286,6 +287,14 @@ def test_named_models_compare_by_the_pooled_test_and_without_aic():
     )
     assert found.summary.aic.isna().all()
     assert found.tests.p_value.item() == found.analyses[0].column_test("g").p_value
+
+
+def test_sql_and_a_test_on_other_rows_read_gaps_as_predict_does():
+    frame = with_gaps(table(rows=600))
+    analysis = analyze(frame, "y", missing="impute", interactions=[("g", "a")], test={"share": 0.3})
+    wanted = analysis.model.predict(frame)["probability_1"].to_numpy()
+    assert np.asarray(in_sqlite(analysis.model.sql("sqlite"), frame)) == pytest.approx(wanted)
+    assert len(analysis.test.rows) + analysis.rows_used == len(frame)
 
 
 def test_the_reports_say_what_was_done():
