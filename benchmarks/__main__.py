@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 from benchmarks.timing import print_table
 
-PARTS = ("fitting", "job", "reading", "studies", "features", "scaling", "app")
+PARTS = ("fitting", "job", "reading", "studies", "imputation", "features", "scaling", "app")
 
 if __name__ == "__main__":
     libraries = ("numpy", "pandas", "pyarrow", "scikit-learn", "glum", "statsmodels", "streamlit")

@@ -12,6 +12,7 @@ from logreg.analysis.calibration import Calibration
 from logreg.analysis.checks import (
     exclusions,
     generalisation,
+    imputed,
     independence,
     leakage,
     outliers,
@@ -31,6 +32,8 @@ from logreg.analysis.effects import Effects
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.external import ExternalValidation
 from logreg.analysis.fitted import Fitted
+from logreg.analysis.imputation.imputed import Imputed, fit_cases
+from logreg.analysis.imputation.summary import Imputation
 from logreg.analysis.inference.wald import Inference, Test
 from logreg.analysis.influence import Influence
 from logreg.analysis.model import Model
@@ -83,7 +86,7 @@ def analyze(
         choices["predictors"] = predictors
     settings = (outcome if isinstance(outcome, Settings) else Settings(outcome)).but(**choices)
     checkpoint(say("Fitting the model"))
-    fitted = Fitted.of(select_cases(table, settings, within), settings)
+    fitted = fit_cases(select_cases(table, settings, within), settings)
     validation, effects = Validation(fitted), Effects(fitted)
     return Analysis(table, settings, fitted, validation, effects, Comparison(validation, effects))
 
@@ -185,6 +188,12 @@ class Analysis:
         return self.fitted.filled
 
     @property
+    @once
+    def imputation(self) -> Imputation | None:
+        """None unless values were imputed."""
+        return Imputation.of(self.fitted)
+
+    @property
     def is_separated(self) -> bool:
         return self.fitted.fit.separated is not None
 
@@ -221,6 +230,9 @@ class Analysis:
 
     @property
     def log_likelihood(self) -> float:
+        """NaN for a pooled model, which has none."""
+        if self.imputation:
+            return np.nan
         return self.fitted.family.log_likelihood(self.fitted.loss, self.cases.count)
 
     @once
@@ -274,7 +286,7 @@ class Analysis:
     @numerics()
     def misfit(self, name: str) -> tuple[int, Bins]:
         """The output that strays most along a predictor; its observed, then predicted, means."""
-        pairs = np.stack([self.cases.observed(), self.fitted.predictions], axis=1)
+        pairs = np.stack([self.cases.observed(), self.fitted.one_set.predictions], axis=1)
         bins = {at: along(self.cases, name, pairs[at]) for at in self.fitted.family.outputs}
         return max(bins.items(), key=lambda item: np.abs(np.diff(item[1].means, axis=0)).sum())
 
@@ -288,7 +300,7 @@ class Analysis:
         found = fitted.family.statistics(
             fitted.loss, fitted.objective.null_loss(), cases.count, n_parameters
         )
-        return {x: found[x] for x in found if cases.sampling.has_likelihood or x.endswith("r2")}
+        return {x: found[x] for x in found if cases.has_likelihood or x.endswith("r2")}
 
     @numerics()
     def _test(self, tested: np.ndarray) -> Test | None:
@@ -330,7 +342,8 @@ class Analysis:
     @once
     @numerics()
     def influence(self) -> Influence:
-        return Influence.of(self.fitted)
+        fitted = self.fitted
+        return fitted.influence() if isinstance(fitted, Imputed) else Influence.of(fitted)
 
     @property
     def held_out(self) -> Measures:
@@ -389,8 +402,8 @@ class Analysis:
 
     @numerics()
     def _run_checks(self) -> list[Check]:
-        fitted, validation, probe = self.fitted, self.validation, shape.Probe(self.fitted)
-        table, family = self.cases.table, fitted.family
+        fitted, validation = self.fitted.one_set, self.validation
+        table, family, probe = self.cases.table, fitted.family, shape.Probe(fitted)
         together(
             self.rows_used,
             lambda: validation.entries,
@@ -423,7 +436,7 @@ class Analysis:
                 "miscalibrated",
                 lambda: generalisation.check_calibration(validation, self.calibration),
             ),
-            exclusions.check_missing(fitted),
+            exclusions.check_missing(self.fitted),
         ]
 
     @property
@@ -434,16 +447,19 @@ class Analysis:
         found = [check.finding for check in self.checks if check.finding]
         found += independence.duplicate_findings(self.fitted, self.table)
         found += study.findings(self.fitted)
+        found += imputed.findings(self.fitted, self.imputation)
         found += map(self._for_purpose, exclusions.preparation_findings(self.fitted))
         return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
 
     @property
     def model(self) -> Model:
-        fitted, inference = self.fitted, self.inference
-        encoding, kept = fitted.encoding.pruned(fitted.fit.kept, fitted.predictors)
+        fitted, scoring = self.fitted, self.fitted.for_scoring
+        encoding, kept = scoring.encoding.pruned(scoring.kept, fitted.predictors)
         variables = [self.cases.outcome, *encoding.variables.values()]
         # Only Wald's inference needs no rows.
-        wald = Inference(inference.theta, inference.covariance, inference.df)
+        wald = Inference(
+            scoring.inference.theta, scoring.inference.covariance, scoring.inference.df
+        )
         settings = with_filter_recipes(self.cases.table, self.settings)
         return Model(
             labelled_settings(self.cases.table, settings, variables),

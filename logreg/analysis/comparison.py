@@ -236,8 +236,13 @@ class Comparison:
     @once
     @numerics()
     def _moments(self) -> Moments:
-        objective = self.validation.fitted.objective
-        return Moments.of(objective.matrix, self._targets()[0], objective.weights)
+        """Under imputation, the mean of the completed sets'."""
+        fitted, targets = self.validation.fitted, self._targets()[0]
+        parts = [
+            Moments.of(fitted.encoding.matrix(cases.values), targets, cases.weights)
+            for cases in fitted.sets()
+        ]
+        return Moments._make(total / len(parts) for total in Moments.sum(parts))
 
     @property
     @once

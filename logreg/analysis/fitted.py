@@ -1,6 +1,6 @@
 """A model fitted on all usable rows, with what every later step needs of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -74,6 +74,23 @@ class Fitted:
     @property
     def inference(self) -> Inference:
         return self.estimates.inference
+
+    def sets(self) -> Iterator[Cases]:
+        """What was fitted: the cases, or under imputation each completed set of them."""
+        yield self.cases
+
+    @property
+    def one_set(self) -> "Fitted":
+        """The fit of one of `sets`, for the checks that need a fit at its own optimum."""
+        return self
+
+    @property
+    def for_scoring(self) -> Estimates:
+        return self.estimates
+
+    def refitted(self, cases: Cases, settings: Settings) -> "Fitted":
+        """Another model of the same rows."""
+        return Fitted.of(cases, settings)
 
     def training(self, split: Split) -> Objective:
         """The problem of the rows outside a split, encoded with what they alone teach."""

@@ -62,8 +62,10 @@ def binned(x: np.ndarray, series: np.ndarray, sampling: Sampling, most: int = 12
 
 def along(cases: Cases, name: str, series: np.ndarray | None = None) -> Bins:
     """The mean of each series, by default the outcome's, along a predictor."""
-    variable, values = cases.variables[name], cases.values[name]
     series = cases.observed() if series is None else series
+    if name in cases.gaps:  # An imputed value was not observed.
+        cases, series = cases.recorded(name), series[:, ~cases.gaps[name]]
+    variable, values = cases.variables[name], cases.values[name]
     if isinstance(variable, Category):
         levels = np.array(variable.levels, object)[np.flatnonzero(np.bincount(values))]
         return Bins(levels, *_means(values, list(series), cases.sampling))

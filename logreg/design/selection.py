@@ -114,7 +114,7 @@ def _select(
     design, outcome = study._replace(groups=cluster or study.groups), values[settings.outcome]
     aside = holdout.set_aside(table, settings.test, design, outcome, wanted, surveyed)
     wanted = wanted & ~np.isin(np.arange(len(table)), aside) if len(aside) else wanted
-    gaps = {name: _gaps(column) for name, column in values.items()} | undescribed
+    gaps = {name: gaps_in(column) for name, column in values.items()} | undescribed
     gaps = {name: gap & wanted for name, gap in gaps.items()}
     subjects = _subjects(table, columns)
     sets = table.labels(study.sets).codes if study.sets else None
@@ -175,7 +175,7 @@ def _read(table: Table, column: ColumnRole, settings: Settings) -> Values:
     return read_labels(table, name, settings.bands.get(name, ()), settings.merge.get(name, {}))
 
 
-def _gaps(column: Values) -> np.ndarray:
+def gaps_in(column: Values) -> np.ndarray:
     return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
 
 

@@ -27,7 +27,10 @@ FEATURES: dict[str, tuple[str, tuple[str, ...]]] = {
     "weights": (say("row counts"), ("impute",)),
     "groups": (say("a subject column"), ("clusters",)),
     "clusters": (say("a survey's clusters"), ()),
-    "impute": (say("multiple imputation"), ()),
+    "impute": (say("multiple imputation"), ("descent", "predict", "l1", "l2", "backward")),
+    "l1": (say("an L1 penalty"), ()),
+    "l2": (say("an L2 penalty"), ()),
+    "backward": (say("backward selection"), ()),
     "descent": (say("gradient descent"), ()),
     "predict": (say("a model built for prediction"), ()),
 }
@@ -65,6 +68,9 @@ class Study(NamedTuple):
             "survey": self.is_survey,
             "order": settings.order,
             "impute": settings.missing == "impute",
+            "l1": settings.l1,
+            "l2": settings.l2,
+            "backward": settings.backward,
             "descent": settings.solver != "newton",
             "predict": settings.goal == "predict",
         }

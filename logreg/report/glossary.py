@@ -245,6 +245,14 @@ TERMS = {
     "df": _term(
         say("df"), say("Degrees of freedom: the number of coefficients that are tested together.")
     ),
+    "missing_information": _term(
+        say("Missing information"),
+        say(
+            "The share of what the {rows} could have told about an estimate that their gaps cost. "
+            "Multiple imputation fills each gap many times with plausible values, and widens the "
+            "intervals by how much the results differ."
+        ),
+    ),
     "log_likelihood": _term(
         say("Log-likelihood"),
         say(

@@ -35,6 +35,7 @@ SOLVERS = {
 }
 MISSING = {
     "drop": say("Leave those {rows} out"),
+    "impute": say("Multiple imputation (keeps the p-values)"),
     "fill": say("Fill them in (for prediction only: no p-values)"),
 }
 STOPS = {"cost": say("The cost"), "step": say("Every coefficient")}

@@ -52,6 +52,6 @@ def leaving_out(fitted: Fitted, names: Collection[str]) -> Remedy | None:
 
 
 def shrinking(fitted: Fitted) -> Remedy | None:
-    if fitted.procedure.tunes(fitted.objective):
+    if fitted.procedure.tunes(fitted.objective) or fitted.settings.missing == "impute":
         return None
     return Remedy(say("Add an L2 penalty"), {"l2": "cv"})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from logreg.analysis.checks import imputed
 from logreg.analysis.checks.answers import Check, Evidence, Finding, Remedy
 from logreg.analysis.checks.common import leaving_out, with_predictors
 from logreg.analysis.fitted import Fitted
@@ -44,13 +45,15 @@ def check_missing(fitted: Fitted) -> Check:
     evidence = Evidence(say("Share with no value"), shares, is_share=True)
     check = Check(
         "missing_rows",
-        say("Were nearly all {rows} complete?"),
+        say("Could nearly all {rows} be used?")
+        if fitted.cases.gaps
+        else say("Were nearly all {rows} complete?"),
         say("Yes. No {row} was lost to a missing value."),
     )
-    if not (account.incomplete or fitted.filled):
+    if not (account.incomplete or fitted.filled or fitted.cases.gaps):
         return check
     share = account.incomplete / offered
-    fills = fitted.settings.missing == "fill"
+    fills = fitted.settings.missing != "drop"
     needed = (fitted.settings.outcome, *fitted.cases.study.needed)
     blamed = [x for x in account.gaps if not fills or x in needed]
     lost = say_count(
@@ -72,9 +75,10 @@ def check_missing(fitted: Fitted) -> Check:
         paragraph(
             lost if account.incomplete else None,
             biased if share > MANY_LOST else None,
-            filled if fitted.filled else None,
+            filled if fitted.filled else imputed.note(fitted),
         ),
         tuple(account.gaps),
+        imputed.imputing(fitted, say("Keep them, by multiple imputation")) if worst else None,
         Remedy(say("Fill in missing values"), {"missing": "fill"}) if worst else None,
         leaving_out(fitted, worst),
         brief=say("many {rows} were lost to missing values"),
@@ -168,7 +172,8 @@ def _too_empty(
             columns=named_columns(costly, 8),
         )
         fill = Remedy(say("Use them, and fill in missing values"), {"missing": "fill"})
-        yield Finding("costly_gaps", "note", message, costly, (fill,))
+        impute = imputed.imputing(fitted, say("Use them, by multiple imputation"))
+        yield Finding("costly_gaps", "note", message, costly, (impute, fill) if impute else (fill,))
     if telling:
         message = say(
             "Left out because they are missing for nearly all of one class of {outcome}, so that "

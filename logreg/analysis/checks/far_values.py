@@ -81,7 +81,7 @@ def _matters(fitted: Fitted, found: FarValues) -> bool:
 def far_values(fitted: Fitted) -> Iterator[FarValues]:
     """Those that are absurdly far, or that change the result; the farthest first."""
     cases = fitted.cases
-    columns = [(cases.variables[name], cases.values[name]) for name in fitted.predictors]
+    columns = [(cases.variables[name], cases.recorded_numbers(name)) for name in fitted.predictors]
     clusters = [
         found
         for variable, values in [(cases.outcome, cases.target), *columns]

@@ -179,7 +179,7 @@ def check_leakage(fitted: Fitted) -> Check:
     cases, known = fitted.cases.take(enough_rows(fitted)), fitted.settings.known_beforehand
     vouched = tuple(name for name in cases.variables if name in known)
     strength = MEASURES[type(cases.outcome)]
-    judged = {name: strength.of(cases, name) for name in cases.variables if name not in known}
+    judged = {x: strength.of(cases.recorded(x), x) for x in cases.variables if x not in known}
     scores = {name: judged[name][0] for name in sorted(judged, key=lambda x: -judged[x][0])}
     measure, limit = strength.measure, strength.limit
     check = Check(

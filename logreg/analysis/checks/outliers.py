@@ -62,7 +62,7 @@ def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
             low, high = quantiles(cases.values[name][sample], (0.1, 0.9), weights)
             fence = FAR_OUT * (high - low)
             if fence and (variable.low < low - fence or variable.high > high + fence):
-                values = cases.values[name][influence.rows]
+                values = cases.recorded_numbers(name)[influence.rows]
                 outside = (values < low - fence) | (values > high + fence)
                 counts = (
                     1 if cases.sampling.counts is None else cases.sampling.counts[influence.rows]

@@ -35,6 +35,7 @@ def for_purpose(finding: Finding, fitted: Fitted, shows_a_link: Callable[[], boo
         return finding
     remedies = finding.remedies
     if fitted.settings.goal == "explain" and fitted.family.has_predictions:
-        remedies = (Remedy(say("Build it for prediction"), {"goal": "predict"}),)
+        unimputed = {"missing": "drop"} if fitted.settings.missing == "impute" else {}
+        remedies = (Remedy(say("Build it for prediction"), {"goal": "predict", **unimputed}),)
     message = paragraph(finding.message, why)
     return replace(finding, severity="note", message=message, remedies=remedies, is_waived=True)

@@ -30,7 +30,7 @@ from logreg.report.blocks import (
     Text,
 )
 from logreg.report.glossary import term
-from logreg.report.topics import odds_ratios, phrases
+from logreg.report.topics import imputation, odds_ratios, phrases
 from logreg.report.topics.coefficient_names import coefficient_names
 from logreg.wording import (
     named_columns,
@@ -219,20 +219,22 @@ def _difference_from_others(analysis: Analysis) -> list[Block]:
 
 
 def table(analysis: Analysis) -> list[Block]:
-    note = Text(method(analysis), aside=True)
+    note = Text(paragraph(method(analysis), imputation.pooling(analysis)), aside=True)
+    beside = imputation.beside_complete_rows(analysis)
     details = Details(
         say("Coefficients and standard errors"),
         lambda: [_coefficient_grid(analysis), *_cutpoints(analysis)],
     )
     if not analysis.classes:
         if _terms_are_effects(analysis):
-            return [_coefficient_grid(analysis), note]
-        return [odds_ratios.grid(analysis, None), note, details]
+            return [_coefficient_grid(analysis), note, *beside]
+        return [odds_ratios.grid(analysis, None), note, *beside, details]
     grids = [odds_ratios.grid(analysis, output) for output in analysis.compared]
     return [
         *_difference_from_others(analysis),
         *(block for grid in grids for block in (Heading(grid.title), grid)),
         note,
+        *beside,
         details,
     ]
 
@@ -335,6 +337,7 @@ def fit(analysis: Analysis) -> list[Block]:
         for name, figure in analysis.statistics.items()
     ]
     caption = say("In sample: from the {rows} that the model learned from.")
+    caption = paragraph(caption, imputation.in_fit(analysis))
     return [
         *_tests(analysis),
         Grid(say("Fit of the model"), [say("Measure"), say("Value")], rows, caption),

@@ -14,7 +14,7 @@ from logreg.design.terms import Bend, Interaction
 from logreg.design.variables import Category, Variable
 from logreg.messages import paragraph, say, say_count
 from logreg.report.blocks import Block, Text
-from logreg.report.topics import phrases, study
+from logreg.report.topics import imputation, phrases, study
 from logreg.report.topics.performance import other_rows
 from logreg.report.topics.preparation import choice_of_rows
 from logreg.wording import (
@@ -33,8 +33,9 @@ def overview(analysis: Analysis) -> list[Block]:
 
 
 def wording(analysis: Analysis) -> str:
-    parts = (_model, _terms, _cells, _rows, _estimation, _inference, _validation)
-    sentences = [sentence for part in parts for sentence in part(analysis)]
+    parts = (_model, _terms, _cells, _rows, imputation.methods, _estimation, _inference)
+    judging = (_validation, imputation.in_validation)
+    sentences = [sentence for part in (*parts, *judging) for sentence in part(analysis)]
     return paragraph(
         *sentences, say("The analysis was done in logreg {version}.", version=__version__)
     )
@@ -165,7 +166,7 @@ def _incomplete(analysis: Analysis) -> str:
         "offered": phrases.row_count(account.eligible),
         "share": percent(account.incomplete / account.eligible),
     }
-    if not analysis.filled:
+    if not (analysis.filled or analysis.imputation):
         return say(
             "We excluded {lost:,} of {offered} ({share}) for a missing value (complete-case "
             "analysis).",

@@ -41,18 +41,18 @@ HEADINGS = {
 Record = dict[str, Any]
 
 
-def _figures(analysis: Analysis, row: Record) -> list[Cell]:
+def figures(analysis: Analysis, row: Record) -> list[Cell]:
     """An odds ratio and its interval, all with the decimals that the interval needs."""
-    figures = [row[name] for name in SHOWN]
+    shown = [row[name] for name in SHOWN]
     if np.isnan(row["estimate"]):
         return [say("cannot be estimated"), "", ""]
     if not analysis.classes:
-        return [Num(figure, "number4") for figure in figures]
-    width = figures[2] - figures[1]
+        return [Num(figure, "number4") for figure in shown]
+    width = shown[2] - shown[1]
     style: Style = "ratio"
-    if 0.5 < figures[0] < 2 and width < 0.2:
+    if 0.5 < shown[0] < 2 and width < 0.2:
         style = "fixed3" if width > 0.01 else "fixed4" if width > 0.001 else "fixed7"
-    return [Num(ratio, style) for ratio in figures]
+    return [Num(ratio, style) for ratio in shown]
 
 
 def _tallies(analysis: Analysis, name: str, output: int | None) -> dict[str, dict[str, Cell]]:
@@ -86,10 +86,10 @@ def _rows(
         }
     if analysis.classes and name in analysis.ranked[:MOST_UNADJUSTED]:
         for row in phrases.of_class(analysis, analysis.unadjusted(name), output):
-            rows[change(row), ""] = dict(zip(UNADJUSTED, _figures(analysis, row), strict=True))
+            rows[change(row), ""] = dict(zip(UNADJUSTED, figures(analysis, row), strict=True))
     for row in adjusted:
         cells = rows.setdefault((change(row), phrases.given(analysis, row)), {})
-        cells |= zip(ADJUSTED, _figures(analysis, row), strict=True)
+        cells |= zip(ADJUSTED, figures(analysis, row), strict=True)
         if pd.notna(row["p_value"]):
             cells["p_value"] = Num(row["p_value"], "p")
     for (shown, given), cells in rows.items():

@@ -17,7 +17,7 @@ from logreg.design.roles import ColumnRole
 from logreg.design.variables import Category, Variable
 from logreg.messages import amount, column, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Num, Text
-from logreg.report.topics import phrases, study
+from logreg.report.topics import imputation, phrases, study
 from logreg.report.topics.columns import receipt_line
 from logreg.tables import Table
 from logreg.wording import listed, value
@@ -108,6 +108,7 @@ def _column(analysis: Analysis, found: ColumnRole) -> list[Cell]:
         role, use = ROLES["left_out"], say("It is an exact mix of earlier columns.")
     elif name in cases.variables:
         use = _predictor(analysis, cases.variables[name])
+        use = paragraph(use, imputation.in_column(analysis, name))
     elif isinstance(cases.outcome, Category) and name == cases.outcome.column:
         against = say(
             "{classes} against {baseline}.",

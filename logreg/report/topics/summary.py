@@ -4,7 +4,7 @@ from logreg.analysis import Analysis
 from logreg.design.labels import difference, named_levels, quoted_level
 from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Details, Figure, Figures, Num, Text
-from logreg.report.topics import odds_sentences, phrases, study
+from logreg.report.topics import imputation, odds_sentences, phrases, study
 from logreg.report.topics.verdict import notice
 from logreg.report.topics.verdict import verdict as verdict
 from logreg.wording import named_columns, number, percent, quoted, quoted_column
@@ -154,7 +154,12 @@ def _leaders(analysis: Analysis) -> str:
 
 
 def answer(analysis: Analysis) -> list[Block]:
-    text = paragraph(_modelled(analysis), study.in_answer(analysis), _leaders(analysis))
+    text = paragraph(
+        _modelled(analysis),
+        study.in_answer(analysis),
+        imputation.in_answer(analysis),
+        _leaders(analysis),
+    )
     return [Text(text), headline_figures(analysis)]
 
 
