@@ -203,17 +203,11 @@ def _notes(model: Model) -> list[Block]:
         for x in variables
         if isinstance(x, Category) and x.other is not None
     ]
+    # A merged label may be one person's, which a model cannot tell, so none is spelled out.
     merges = [
-        say(
-            "In {name}, {old} counts as {new}.",
-            name=quoted_column(x.column),
-            old=quoted_level(x.column, old),
-            new=quoted_level(x.column, new),
-        )
+        say("Some levels of {name} are merged on the card.", name=quoted_column(x.column))
         for x in variables
-        if isinstance(x, Category)
-        for old, new in x.merge.items()
-        if old != new
+        if isinstance(x, Category) and x.merge
     ]
     notes = paragraph(*map(case.definition, variables), *merges, *others)
     return [Text(notes, aside=True)] if notes else []
