@@ -1,6 +1,7 @@
 """Models that choose their own terms: for prediction, by an L1 penalty, or backward by AIC."""
 
 from logreg.analysis.fitted import Fitted
+from logreg.analysis.imputation.imputed import fit_cases
 from logreg.analysis.selection.backward import Backward
 from logreg.analysis.selection.base import Selected
 from logreg.analysis.selection.l1 import Sparse
@@ -16,4 +17,4 @@ def fit_model(cases: Cases, settings: Settings) -> Fitted:
         return Predictive.of(cases, settings)
     if settings.l1:
         return Sparse.of(cases, settings)
-    return (Backward if settings.backward else Fitted).of(cases, settings)
+    return Backward.of(cases, settings) if settings.backward else fit_cases(cases, settings)

@@ -26,7 +26,7 @@ from logreg.ui.workspace import workspace
 
 MISSING = {
     "drop": say("Leave those {rows} out"),
-    "impute": say("Keep them, by multiple imputation (with p-values)"),
+    "impute": say("Multiple imputation (keeps the p-values)"),
     "fill": say("Fill them in (for prediction only: no p-values)"),
 }
 SELECTIONS = {
