@@ -14,13 +14,10 @@ from logreg.messages import amount, column, paragraph, say, say_count
 from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Num, Text
 from logreg.report.glossary import term
 from logreg.report.topics import effects, phrases
+from logreg.report.topics.selection_words import FLATTERS, penalty
 from logreg.wording import fixed, listed, named_columns, number, quoted, quoted_column, value
 
 IN_BRIEF, MOST_NAMED = 3, 40
-FLATTERS = say(
-    "The p-values and intervals flatter, because the same {rows} chose the predictors. The figures "
-    "on unseen {rows} do not: the choice was made again in each fold."
-)
 
 
 def applies(analysis: Analysis) -> bool:
@@ -250,13 +247,6 @@ def details(analysis: Analysis) -> list[Block]:
         case Backward():
             return _steps(fitted)
     return []
-
-
-def penalty(analysis: Analysis) -> str | None:
-    """Its name, to follow "with"; None for a plain L2 penalty, or for none."""
-    if isinstance(fitted := analysis.fitted, Sparse):
-        return say("an L1 penalty (λ = {l1})", l1=number(fitted.strength))
-    return say("a tuned L2 penalty for each term") if isinstance(fitted, Predictive) else None
 
 
 def estimation(analysis: Analysis) -> str | None:
