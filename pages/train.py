@@ -5,7 +5,7 @@ import streamlit as st
 from logreg.design.labels import quoted_level
 from logreg.messages import say, say_count
 from logreg.report.blocks import Details
-from logreg.report.topics import coefficients, effect_charts, effects, summary
+from logreg.report.topics import coefficients, effect_charts, effects, selection, summary
 from logreg.ui import model_settings
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
@@ -28,7 +28,7 @@ ranked = analysis.ranked
 
 with st.container():
     show(summary.verdict(analysis), "verdict")
-show(summary.answer(analysis), "answer")
+show([*summary.answer(analysis), *selection.in_brief(analysis)], "answer")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     link("diagnostics", say("Can I trust it?"))
     model_settings.outcome_switch(analysis)
@@ -39,6 +39,8 @@ tabs = {
     "curves": say("Curves"),
     "tests": say("Tests and equation"),
 }
+if selection.applies(analysis):
+    tabs["choices"] = say("What it chose")
 if settings.solver != "newton":
     tabs = {"cost": say("Cost curve")} | tabs
 match tab(tabs, f"train_{settings.solver}"):
@@ -81,6 +83,8 @@ match tab(tabs, f"train_{settings.solver}"):
             ],
             "fit",
         )
+    case "choices":
+        show(selection.details(analysis), "choices")
     case "cost":
         show(coefficients.solving(analysis), "solving")
     case _:

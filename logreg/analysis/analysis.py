@@ -32,13 +32,14 @@ from logreg.analysis.effects import Effects
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.external import ExternalValidation
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.imputation.imputed import Imputed, fit_cases
+from logreg.analysis.imputation.imputed import Imputed
 from logreg.analysis.imputation.summary import Imputation
 from logreg.analysis.inference.wald import Inference, Test
 from logreg.analysis.influence import Influence
 from logreg.analysis.model import Model
 from logreg.analysis.observed import Bins, along
 from logreg.analysis.scores import Measures
+from logreg.analysis.selection import fit_model
 from logreg.analysis.shift import distributions
 from logreg.analysis.validation import Validation
 from logreg.design.cases import Cases, Task, select_cases
@@ -86,7 +87,7 @@ def analyze(
         choices["predictors"] = predictors
     settings = (outcome if isinstance(outcome, Settings) else Settings(outcome)).but(**choices)
     checkpoint(say("Fitting the model"))
-    fitted = fit_cases(select_cases(table, settings, within), settings)
+    fitted = fit_model(select_cases(table, settings, within), settings)
     validation, effects = Validation(fitted), Effects(fitted)
     return Analysis(table, settings, fitted, validation, effects, Comparison(validation, effects))
 
@@ -222,7 +223,7 @@ class Analysis:
     @property
     def l2(self) -> float:
         """The penalty in force, on standardised columns."""
-        return self.fitted.fit.l2
+        return 0.0 if self.settings.l1 else self.fitted.fit.l2
 
     @property
     def cost_history(self) -> np.ndarray:
@@ -396,7 +397,8 @@ class Analysis:
 
     def _for_purpose(self, finding: Finding) -> Finding:
         def shows_a_link() -> bool:
-            return self.model_test is not None and self.model_test.p_value < LINKED
+            test = None if self.settings.backward else self.model_test  # Selection flatters it.
+            return test is not None and test.p_value < LINKED
 
         return purpose.for_purpose(finding, self.fitted, shows_a_link)
 

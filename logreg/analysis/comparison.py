@@ -134,7 +134,7 @@ class Comparison:
                 others = held[:at] + held[at + 1 :]
                 moments = Moments.sum(others)
                 units = units if wide else moments.units(matrix.is_level)
-                references = NONE if wide else fitted.procedure.references
+                references = NONE if wide else fitted.references(fold)
                 splits.append(
                     _SplitMoments(
                         matrix.take(fold.rows), moments, held[at], others, units, references

@@ -98,6 +98,17 @@ def conditions(cases: Cases, names: list[str]) -> list[Given]:
     return [{k: x for part in parts for k, x in part.items()} for parts in product(*choices)]
 
 
+def _one_at_a_time(cases: Cases, names: list[str]) -> list[Given]:
+    """Each column at each of its values, with the others typical. All typical comes first."""
+    each, typical = {name: conditions(cases, [name]) for name in names}, Given()
+    for name, choices in each.items():
+        typical |= choices[(len(choices) - 1) // 2]
+        if isinstance(variable := cases.variables[name], Category):
+            typical[name] = variable.levels.index(variable.typical)
+    held = [typical, *(typical | given for choices in each.values() for given in choices)]
+    return list({tuple(given.values()): given for given in held}.values())
+
+
 def differences(fitted: Fitted, name: str, changes: list[tuple[Move, Given]]) -> np.ndarray:
     """(changes, design columns): what each does to a row of the design."""
     encoding, owner = fitted.encoding, fitted.objective.matrix.owner
@@ -116,7 +127,9 @@ def differences(fitted: Fitted, name: str, changes: list[tuple[Move, Given]]) ->
 
 @once
 def _changes(fitted: Fitted, name: str) -> list[tuple[Move, Given]]:
-    held, steps = conditions(fitted.cases, partners(fitted, name)), moves(fitted, name)
+    # A model for prediction can give a predictor too many partners to show every combination.
+    where = _one_at_a_time if fitted.settings.goal == "predict" else conditions
+    held, steps = where(fitted.cases, partners(fitted, name)), moves(fitted, name)
     changes = [(move, given) for given in held[: MOST_CONTRASTS // len(steps)] for move in steps]
     for term in fitted.encoding.terms:
         if isinstance(term, Gap) and term.columns == (name,):
@@ -175,5 +188,7 @@ def as_odds_ratios(contrasts: pd.DataFrame) -> pd.DataFrame:
 
 def alone(fitted: Fitted, name: str) -> Fitted:
     """The model with only this predictor, on the same rows."""
-    plain = fitted.settings.but(l2=0.0, interactions=(), solver="newton")
+    plain = fitted.settings.but(
+        l2=0.0, splines=fitted.encoding.bent, interactions=(), solver="newton"
+    )
     return fitted.refitted(fitted.cases.only(name), plain)

@@ -45,4 +45,6 @@ def outlines(table: Table) -> dict[str, Outline]:
 @numerics()
 def with_one_column(table: Table, settings: Settings, name: str) -> Cases:
     """The outcome and one other column, on every kept row that has both."""
-    return select_cases(table, settings.with_predictors([name]).but(groups=None, missing="drop"))
+    return select_cases(
+        table, settings.with_predictors([name]).but(groups=None, goal="explain", missing="drop")
+    )

@@ -32,6 +32,7 @@ from logreg.progress import checkpoint
 from logreg.wording import quoted
 
 ALIASED = 1e-4
+COSTLY_TUNING = 200  # Coefficients. Past this, ten repeats of nested folds take minutes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,10 @@ class Fitted:
     @classmethod
     @numerics()
     def of(cls, cases: Cases, settings: Settings) -> "Fitted":
-        encoding = Encoding.learn(cases, settings)
+        return cls.on(Encoding.learn(cases, settings), cases, settings)
+
+    @staticmethod
+    def on(encoding: Encoding, cases: Cases, settings: Settings) -> "Fitted":
         family = cases.family
         objective = cases.objective(encoding.matrix(cases.values))
         procedure = Procedure(family, settings.l2, encoding.references(), StratifiedFolds(cases))
@@ -56,7 +60,7 @@ class Fitted:
             raise DataError(shortfall(fit.run, settings.descent))
         if (column := lost_to_rounding(objective, fit.kept, procedure.references)) is not None:
             raise DataError(rounding_message(quoted(encoding.slots()[column].key.column)))
-        return cls(settings, cases, encoding, objective, procedure, fit)
+        return Fitted(settings, cases, encoding, objective, procedure, fit)
 
     @property
     def family(self) -> Family:
@@ -99,6 +103,16 @@ class Fitted:
         encoding = self.encoding.relearned(cases.values, weights)
         matrix = whole.matrix if encoding is self.encoding else encoding.matrix(cases.values)
         return replace(whole, matrix=matrix, weights=weights)
+
+    def references(self, split: Split) -> np.ndarray:
+        """The columns of reference levels in `training(split)`."""
+        return self.procedure.references
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether ten repeats of the folds would take too long."""
+        size = len(self.family.compared) * min(self.objective.matrix.width, self.cases.count)
+        return self.procedure.tunes(self.objective) and size > COSTLY_TUNING
 
     @once
     def _start(self) -> Start:

@@ -13,7 +13,6 @@ from logreg.numerics import numerics
 from logreg.progress import checkpoint
 
 REPEAT_BELOW, REPEATS = 2000, 10
-COSTLY_TUNING = 200  # Coefficients. Past this, ten repeats of nested folds take minutes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +23,8 @@ class Validation:
     @once
     @numerics()
     def repeats(self) -> list[list[Split]]:
-        cases, objective = self.fitted.cases, self.fitted.objective
-        procedure = self.fitted.procedure
-        size = len(cases.family.compared) * min(objective.matrix.width, cases.count)
-        costly = procedure.tunes(objective) and size > COSTLY_TUNING
-        count = REPEATS if cases.count < REPEAT_BELOW and not costly else 1
+        cases, procedure = self.fitted.cases, self.fitted.procedure
+        count = REPEATS if cases.count < REPEAT_BELOW and not self.fitted.is_costly else 1
         return [procedure.splitter.split(cases.weights, seed) for seed in range(count)]
 
     @property

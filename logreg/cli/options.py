@@ -130,6 +130,11 @@ def _add_settings(command: ArgumentParser) -> None:
     add("--splines", **COLUMNS, help=say("numbers whose link with the outcome may bend"))
     add("--interaction", **PAIR, dest="interactions", metavar="COLUMN", help=say("an interaction"))
     add("--known-beforehand", **COLUMNS, help=say("predictors that look like leaks, but are none"))
+    add(
+        "--goal", choices=("explain", "predict"), help=say("predict: let the model choose its form")
+    )
+    add("--l1", type=_l1, metavar="STRENGTH", help=say("an L1 penalty: a number, cv or 1se"))
+    add("--backward", action="store_true", help=say("drop predictors by AIC"))
     add("--l2", type=_strength, metavar="STRENGTH", help=say("an L2 penalty: a number, or cv"))
     add(
         "--threshold", type=float, metavar="CHANCE", help=say("flag from this chance; default: 0.5")
@@ -211,6 +216,13 @@ def _host(word: str) -> str:
     if not word.strip():  # Streamlit would take that to mean every interface.
         raise ArgumentTypeError(say("it must be an address, such as 127.0.0.1"))
     return word
+
+
+def _l1(word: str) -> float | str:
+    try:
+        return word if word in ("cv", "1se") else float(word)
+    except ValueError:
+        raise ArgumentTypeError(say("it must be a number, cv or 1se")) from None
 
 
 def _strength(word: str) -> float | str:

@@ -15,6 +15,7 @@ from logreg.design.hints import open_questions
 from logreg.design.labels import quoted_level
 from logreg.design.variables import Number
 from logreg.messages import paragraph, say, say_count
+from logreg.report.topics import selection_words
 from logreg.report.topics.designs import design_in_words, order_in_words
 from logreg.wording import quoted_column
 
@@ -29,6 +30,8 @@ def tell_about(analysis: Analysis) -> None:
             words = options_for(answer.options, table.options)
             tell(say("  {answer}: {options}", answer=answer.label, options=words))
     tell(what_was_fitted(analysis))
+    if analysis.settings.backward:
+        tell(selection_words.FLATTERS)
     if design := design_in_words(analysis.cases.study, analysis.settings.outcome):
         tell(paragraph(design, None if analysis.has_predictions else NO_CHANCES))
     for finding in analysis.findings:
@@ -78,7 +81,8 @@ def what_was_fitted(analysis: Analysis) -> str:
         "mle": say("maximum likelihood"),
         "firth": say("Firth's method"),
         "ols": say("least squares"),
-        "penalized": say("an L2 penalty of {strength:g}", strength=analysis.l2),
+        "penalized": selection_words.penalty(analysis)
+        or say("an L2 penalty of {strength:g}", strength=analysis.l2),
     }[analysis.method]
     if analysis.cases.study.sets and analysis.method == "mle":
         method = say("the exact conditional likelihood")
@@ -105,7 +109,7 @@ def print_estimates(analysis: Analysis) -> None:
     if not analysis.classes:
         _print(table, names)
         return
-    apart = {*ratios["column"][ratios["given"].notna()], *analysis.settings.splines}
+    apart = {*ratios["column"][ratios["given"].notna()], *analysis.encoding.bent}
     for name, variable in analysis.cases.variables.items():
         if (
             isinstance(variable, Number)

@@ -82,6 +82,7 @@ def with_outcome(
         bands=without(settings.bands, old),
         survey=design.survey,
         matched=design.matched if profiles(wider)[name].distinct == 2 else None,
+        goal=settings.goal,
         **_about_table(settings),
     )
     if earlier is not None:

@@ -11,7 +11,7 @@ from typing import Literal
 from logreg.design import names, people
 from logreg.design.computed import prepared
 from logreg.design.settings import Settings
-from logreg.design.variables import MISSING, Category, Variable, band_names
+from logreg.design.variables import MISSING, OTHER, Category, Variable, band_names
 from logreg.errors import DataError
 from logreg.messages import (
     Label,
@@ -173,6 +173,8 @@ def _code_of(number: float) -> str:
 
 def level_name(name: str, code: str) -> str:
     """A category's level, or a number as `wording.value` spells it."""
+    if code == OTHER:
+        return say("(other)")
     return say("(missing)") if code == MISSING else level(name, code)
 
 

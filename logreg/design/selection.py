@@ -278,6 +278,8 @@ def _drop_lone_rows(
     if outcome in labels and used.any():
         _check_classes(labels[outcome].codes, used, counts, outcome)
     judged = {name: x for name, x in labels.items() if name != outcome or not settings.order}
+    if settings.goal == "predict":  # It pools rare levels instead.
+        judged = {name: x for name, x in judged.items() if name == outcome}
     classes: list[str] = []
     one_sided = np.zeros_like(used)
     lost: dict[str, int] = {}

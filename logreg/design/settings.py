@@ -241,6 +241,8 @@ class Settings:
             "off_scale": _texts(self.off_scale) if self.order else (),
             "survey": None if self.survey is None else _survey(self.survey),
             "test": self.test if isinstance(self.test, Holdout | None) else Holdout(**self.test),
+            # A model for prediction must be able to score every row.
+            "missing": "fill" if (self.goal, self.missing) == ("predict", "drop") else self.missing,
             "overdispersed": bool(self.overdispersed),
             "l2": self.l2 if self.l2 == "cv" else float(self.l2),
             "l1": self.l1 if self.l1 in ("cv", "1se") else float(self.l1),

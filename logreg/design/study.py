@@ -22,17 +22,18 @@ FEATURES: dict[str, tuple[str, tuple[str, ...]]] = {
         ("survey", "trials", "order", "weights", "groups", "impute", "descent", "predict"),
     ),
     "trials": (say("events out of trials"), ("survey", "order", "weights", "impute")),
-    "survey": (say("a survey design"), ("weights",)),
+    "survey": (say("a survey design"), ("weights", "backward")),
     "order": (say("an ordered outcome"), ("descent",)),
     "weights": (say("row counts"), ("impute",)),
-    "groups": (say("a subject column"), ("clusters",)),
+    "groups": (say("a subject column"), ("clusters", "backward")),
     "clusters": (say("a survey's clusters"), ()),
     "impute": (say("multiple imputation"), ("descent", "predict", "l1", "l2", "backward")),
-    "l1": (say("an L1 penalty"), ()),
-    "l2": (say("an L2 penalty"), ()),
-    "backward": (say("backward selection"), ()),
-    "descent": (say("gradient descent"), ()),
-    "predict": (say("a model built for prediction"), ()),
+    "descent": (say("gradient descent"), ("predict", "l1")),
+    "predict": (say("a model built for prediction"), ("l1", "l2", "backward")),
+    "l1": (say("an L1 penalty"), ("l2", "backward")),
+    "l2": (say("an L2 penalty"), ("backward",)),
+    "overdispersed": (say("errors that allow for overdispersion"), ("backward",)),
+    "backward": (say("backward selection by AIC"), ()),
 }
 
 
@@ -73,6 +74,7 @@ class Study(NamedTuple):
             "backward": settings.backward,
             "descent": settings.solver != "newton",
             "predict": settings.goal == "predict",
+            "overdispersed": settings.overdispersed,
         }
         for feature, (name, rivals) in FEATURES.items():
             for rival in (x for x in rivals if asked[feature] and asked[x]):

@@ -190,6 +190,39 @@ TERMS = {
         say("Calibration intercept"),
         say("0 is ideal. Below 0 the predictions are too high on the whole."),
     ),
+    "purpose": _term(
+        say("Purpose"),
+        say(
+            "Explain fits the model that you specify, with p-values, as R or SPSS would. Predict "
+            "builds the most accurate one that it can: it fills gaps, and chooses bends, "
+            "interactions and a penalty."
+        ),
+    ),
+    "association": _term(
+        say("Link on its own"),
+        say(
+            "How closely a column alone goes with the outcome, from 0 to 1 (the correlation "
+            "ratio). Ticking by it makes the figures on unseen {rows} flatter the model, which the "
+            "automatic ways of choosing do not."
+        ),
+    ),
+    "selection": _term(
+        say("Selection"),
+        say(
+            "Lets the data decide which of the ticked predictors stay. An L1 penalty suits many "
+            "predictors, and gives no p-values. Backward selection drops one at a time while the "
+            "AIC falls, and its p-values flatter."
+        ),
+    ),
+    "l1_penalty": _term(
+        say("L1 penalty"),
+        say(
+            "Pulls the coefficients towards zero, and the weakest all the way (lasso), which "
+            "leaves those predictors out. Its strength is λ. A category's levels stay or go "
+            "together. The best λ has the least error on unseen {rows}; the strongest within one "
+            "standard error of that keeps fewer predictors."
+        ),
+    ),
     "l2_penalty": _term(
         say("L2 penalty"),
         say(

@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg.analysis.checks.answers import Remedy
 from logreg.analysis.fitted import Fitted
+from logreg.analysis.selection.base import Selected, Shrunk
 from logreg.design import editing
 from logreg.messages import say
 from logreg.models.fitting import WEAK_L2
@@ -30,6 +31,10 @@ def refit(fitted: Fitted, rows: np.ndarray, without: np.ndarray) -> tuple[Object
     """The model of `rows` less `without`, under the same remedy or penalty, if any."""
     fit = fitted.fit
     objective = fit.objective.take(np.setdiff1d(rows, without))
+    if isinstance(fitted, Shrunk):
+        return objective, newton(
+            fitted.penalised(objective), fit.run.theta, tolerance=1e-4, max_steps=50
+        )
     # The remaining rows may be separated, or lack a level. They alone set the penalty's scale.
     strength = fit.l2 or (WEAK_L2 if fit.separated is not None else 1e-6)
     objective = objective.penalised(strength * objective.matrix.units(objective.weights))
@@ -52,6 +57,8 @@ def leaving_out(fitted: Fitted, names: Collection[str]) -> Remedy | None:
 
 
 def shrinking(fitted: Fitted) -> Remedy | None:
+    if isinstance(fitted, Selected):
+        return None
     if fitted.procedure.tunes(fitted.objective) or fitted.settings.missing == "impute":
         return None
     return Remedy(say("Add an L2 penalty"), {"l2": "cv"})

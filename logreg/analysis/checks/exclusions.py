@@ -133,7 +133,7 @@ def preparation_findings(fitted: Fitted) -> Iterator[Finding]:
             yield Finding(note.kind, "note", note.message, (settings.outcome,), private=note.detail)
     yield from _too_empty(fitted, doubted["costly_gaps"], doubted["telling_gaps"])
     for name in doubted["maybe_category"]:
-        if name in fitted.predictors and name not in settings.splines:
+        if name in fitted.predictors and name not in fitted.encoding.bent:
             yield Finding(
                 "maybe_category",
                 "note",
@@ -151,7 +151,7 @@ def preparation_findings(fitted: Fitted) -> Iterator[Finding]:
                 ),
             )
     yield from _row_counts(fitted)
-    if not settings.l2 and fitted.procedure.is_wide(fitted.objective):
+    if not fitted.procedure.l2 and fitted.procedure.is_wide(fitted.objective):
         yield Finding(
             "wide",
             "warning",

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from logreg.analysis.checks.answers import Finding, Remedy
 from logreg.analysis.fitted import Fitted
+from logreg.design.goals import for_goal
 from logreg.messages import paragraph, say
 
 # For each goal, the kinds of finding that do not change its answer, and why.
@@ -35,7 +36,6 @@ def for_purpose(finding: Finding, fitted: Fitted, shows_a_link: Callable[[], boo
         return finding
     remedies = finding.remedies
     if fitted.settings.goal == "explain" and fitted.family.has_predictions:
-        unimputed = {"missing": "drop"} if fitted.settings.missing == "impute" else {}
-        remedies = (Remedy(say("Build it for prediction"), {"goal": "predict", **unimputed}),)
+        remedies = (Remedy(say("Build it for prediction"), for_goal(fitted.settings, "predict")),)
     message = paragraph(finding.message, why)
     return replace(finding, severity="note", message=message, remedies=remedies, is_waived=True)

@@ -143,7 +143,7 @@ class Probe:
         cases, candidates = self.cases, {}
         for name in self.fitted.predictors:
             variable = cases.variables[name]
-            if isinstance(variable, Number) and name not in self.fitted.settings.splines:
+            if isinstance(variable, Number) and name not in self.fitted.encoding.bent:
                 part = Bend.learn(variable, cases.values[name], cases.weights).part(cases.values)
                 candidates[name,] = np.asarray(part)
         return {key: part for key, part in candidates.items() if len(part)}

@@ -18,6 +18,7 @@ from logreg.report.topics import (
     performance,
     phrases,
     preparation,
+    selection,
     summary,
 )
 from logreg.wording import quoted
@@ -77,6 +78,7 @@ def _answer(analysis: Analysis) -> list[Block]:
     return [
         *summary.verdict(analysis),
         *summary.answer(analysis),
+        *selection.in_brief(analysis),
         *effects.sentences(analysis, ranked[:IN_BRIEF]),
         *summary.left_out(analysis),
         *_curve(analysis, ranked[0]),
@@ -123,4 +125,8 @@ def _checks(analysis: Analysis) -> list[Block]:
 
 
 def _figures(analysis: Analysis) -> list[Block]:
-    return [*coefficients.table(analysis), *coefficients.fit(analysis)]
+    return [
+        *coefficients.table(analysis),
+        *selection.details(analysis),
+        *coefficients.fit(analysis),
+    ]

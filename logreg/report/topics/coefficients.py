@@ -30,7 +30,7 @@ from logreg.report.blocks import (
     Text,
 )
 from logreg.report.glossary import term
-from logreg.report.topics import imputation, odds_ratios, phrases
+from logreg.report.topics import imputation, odds_ratios, phrases, selection, selection_words
 from logreg.report.topics.coefficient_names import coefficient_names
 from logreg.wording import (
     named_columns,
@@ -59,6 +59,8 @@ METHODS = {
 
 def method(analysis: Analysis) -> str:
     """How the coefficients were found."""
+    if own := selection.estimation(analysis):
+        return own
     if analysis.method == "penalized":
         return say(
             "Fitted with an L2 penalty ({strength}) on standardised numbers and every level, so "
@@ -130,13 +132,12 @@ def _label(analysis: Analysis, key: Key, shown: Key) -> str:
         return ""
     if shown.level is not None:
         return shown.level
-    is_bent = key.column in analysis.settings.splines
+    is_bent = key.column in analysis.encoding.bent
     return say("(straight part)") if is_bent else phrases.per(key.column, 1)
 
 
 def _terms_are_effects(analysis: Analysis) -> bool:
-    settings = analysis.settings
-    return not (settings.splines or settings.interactions or analysis.has_aliases)
+    return not (analysis.encoding.bent or analysis.encoding.pairs or analysis.has_aliases)
 
 
 def _coefficient_grid(analysis: Analysis) -> Grid:
@@ -219,7 +220,8 @@ def _difference_from_others(analysis: Analysis) -> list[Block]:
 
 
 def table(analysis: Analysis) -> list[Block]:
-    note = Text(paragraph(method(analysis), imputation.pooling(analysis)), aside=True)
+    caution = selection_words.FLATTERS if analysis.settings.backward else None
+    note = Text(paragraph(method(analysis), imputation.pooling(analysis), caution), aside=True)
     beside = imputation.beside_complete_rows(analysis)
     details = Details(
         say("Coefficients and standard errors"),
@@ -328,6 +330,7 @@ def _equation_guide(analysis: Analysis) -> str:
             for bend in analysis.encoding.terms
             if isinstance(bend, Bend)
         ),
+        selection.limits(analysis),
     )
 
 
@@ -350,6 +353,8 @@ def fit(analysis: Analysis) -> list[Block]:
 
 def solving(analysis: Analysis) -> list[Block]:
     """The cost at each step of the solver."""
+    if selection_words.penalty(analysis):
+        return [Text(say("The penalty was tuned over many fits, so there is no one cost curve."))]
     solver, costs = analysis.settings.solver, analysis.cost_history
     steps, axis = len(costs) - 1, say("Step")
     if analysis.method == "firth" or (solver == "newton" and analysis.classes):

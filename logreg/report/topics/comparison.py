@@ -8,7 +8,7 @@ from logreg.analysis.comparison import Strength
 from logreg.analysis.scores import LINEAR_CLIP
 from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Cell, Details, Grid, Notice, Num, Style
-from logreg.report.topics import model_comparison, phrases
+from logreg.report.topics import model_comparison, phrases, selection_words
 from logreg.report.topics.comparison_views import (
     LINEAR,
     LOGISTIC,
@@ -28,6 +28,8 @@ NOT_FOR_MATCHED = say(
 
 def _logistic_name(analysis: Analysis) -> str:
     """With the penalty or remedy that the fitted model carries into the comparison."""
+    if selection_words.penalty(analysis):
+        return say("Logistic with L1") if analysis.settings.l1 else say("Logistic (Predict)")
     if analysis.method == "penalized":
         return say("Logistic with L2 (λ = {l2})", l2=number(analysis.l2))
     return say("Logistic (Firth)") if analysis.method == "firth" else say("Logistic")
@@ -49,6 +51,8 @@ def _rival(analysis: Analysis, strength: Strength | None) -> Strength:
 def _in_words(analysis: Analysis, rival: Strength) -> tuple[str, str]:
     if not analysis.classes:
         first = say("plain linear regression")
+    elif penalty := selection_words.penalty(analysis):
+        first = say("logistic regression with {penalty}", penalty=penalty)
     elif analysis.method == "penalized":
         first = say(
             "logistic regression with the model's L2 penalty (λ = {l2})", l2=number(analysis.l2)

@@ -34,9 +34,14 @@ def _forest_label(analysis: Analysis, row: Mapping[str, Any]) -> str:
 def forest(analysis: Analysis, output: int | None, names: Sequence[str] = ()) -> list[Block]:
     """For one of `Analysis.compared`; of these predictors, or of the strongest."""
     rows: list[Mapping[str, Any]] = []
+    in_brief = analysis.settings.goal == "predict" and bool(analysis.encoding.pairs)
     predictors = iter(names or analysis.ranked)
     while len(rows) < MOST_IN_FOREST and (name := next(predictors, None)) is not None:
         table = analysis.contrasts(name).dropna(subset="estimate")
+        if in_brief and len(table):  # Its first condition is the typical one.
+            table = table[table["held"].isin([(), table["held"].iloc[0]])].assign(
+                held=lambda x: [()] * len(x)
+            )
         rows += phrases.of_class(analysis, table, output)
     if not (shown := rows[:MOST_IN_FOREST]):
         return []
@@ -45,6 +50,9 @@ def forest(analysis: Analysis, output: int | None, names: Sequence[str] = ()) ->
     caption = say(
         "Lines are 95% intervals; a hollow dot's interval reaches both sides of the dashed line."
     )
+    if in_brief:
+        typical = say("Where a predictor interacts, the other columns are at typical values.")
+        caption = paragraph(caption, typical)
     if len(rows) > len(shown) or next(predictors, None) is not None:
         more = say(
             "These are the first {count} comparisons; the table has them all.", count=len(shown)

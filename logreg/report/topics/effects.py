@@ -190,7 +190,7 @@ def _sentence(analysis: Analysis, name: str) -> str:
         return say("Its effect cannot be estimated: no {rows} differ in it with all else equal.")
     if isinstance(effects[0].end, str):
         text = _levels(analysis, known)
-    elif name in analysis.settings.splines:
+    elif name in analysis.encoding.bent:
         text = _bend(analysis, name, known)
     else:
         text = _statement(analysis, known[0])
@@ -213,7 +213,7 @@ def _sentence(analysis: Analysis, name: str) -> str:
     return text
 
 
-def _interaction(analysis: Analysis, name: str, other: str) -> Text:
+def interaction(analysis: Analysis, name: str, other: str) -> Text:
     """The largest effect of one column, at each of a few values of the other."""
     sizes = np.nan_to_num(np.abs([effect.estimate for effect in analysis.effects.of(name)]))
     which = int(sizes.max(axis=1).argmax())
@@ -244,12 +244,14 @@ def sentences(analysis: Analysis, names: Sequence[str]) -> list[Block]:
     doubts = {x.columns[0]: x for x in analysis.findings if x.kind == "maybe_category"}
     blocks: list[Block] = []
     in_odds = odds_sentences.applies(analysis)
+    # A model for prediction can have a dozen interactions, which it tells of on request.
+    in_full = not in_odds and (analysis.settings.goal == "explain" or len(names) == 1)
     for name in names:
         text = (odds_sentences.sentence if in_odds else _sentence)(analysis, name)
         blocks.append(
             Text(text, column(name), remedies=doubts[name].remedies if name in doubts else ())
         )
-        blocks += [_interaction(analysis, name, x) for x in analysis.partners(name) if not in_odds]
+        blocks += [interaction(analysis, name, x) for x in analysis.partners(name) if in_full]
     codes = [name for name in names if name in doubts]
     return [*blocks, Text(_guide(analysis, codes), aside=True)]
 

@@ -14,7 +14,7 @@ from logreg.design.terms import Bend, Interaction
 from logreg.design.variables import Category, Variable
 from logreg.messages import paragraph, say, say_count
 from logreg.report.blocks import Block, Text
-from logreg.report.topics import imputation, phrases, study
+from logreg.report.topics import imputation, phrases, selection, selection_words, study
 from logreg.report.topics.performance import other_rows
 from logreg.report.topics.preparation import choice_of_rows
 from logreg.wording import (
@@ -276,6 +276,9 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
             "not exist, and software that ignores this reports arbitrarily large ones.",
             predictors=named_columns(analysis.separating, MOST_NAMED) or say("the predictors"),
         )
+    yield from selection.methods(analysis)
+    if selection_words.penalty(analysis):
+        return
     if analysis.method == "penalized":
         yield say(
             "Coefficients were estimated with an L2 (ridge) penalty of {strength}, on "

@@ -98,7 +98,7 @@ def _rows(
 
 
 def _bend_tests(analysis: Analysis) -> Iterator[str]:
-    for name in (name for name in analysis.predictors if name in analysis.settings.splines):
+    for name in (name for name in analysis.predictors if name in analysis.encoding.bent):
         if (bend := analysis.bend_test(name)) and (overall := analysis.column_test(name)):
             yield say(
                 "{column} bends, so some values are compared with its median: overall {overall}; "

@@ -14,10 +14,10 @@ from logreg.design.labels import (
     quoted_level,
 )
 from logreg.design.roles import ColumnRole
-from logreg.design.variables import Category, Variable
+from logreg.design.variables import MISSING, Category, Variable
 from logreg.messages import amount, column, paragraph, say, say_count, spoken
 from logreg.report.blocks import Block, Cell, Details, Grid, Num, Text
-from logreg.report.topics import imputation, phrases, study
+from logreg.report.topics import imputation, phrases, selection, study
 from logreg.report.topics.columns import receipt_line
 from logreg.tables import Table
 from logreg.wording import listed, value
@@ -104,11 +104,15 @@ def _column(analysis: Analysis, found: ColumnRole) -> list[Cell]:
     role, use = ROLES[found.role], found.reason
     if name in cases.account.constant:
         role, use = ROLES["left_out"], say("It has one value on the {rows} used.")
+    elif why := selection.why_left_out(analysis, name):
+        role, use = ROLES["left_out"], why
     elif name in cases.variables and name not in analysis.predictors:
         role, use = ROLES["left_out"], say("It is an exact mix of earlier columns.")
     elif name in cases.variables:
         use = _predictor(analysis, cases.variables[name])
-        use = paragraph(use, imputation.in_column(analysis, name))
+        use = paragraph(
+            use, imputation.in_column(analysis, name), selection.treatment(analysis, name)
+        )
     elif isinstance(cases.outcome, Category) and name == cases.outcome.column:
         against = say(
             "{classes} against {baseline}.",
@@ -132,9 +136,11 @@ def _predictor(analysis: Analysis, variable: Variable) -> str:
                 reference=quoted_level(name, variable.reference),
             ),
             *_recoding(analysis.cases, variable),
-            say("Missing is a level of its own.") if filled else None,
+            say("Missing is a level of its own.")
+            if filled and MISSING in variable.levels
+            else None,
         )
-    shape = say("As a curve.") if name in analysis.settings.splines else say("As a straight line.")
+    shape = say("As a curve.") if name in analysis.encoding.bent else say("As a straight line.")
     if not filled or variable.fill is None:
         return shape
     median = amount(name, value(variable.fill))

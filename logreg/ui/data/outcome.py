@@ -4,6 +4,7 @@ import streamlit as st
 
 from logreg.design.outcome_guess import likely_outcomes
 from logreg.messages import column, say
+from logreg.ui import purpose
 from logreg.ui.data import design, order, receipt
 from logreg.ui.escaping import bold, markdown
 from logreg.ui.navigation import page
@@ -32,6 +33,7 @@ def choose() -> None:
             help=explain("outcome"),
             width=340,
         )
+        purpose.control()
         if st.button(
             markdown(say("Fit the model")),
             type="primary",
