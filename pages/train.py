@@ -5,7 +5,7 @@ import streamlit as st
 from logreg.design.labels import quoted_level
 from logreg.messages import say, say_count
 from logreg.report.blocks import Details
-from logreg.report.topics import coefficients, effect_charts, effects, selection, summary
+from logreg.report.topics import coefficients, effect_charts, effects, selection, solver, summary
 from logreg.ui import model_settings
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
@@ -79,14 +79,14 @@ match tab(tabs, f"train_{settings.solver}"):
         show(
             [
                 *coefficients.fit(analysis),
-                Details(say("The solver's steps"), lambda: coefficients.solving(analysis)),
+                Details(say("The solver's steps"), lambda: solver.solving(analysis)),
             ],
             "fit",
         )
     case "choices":
         show(selection.details(analysis), "choices")
     case "cost":
-        show(coefficients.solving(analysis), "solving")
+        show(solver.solving(analysis), "solving")
     case _:
         show(coefficients.table(analysis), "table")
         st.caption(

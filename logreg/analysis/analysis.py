@@ -1,6 +1,6 @@
 """`analyze`: from a table and its settings to everything that can be said about them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -10,20 +10,10 @@ import pandas as pd
 from logreg.analysis import contrasts, importance
 from logreg.analysis.calibration import Calibration
 from logreg.analysis.checks import (
-    exclusions,
-    generalisation,
-    imputed,
-    independence,
-    leakage,
-    outliers,
-    proportional_odds,
-    purpose,
-    shape,
     stability,
-    study,
+    suite,
 )
 from logreg.analysis.checks.answers import Check, Finding
-from logreg.analysis.checks.common import enough_rows
 from logreg.analysis.coefficients import coefficient_table, cutpoint_table
 from logreg.analysis.comparison import Comparison
 from logreg.analysis.decisions import Curves
@@ -55,13 +45,9 @@ from logreg.errors import DataError
 from logreg.memo import latest, once
 from logreg.messages import say, spoken
 from logreg.numerics import numerics
-from logreg.parallel import together
 from logreg.progress import checkpoint
 from logreg.tables import Table
 from logreg.wording import listed
-
-SEVERITIES = ("problem", "warning", "note")
-LINKED = 0.01  # The p-value of all predictors together, under which they are clearly no noise.
 
 
 @numerics()
@@ -391,67 +377,15 @@ class Analysis:
 
     @property
     @once
-    def checks(self) -> list[Check]:
-        found = self._run_checks()
-        return [replace(x, finding=self._for_purpose(x.finding)) if x.finding else x for x in found]
-
-    def _for_purpose(self, finding: Finding) -> Finding:
-        def shows_a_link() -> bool:
-            test = None if self.settings.backward else self.model_test  # Selection flatters it.
-            return test is not None and test.p_value < LINKED
-
-        return purpose.for_purpose(finding, self.fitted, shows_a_link)
-
     @numerics()
-    def _run_checks(self) -> list[Check]:
-        fitted, validation = self.fitted.one_set, self.validation
-        table, family, probe = self.cases.table, fitted.family, shape.Probe(fitted)
-        together(
-            self.rows_used,
-            lambda: validation.entries,
-            lambda: (enough_rows(fitted), validation.in_sample.value(family.measures[0])),
-        )
-        judged = [
-            generalisation.check_signal(validation),
-            generalisation.check_overfitting(validation),
-        ]
-        if self.settings.test:
-            judged.append(generalisation.check_test(validation, lambda: self.test))
-        checkpoint(say("Checking the model"))
-
-        def applying(kind: str, check: Callable[[], Check]) -> list[Check]:
-            return [check()] if kind in family.checks else []
-
-        return [
-            leakage.check_leakage(fitted),
-            *judged,
-            *applying("separation", lambda: stability.check_separation(fitted)),
-            stability.check_events(fitted),
-            stability.check_collinearity(fitted),
-            shape.check_bends(probe),
-            shape.check_interactions(probe),
-            *applying("unequal_odds", lambda: proportional_odds.check(fitted)),
-            outliers.check_influence(fitted, lambda: self.influence, table.row_numbers),
-            *applying("repeated_rows", lambda: independence.check_independence(fitted, table)),
-            *study.checks(fitted),
-            *applying(
-                "miscalibrated",
-                lambda: generalisation.check_calibration(validation, self.calibration),
-            ),
-            exclusions.check_missing(self.fitted),
-        ]
+    def checks(self) -> list[Check]:
+        return suite.checks(self)
 
     @property
     @once
     @numerics()
     def findings(self) -> list[Finding]:
-        """The gravest first, and a cause before the poor predictions that it leads to."""
-        found = [check.finding for check in self.checks if check.finding]
-        found += independence.duplicate_findings(self.fitted, self.table)
-        found += study.findings(self.fitted)
-        found += imputed.findings(self.fitted, self.imputation)
-        found += map(self._for_purpose, exclusions.preparation_findings(self.fitted))
-        return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
+        return suite.findings(self)
 
     @property
     def model(self) -> Model:

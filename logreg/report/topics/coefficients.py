@@ -4,22 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from logreg.analysis import Analysis
-from logreg.charts.general import cost_curve
 from logreg.design.labels import (
-    column_with_unit,
     crossed,
-    level_name,
 )
-from logreg.design.terms import INTERCEPT, Bend, Key
+from logreg.design.terms import INTERCEPT, Key
 from logreg.design.variables import Category
-from logreg.messages import column, paragraph, say, say_count
+from logreg.messages import column, paragraph, say
 from logreg.report.blocks import (
     Block,
     Cell,
-    Chart,
     Code,
     Details,
     Grid,
@@ -32,10 +27,13 @@ from logreg.report.blocks import (
 from logreg.report.glossary import term
 from logreg.report.topics import imputation, odds_ratios, phrases, selection, selection_words
 from logreg.report.topics.coefficient_names import coefficient_names
+from logreg.report.topics.equation import (
+    by_key,
+    equation,
+    equation_guide,
+)
 from logreg.wording import (
     named_columns,
-    number,
-    quoted_column,
 )
 
 STATISTICS: dict[str, tuple[str, Style]] = {
@@ -105,13 +103,6 @@ def method(analysis: Analysis) -> str:
     return paragraph(first, separated if has_profiles else None)
 
 
-def _by_key(analysis: Analysis, output: int | None) -> dict[Key, dict[str, Any]]:
-    return {
-        Key(row["column"], None if pd.isna(row["level"]) else row["level"]): row
-        for row in phrases.of_class(analysis, analysis.coefficients, output)
-    }
-
-
 def _terms(analysis: Analysis, fitted: dict[Key, dict[str, Any]]) -> Iterator[tuple[Key, str]]:
     """Every term in order, with what stands in for its figures if it has none."""
     for slot in analysis.encoding.slots():
@@ -152,7 +143,7 @@ def _coefficient_grid(analysis: Analysis) -> Grid:
         figures["p_value"] = (term("p_value"), "p")
     rows: list[list[Cell]] = []
     for output in analysis.compared:
-        fitted = _by_key(analysis, output)
+        fitted = by_key(analysis, output)
         for key, instead in _terms(analysis, fitted):
             cells: list[Cell] = [instead, *[""] * (len(figures) - 1)]
             if not instead:
@@ -271,69 +262,6 @@ def _tests(analysis: Analysis) -> list[Block]:
     return [Grid(say("Tests of each predictor"), header, rows, caption)]
 
 
-def _summand(key: Key, shown: Key, estimate: float) -> str:
-    size = f"{'−' if estimate < 0 else '+'} {number(abs(estimate), 6)}"
-    if key == INTERCEPT:
-        return size
-    if shown.level is None:
-        return say("{size} × {column}", size=size, column=shown.column)
-    return say("{size} × [{column}: {level}]", size=size, column=shown.column, level=shown.level)
-
-
-def _left_side(analysis: Analysis, output: int | None) -> str:
-    if analysis.is_ordered or not analysis.has_predictions:
-        return say("score =")
-    if output is None:
-        return say("{outcome} =", outcome=column_with_unit(analysis.settings.outcome))
-    return say(
-        "log-odds of {level} rather than {baseline} =",
-        level=phrases.class_name(analysis, output),
-        baseline=phrases.class_name(analysis, 0),
-    )
-
-
-def _link(analysis: Analysis) -> Iterator[str]:
-    """From the left side to a chance."""
-    if not analysis.has_predictions:
-        yield say("odds ratio of two {rows} in one set = exp(the difference of their scores)")
-    elif analysis.is_ordered:
-        for lower, cut in analysis.cutpoints[["lower", "estimate"]].itertuples(index=False):
-            yield say(
-                "chance of {level} or lower = 1 / (1 + exp(score {cut}))",
-                level=level_name(analysis.settings.outcome, lower),
-                cut=_summand(INTERCEPT, INTERCEPT, -cut),
-            )
-    elif analysis.task == "binary":
-        yield say("chance = 1 / (1 + exp(−log-odds))")
-    elif analysis.classes:
-        yield say("chance of a class = exp(its log-odds) / (1 + the sum of exp(log-odds))")
-
-
-def equation(analysis: Analysis) -> str:
-    names, parts = coefficient_names(analysis.encoding), []
-    for output in analysis.compared:
-        fitted = _by_key(analysis, output)
-        summands = [_summand(key, names[key], row["estimate"]) for key, row in fitted.items()]
-        parts.append(phrases.joined("\n    ", [_left_side(analysis, output), *summands]))
-    return phrases.joined("\n\n", [*parts, *_link(analysis)])
-
-
-def _equation_guide(analysis: Analysis) -> str:
-    return paragraph(
-        say("A level in [brackets] is 1 for each {row} that has it, and otherwise 0."),
-        *(
-            say(
-                "The bends of {column} are a natural cubic spline with knots at {knots}.",
-                column=quoted_column(bend.variable.column),
-                knots=phrases.knots(bend),
-            )
-            for bend in analysis.encoding.terms
-            if isinstance(bend, Bend)
-        ),
-        selection.limits(analysis),
-    )
-
-
 def fit(analysis: Analysis) -> list[Block]:
     rows: list[list[Cell]] = [
         [STATISTICS[name][0], Num(figure, STATISTICS[name][1])]
@@ -346,42 +274,6 @@ def fit(analysis: Analysis) -> list[Block]:
         Grid(say("Fit of the model"), [say("Measure"), say("Value")], rows, caption),
         Details(
             say("The equation"),
-            lambda: [Code(equation(analysis)), Text(_equation_guide(analysis), aside=True)],
+            lambda: [Code(equation(analysis)), Text(equation_guide(analysis), aside=True)],
         ),
     ]
-
-
-def solving(analysis: Analysis) -> list[Block]:
-    """The cost at each step of the solver."""
-    if selection_words.penalty(analysis):
-        return [Text(say("The penalty was tuned over many fits, so there is no one cost curve."))]
-    solver, costs = analysis.settings.solver, analysis.cost_history
-    steps, axis = len(costs) - 1, say("Step")
-    if analysis.method == "firth" or (solver == "newton" and analysis.classes):
-        reached = say_count(
-            "Newton's method reached the lowest cost in {count} step.",
-            "Newton's method reached the lowest cost in {count} steps.",
-            steps,
-        )
-    elif solver == "newton":
-        return [Text(say("Least squares finds the answer in one step, so there is no cost curve."))]
-    elif solver == "per_row" and analysis.classes:
-        axis = say("Pass")
-        reached = say_count(
-            "Per-row gradient descent reached the lowest cost in {count} pass.",
-            "Per-row gradient descent reached the lowest cost in {count} passes over the rows.",
-            steps,
-        )
-    else:
-        reached = say_count(
-            "Batch gradient descent reached the lowest cost in {count} step.",
-            "Batch gradient descent reached the lowest cost in {count} steps.",
-            steps,
-        )
-    unused = say("Descent was not used: under separation the plain cost has no lowest point.")
-    caption = paragraph(
-        reached,
-        say("The cost is the average penalty for the model's errors."),
-        unused if analysis.method == "firth" and solver != "newton" else None,
-    )
-    return [Chart(cost_curve(costs, axis), caption, say("Cost curve"))]

@@ -1,0 +1,87 @@
+"""Every check that applies to an analysis, and every finding."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from logreg.analysis.checks import (
+    exclusions,
+    generalisation,
+    imputed,
+    independence,
+    leakage,
+    outliers,
+    proportional_odds,
+    purpose,
+    shape,
+    stability,
+    study,
+)
+from logreg.analysis.checks.answers import Check, Finding
+from logreg.analysis.checks.common import enough_rows
+from logreg.messages import say
+from logreg.parallel import together
+from logreg.progress import checkpoint
+
+if TYPE_CHECKING:
+    from logreg.analysis.analysis import Analysis
+
+SEVERITIES = ("problem", "warning", "note")
+LINKED = 0.01  # The p-value of all predictors together, under which they are clearly no noise.
+
+
+def checks(analysis: "Analysis") -> list[Check]:
+    return [
+        replace(check, finding=_for_purpose(analysis, check.finding)) if check.finding else check
+        for check in _applying(analysis)
+    ]
+
+
+def findings(analysis: "Analysis") -> list[Finding]:
+    """The gravest first, and a cause before the poor predictions that it leads to."""
+    fitted = analysis.fitted
+    found = [check.finding for check in analysis.checks if check.finding]
+    found += independence.duplicate_findings(fitted, analysis.table)
+    found += study.findings(fitted)
+    found += imputed.findings(fitted, analysis.imputation)
+    found += (_for_purpose(analysis, x) for x in exclusions.preparation_findings(fitted))
+    return sorted(found, key=lambda x: (SEVERITIES.index(x.severity), x.kind == "no_signal"))
+
+
+def _for_purpose(analysis: "Analysis", finding: Finding) -> Finding:
+    def shows_a_link() -> bool:
+        test = None if analysis.settings.backward else analysis.model_test  # Selection flatters it.
+        return test is not None and test.p_value < LINKED
+
+    return purpose.for_purpose(finding, analysis.fitted, shows_a_link)
+
+
+def _applying(analysis: "Analysis") -> Iterator[Check]:
+    fitted, validation, table = analysis.fitted.one_set, analysis.validation, analysis.cases.table
+    family, probe = fitted.family, shape.Probe(fitted)
+    together(
+        analysis.rows_used,
+        lambda: validation.entries,
+        lambda: (enough_rows(fitted), validation.in_sample.value(family.measures[0])),
+    )
+    yield leakage.check_leakage(fitted)
+    yield generalisation.check_signal(validation)
+    yield generalisation.check_overfitting(validation)
+    if analysis.settings.test:
+        yield generalisation.check_test(validation, lambda: analysis.test)
+    checkpoint(say("Checking the model"))
+    if "separation" in family.checks:
+        yield stability.check_separation(fitted)
+    yield stability.check_events(fitted)
+    yield stability.check_collinearity(fitted)
+    yield shape.check_bends(probe)
+    yield shape.check_interactions(probe)
+    if "unequal_odds" in family.checks:
+        yield proportional_odds.check(fitted)
+    yield outliers.check_influence(fitted, lambda: analysis.influence, table.row_numbers)
+    if "repeated_rows" in family.checks:
+        yield independence.check_independence(fitted, table)
+    yield from study.checks(fitted)
+    if "miscalibrated" in family.checks:
+        yield generalisation.check_calibration(validation, analysis.calibration)
+    yield exclusions.check_missing(analysis.fitted)
