@@ -17,6 +17,9 @@ def coefficient_table(fitted: Fitted) -> pd.DataFrame:
     keys, mapping = fitted.reporting
     if not fitted.family.has_intercept:
         keys, mapping = keys[1:], mapping[1:]
+    # The matching cancels such a term, of which the centring of an interaction leaves a trace.
+    known = [at for at, key in enumerate(keys) if not fitted.cases.is_matched_on(key.column)]
+    keys, mapping = [keys[at] for at in known], mapping[known]
     labels = pd.DataFrame(keys, columns=["column", "level"], dtype="str")
     table = for_each_class(fitted, labels).assign(**fitted.estimates.contrast(mapping)._asdict())
     if fitted.family.has_odds_ratios:  # A bend's columns mean something only together.

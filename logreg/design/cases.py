@@ -7,10 +7,12 @@ import numpy as np
 
 from logreg.design.roles import ColumnRole
 from logreg.design.sampling import Sampling
+from logreg.design.screening import determines
 from logreg.design.selection import Account, Selection, Values, gaps_in, select
 from logreg.design.settings import Settings
 from logreg.design.study import Study, check_sets
 from logreg.design.variables import (
+    CONTROL_WORDS,
     MISSING,
     Category,
     Number,
@@ -27,7 +29,7 @@ from logreg.models.families import Family, family_for
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective
 from logreg.parallel import each
-from logreg.tables import Labels, Table
+from logreg.tables import Labels, Table, fold_label
 from logreg.wording import listed, named, named_columns, quoted, quoted_column, value
 
 Task = Literal["binary", "multiclass", "numeric"]
@@ -98,6 +100,11 @@ class Cases:
     def incomplete(self) -> np.ndarray:
         """A mask of the rows in which a value is imputed."""
         return np.any([np.zeros(len(self.rows), bool), *self.gaps.values()], axis=0)
+
+    def is_matched_on(self, name: str) -> bool:
+        """Whether this is a predictor that is the same within each matched set."""
+        sets = self.sampling.sets
+        return sets is not None and name in self.values and determines(sets, self.values[name])
 
     def _by_class(self, weights: np.ndarray | None) -> np.ndarray:
         return np.bincount(self.family.class_of(self.target), weights, self.family.n_outputs)
@@ -339,6 +346,8 @@ def _category(
         reference = levels[0]
     if len(levels) == 2 and (one := table.level_coded_one(name)) in levels:
         reference = next(level for level in levels if level != one)
+    if name == settings.outcome and settings.matched and len(levels) == 2:
+        reference = _controls(sizes, reference)
     if name in settings.reference:
         reference = _level(name, settings.reference[name], levels)
     if name == settings.outcome and settings.order and settings.event is None:
@@ -362,6 +371,17 @@ def _category(
     )
     cuts, merge = settings.bands.get(name, ()), settings.merge.get(name, {})
     return Category(name, decimal, tuple(levels), reference, commonest, cuts, merge), codes
+
+
+def _controls(sizes: dict[str, float], otherwise: str) -> str:
+    """Of a matched study's two classes, whatever their codes: by name, or else the commoner."""
+    if pair := yes_and_no(list(sizes)):
+        return pair[1]
+    if "0" in sizes:
+        return "0"
+    if named := [level for level in sizes if fold_label(level) in CONTROL_WORDS]:
+        return named[0]
+    return max(sizes, key=lambda level: (sizes[level], level == otherwise))
 
 
 def _is_number(label: str, decimal: str) -> bool:

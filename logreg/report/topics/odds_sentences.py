@@ -59,11 +59,16 @@ def sentence(analysis: Analysis, name: str) -> str:
     """The largest clear comparisons."""
     table = analysis.contrasts(name).dropna(subset="estimate")
     rows = sorted(table.to_dict("records"), key=lambda row: -abs(row["estimate"]))
+    if analysis.cases.is_matched_on(name):
+        return say(
+            "It is the same within each matched set, so only its interaction can be estimated."
+        )
     if not rows:
         return say("Its effect cannot be estimated: no {rows} differ in it with all else equal.")
     if not (clear := [row for row in rows if _is_clear(row)]):
         return say(
-            "The data cannot tell: the odds ratio {change} could be anywhere from {low} to {high}.",
+            "The data cannot tell: the odds could be anywhere from {low} to {high} times as high "
+            "{change}.",
             **_parts(analysis, rows[0]),
         )
     comparisons = listed(_comparison(analysis, row) for row in clear[:MOST_NAMED])
@@ -88,7 +93,8 @@ def guide(analysis: Analysis, intervals: str) -> str:
             intervals=intervals,
         )
     return say(
-        "Strongest first, other things equal. An odds ratio of 2 doubles the odds of being the "
-        "case; {intervals} follow it.",
+        "Strongest first, other things equal. An odds ratio of 2 doubles the odds of {event} "
+        "within a set; {intervals} follow it.",
+        event=quoted(phrases.event(analysis, 1)),
         intervals=intervals,
     )
