@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from logreg.design import names, people
+from logreg.design import names, people, screening
 from logreg.design.computed import prepared
 from logreg.design.formulas import ancestors, relatives
 from logreg.design.settings import AUTO, Settings, Survey
@@ -162,6 +162,9 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, ColumnRole]:
     if settings.computed and settings.predictors is None:
         columns |= _giving_away(columns, settings)
         columns |= _replaced(columns, settings)
+    if settings.trials:
+        columns |= _restating(table, columns, settings)
+        columns |= _arms(columns, settings)
     return columns | _subject(columns, settings)
 
 
@@ -220,6 +223,43 @@ def _replaced(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, C
         for name in step.columns
         if name in replaceable
     }
+
+
+def _restating(
+    table: Table, columns: dict[str, ColumnRole], settings: Settings
+) -> dict[str, ColumnRole]:
+    """The predictors that are the events in another form. One that was chosen stays, in doubt."""
+    assert settings.trials is not None
+    events, trials = table.numbers(settings.outcome), table.numbers(settings.trials)
+    reason = say("It follows from the events and the trials.")
+    return {
+        name: replace(columns[name], doubt="restates_events")
+        if settings.predictors
+        else columns[name].left_out("restates_events", reason)
+        for name in with_role(columns, "number", "category")
+        if columns[name].profile.kind == "number"
+        and screening.restates(table.numbers(name), events, trials)
+    }
+
+
+def _arms(columns: dict[str, ColumnRole], settings: Settings) -> dict[str, ColumnRole]:
+    """A few rows of trials are groups, as a trial's arms are, so their labels name no one.
+
+    Such a column fits every row exactly, and so is a default predictor only if there is no other.
+    """
+    arms = {
+        name: replace(x, private=False)
+        for name, x in columns.items()
+        if x.private
+        and x.role in ("left_out", "category")
+        and x.profile.kind != "number"
+        and x.profile.rows <= FEW_VALUES
+        and not (x.profile.naming or names.is_subject(name))
+    }
+    if arms and settings.predictors is None and not with_role(columns, "number", "category"):
+        first = next(iter(arms))
+        arms[first] = replace(arms[first], role="category", doubt=None, reason="")
+    return arms
 
 
 def _table_weight(

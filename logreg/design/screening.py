@@ -21,6 +21,21 @@ def telling_class(gaps: np.ndarray, classes: np.ndarray) -> int | None:
     return int(telling[0]) if len(telling) else None
 
 
+def restates(values: np.ndarray, events: np.ndarray, trials: np.ndarray) -> bool:
+    """Whether these count the trials with no event, or are the rounded rate of either kind."""
+    known = (trials > 0) & ~np.isnan(values + events)
+    if known.sum() < 2:
+        return False
+    values, events, trials = values[known], events[known], trials[known]
+    shares = events / trials
+    rounding = min(0.0051, np.ptp(shares) / 20)
+    return np.array_equal(values, trials - events) or any(
+        (np.abs(values / per - rate) < rounding).all()
+        for rate in (shares, 1 - shares)
+        for per in (1, 100, 1000, 10_000, 100_000)
+    )
+
+
 def costliest(losses: Mapping[str, np.ndarray], rows: int) -> list[str]:
     """The columns to leave out, worst first, until the rest cost at most half of the rows."""
     if sum(map(np.count_nonzero, losses.values())) <= rows / 2:

@@ -113,3 +113,28 @@ def test_there_are_no_chances():
 def test_refusals(change, choices, cause):
     with pytest.raises(DataError, match=cause):
         analyze(matched(1600).assign(**change), "y", matched="set", **choices)
+
+
+@pytest.mark.parametrize("case, control", [("case", "control"), ("stroke", "Control"), (1, 0)])
+def test_the_case_is_the_event_of_pairs(case, control):
+    table = pairs(30, 12, 20).assign(y=lambda x: np.where(x.y, case, control))
+    assert analyze(table, "y", matched="set").odds_ratios.odds_ratio[0] == pytest.approx(30 / 12)
+
+
+def test_the_rarer_code_is_the_case_unless_the_other_is_asked_for():
+    table = frame("infertility").assign(case=lambda x: 2 - x.case)
+    assert analyze(table, "case", matched="stratum").event == "1"
+    assert analyze(table, "case", matched="stratum", event="2").event == "2"
+
+
+def test_what_was_matched_on_has_no_coefficient_beside_its_interaction():
+    table = matched(60, 3, 1).assign(old=lambda x: pd.factorize(x.set)[0] % 2, a=lambda x: x.a + 5)
+    analysis = analyze(table, "y", ["a", "old"], matched="set", interactions=[("a", "old")])
+    assert list(analysis.coefficients["column"]) == ["a", "a × old"]
+    assert "only its interaction" in effects.sentences(analysis, ["old"])[0].text
+
+
+def test_a_number_that_was_matched_within_a_margin_is_named():
+    table = matched(60, 3, 1).assign(age=lambda x: 20 + pd.factorize(x.set)[0] + x.b)
+    analysis = analyze(table, "y", ["a", "age"], matched="set")
+    assert kinds(analysis)["closely_matched"].columns == ("age",)

@@ -144,3 +144,21 @@ def test_a_column_named_like_a_weight_is_never_quietly_a_predictor():
 def test_refusals(change, choices, cause):
     with pytest.raises(DataError, match=cause):
         analyze(frame("schools").assign(**change), "met", ["ell"], **{"survey": SURVEY} | choices)
+
+
+def test_a_weight_that_outweighs_the_rest_is_named():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"y": random.integers(2, size=301), "x": random.normal(size=301), "w": 1.0})
+    assert "unequal_weights" not in kinds(analyze(rows, "y", survey={"weights": "w"}))
+    rows.loc[4, "w"] = 300  # Kish's size is 600² / (300 + 300²).
+    found = kinds(analyze(rows, "y", survey={"weights": "w"}))["unequal_weights"]
+    assert "about 4, and one has 50%" in found.message and found.private
+
+
+def test_a_level_that_one_cluster_alone_has_is_named():
+    random, unit = np.random.default_rng(0), np.arange(400) // 10
+    rows = pd.DataFrame({"y": random.integers(2, size=400), "unit": unit})
+    for units, is_named in ((1, True), (8, False)):
+        rows["island"] = np.where(unit < units, "yes", "no")
+        found = kinds(analyze(rows, "y", survey={"clusters": "unit"}))
+        assert ("lone_cluster" in found) == is_named

@@ -60,3 +60,42 @@ def test_refusals(column, value, cause):
     table.loc[3, column] = value
     with pytest.raises(DataError, match=cause):
         analyze(table, "Menarche", trials="Total")
+
+
+def findings(analysis):
+    return {finding.kind: finding for finding in analysis.findings}
+
+
+def test_the_other_trials_and_the_rate_are_no_predictors():
+    table = frame("menarche").assign(
+        not_yet=lambda x: x.Total - x.Menarche, rate=lambda x: (100 * x.Menarche / x.Total).round()
+    )
+    analysis = analyze(table, "Menarche", trials="Total")
+    assert list(analysis.predictors) == ["Age"]
+    assert findings(analysis)["restates_events"].columns == ("not_yet", "rate")
+    chosen = analyze(table, "Menarche", ["Age", "not_yet"], trials="Total")
+    found = findings(chosen)["restates_events"]
+    assert found.severity == "problem" and found.remedies[0].changes["predictors"] == ("Age",)
+
+
+ARMS = pd.DataFrame({"arm": ["drug", "placebo"], "ill": [10, 30], "n": [100, 100]})
+
+
+def test_one_row_for_each_arm_gives_the_cross_product_ratio_and_can_be_saved():
+    analysis = analyze(ARMS, "ill", trials="n")
+    assert analysis.odds_ratios.odds_ratio[0] == pytest.approx(30 * 90 / (70 * 10))
+    assert "placebo" in analysis.model.to_json()
+    with pytest.raises(DataError, match="no predictor"):
+        analyze(ARMS.rename(columns={"arm": "patient"}), "ill", trials="n")
+
+
+def test_overdispersion_needs_rows_to_measure_it_by():
+    exact = analyze(ARMS, "ill", trials="n", overdispersed=True)
+    assert findings(exact)["overdispersed"].severity == "problem"
+    few = analyze(frame("menarche"), "Menarche", trials="Total", overdispersed=True)
+    assert findings(few)["overdispersed"].severity == "warning"
+
+
+def test_separation_counts_trials():
+    analysis = analyze(ARMS.assign(ill=[0, 30]), "ill", trials="n")
+    assert "In the 100 trials where" in findings(analysis)["separation"].message

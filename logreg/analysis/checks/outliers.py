@@ -114,6 +114,8 @@ def _far_out_values(
     found.sort(key=lambda far: not far.matters)
     first, cases, names = found[0], fitted.cases, tuple(far.column for far in found)
     count = cases.sampling.n_cases_in(first.rows)
+    if cases.study.trials:
+        count = len(np.unique(cases.rows[first.rows]))
     message = paragraph(
         say_count(
             "{count} {row} has a value of {column} far beyond the rest, which run from {low} to "

@@ -68,12 +68,17 @@ def _merging(fitted: Fitted, name: str, levels: list[str]) -> Remedy | None:
     )
 
 
+def _cases(fitted: Fitted, count: float) -> str:
+    if fitted.cases.study.trials:
+        return say_count("{count} trial", "{count} trials", count)
+    return say_count("{count} {row}", "{count} {rows}", count)
+
+
 def _absence(fitted: Fitted, name: str, cells: list[tuple[str, int, list[str]]]) -> str:
     (level, rows, absent), outcome = cells[0], fitted.cases.outcome.column
-    first = say_count(
-        "In the {count} {row} where {column} is {level}, {outcome} is never {classes}.",
-        "In the {count} {rows} where {column} is {level}, {outcome} is never {classes}.",
-        rows,
+    first = say(
+        "In the {cases} where {column} is {level}, {outcome} is never {classes}.",
+        cases=_cases(fitted, rows),
         column=quoted_column(name),
         level=quoted_level(name, level),
         outcome=quoted_column(outcome),
@@ -87,12 +92,13 @@ def _absence(fitted: Fitted, name: str, cells: list[tuple[str, int, list[str]]])
 
 def _separated(fitted: Fitted, rows: float, predictors: str) -> str:
     """Only with Firth's method is the count of separated rows exact."""
-    how_many = say_count("at least {count} {row}", "at least {count} {rows}", rows)
-    if fitted.fit.method == "firth":
-        how_many = say_count("{count} {row}", "{count} {rows}", rows)
+    how_many = _cases(fitted, rows)
+    if fitted.fit.method != "firth":
+        how_many = say("at least {cases}", cases=how_many)
     if fitted.cases.sampling.sets is not None:
         return say(
-            "Within the matched sets, {predictors} never points away from a case (separation).",
+            "Wherever a case and its control differ in {predictors}, the difference goes the "
+            "same way (separation).",
             predictors=predictors,
         )
     if fitted.cases.task == "binary":

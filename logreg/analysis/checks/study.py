@@ -4,20 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from logreg.analysis.checks.answers import Check, Finding, Remedy
-from logreg.analysis.checks.common import with_predictors
+from logreg.analysis.checks.common import leaving_out, with_predictors
+from logreg.analysis.contrasts import has_levels
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference.wald import Test
 from logreg.design.hints import design_hints
 from logreg.design.sampling import SurveySample
+from logreg.design.screening import lone_subjects
 from logreg.design.settings import Survey
 from logreg.design.study_editing import changes, with_design, with_evident_order
+from logreg.design.variables import Number
 from logreg.messages import paragraph, say, say_count
-from logreg.wording import number, quoted_column
+from logreg.wording import named_columns, number, percent, quoted_column
 
 FEW_DF = 8
 DISPERSION_ALPHA, DISPERSED = 0.01, 1.3  # At that ratio, intervals are 14% too narrow.
+FEW_ROWS, ROWS_EACH = 30, 5  # In all, and for each coefficient, to measure overdispersion by.
+FEW_IN_EFFECT, UNEQUAL = 100, 4  # Kish's effective size, and how many times less than the rows.
+CLOSELY = 0.05  # Of a number's variance, within the sets. By chance, half of it or more would be.
 
 
 def checks(fitted: Fitted) -> Iterator[Check]:
@@ -68,7 +75,16 @@ def dispersion(fitted: Fitted) -> Test:
 
 def _check_dispersion(fitted: Fitted) -> Check:
     check = Check("overdispersed", say("Do the counts vary no more than chance allows?"), "")
-    if fitted.cases.count < 1.5 * fitted.cases.account.used or not (test := dispersion(fitted)).df:
+    test, rows = dispersion(fitted), fitted.cases.account.used
+    undo = Remedy(say("Treat the trials as independent"), {"overdispersed": False})
+    by_row = fitted.settings.overdispersed and not fitted.cases.study.groups
+    if by_row and not test.df:
+        message = say(
+            "The model fits every row exactly, which leaves nothing to measure overdispersion by. "
+            "So the intervals and p-values mean nothing."
+        )
+        return check.failed("problem", message, (), undo)
+    if fitted.cases.count < 1.5 * rows or not test.df:
         return check.skipped(
             say("Not checked: that needs several trials in a row, and more rows than coefficients.")
         )
@@ -78,9 +94,16 @@ def _check_dispersion(fitted: Fitted) -> Check:
         ratio=number(ratio, 2),
     )
     if not fitted.cases.sampling.is_simple:
-        undo = Remedy(say("Treat the trials as independent"), {"overdispersed": False})
+        if by_row and rows < max(FEW_ROWS, ROWS_EACH * len(fitted.fit.kept)):
+            rough = say(
+                "The intervals allow for that, but from only {count} rows, so they may still be "
+                "too narrow.",
+                count=rows,
+            )
+            brief = say("there are few rows to measure overdispersion by")
+            return check.failed("warning", paragraph(varies, rough), (), undo, brief=brief)
         message = paragraph(varies, say("The intervals allow for that."))
-        return check.failed("note", message, (), undo if fitted.settings.overdispersed else None)
+        return check.failed("note", message, (), undo if by_row else None)
     if ratio < DISPERSED or test.p_value > DISPERSION_ALPHA:
         return replace(check, answer=paragraph(say("Yes, as far as these rows can tell."), varies))
     return check.failed(
@@ -108,8 +131,109 @@ def findings(fitted: Fitted) -> Iterator[Finding]:
     for found in cases.columns.values():
         if found.doubt == "survey_weights" and cases.weights is None:
             yield _possible_weight(fitted, found.name)
+    yield from _unequal_weights(fitted)
+    yield from _lone_clusters(fitted)
+    yield from _closely_matched(fitted)
+    yield from _restated_events(fitted)
     yield from _possible_design(fitted)
     yield from _possible_order(fitted)
+
+
+def _unequal_weights(fitted: Fitted) -> Iterator[Finding]:
+    """A sandwich needs many rows that count: a heavy one is fitted closely, and hides its error."""
+    cases, name = fitted.cases, fitted.cases.study.survey_weights
+    if name is None or (weights := cases.weights) is None:
+        return
+    effective = weights.sum() ** 2 / (weights @ weights)
+    if effective < min(FEW_IN_EFFECT, len(weights) / UNEQUAL):
+        heaviest = cases.table.row_numbers[cases.rows[weights.argmax()]]
+        yield Finding(
+            "unequal_weights",
+            "warning",
+            say(
+                "The weights in {column} are so unequal that {count:,} {rows} count like about "
+                "{effective:,.0f}, and one has {share} of all the weight. The intervals may be "
+                "too narrow. Check the largest weights for typing errors.",
+                column=quoted_column(name),
+                count=len(weights),
+                effective=effective,
+                share=percent(weights.max() / weights.sum()),
+            ),
+            (name,),
+            private=say("The largest is in row {number} of the file.", number=heaviest),
+            brief=say("a few {rows} have most of the weight"),
+        )
+
+
+def _lone_clusters(fitted: Fitted) -> Iterator[Finding]:
+    """A level's coefficient fits its only cluster exactly, so the sandwich sees no error there."""
+    cases, clusters = fitted.cases, fitted.cases.groups
+    if clusters is None or not cases.study.clusters:
+        return
+    every = np.ones(len(clusters), bool)
+    if lone := tuple(
+        name
+        for name in fitted.predictors
+        if has_levels(cases.variables[name])
+        and lone_subjects(pd.factorize(cases.values[name])[0], every, clusters).any()
+    ):
+        yield Finding(
+            "lone_cluster",
+            "warning",
+            say(
+                "A level of {columns} occurs in one cluster only, so its interval and p-value "
+                "leave out most of its sampling error. Merge it with another level.",
+                columns=named_columns(lone),
+            ),
+            lone,
+            tuple(filter(None, [leaving_out(fitted, lone)])),
+            brief=say("a level of {columns} has one cluster only", columns=named_columns(lone, 3)),
+        )
+
+
+def _closely_matched(fitted: Fitted) -> Iterator[Finding]:
+    """Such as age, matched to within two years: a step of ten lies beyond any set."""
+    cases, sets = fitted.cases, fitted.cases.sampling.sets
+    if sets is None:
+        return
+
+    def is_close(values: np.ndarray) -> bool:
+        means = np.bincount(sets, values) / np.bincount(sets)
+        return bool(np.var(values - means[sets]) < CLOSELY * np.var(values))
+
+    if close := tuple(
+        name
+        for name in fitted.predictors
+        if isinstance(cases.variables[name], Number)
+        and not cases.is_matched_on(name)
+        and is_close(cases.values[name])
+    ):
+        message = say(
+            "Nearly the same within each matched set, as if matched on: {columns}. That adjusts "
+            "for what the matching left, but its odds ratio rests on those small differences "
+            "alone, and may not hold for larger ones.",
+            columns=named_columns(close),
+        )
+        yield Finding("closely_matched", "note", message, close)
+
+
+def _restated_events(fitted: Fitted) -> Iterator[Finding]:
+    found = tuple(x.name for x in fitted.cases.columns.values() if x.doubt == "restates_events")
+    if used := tuple(name for name in found if name in fitted.cases.variables):
+        message = say(
+            "The outcome is given away by {columns}, which can be worked out from the events and "
+            "the trials.",
+            columns=named_columns(used),
+        )
+        remedies = tuple(filter(None, [leaving_out(fitted, used)]))
+        yield Finding("restates_events", "problem", message, used, remedies)
+    elif found:
+        message = say(
+            "Left out as worked out from the events and the trials, which would give the outcome "
+            "away: {columns}.",
+            columns=named_columns(found),
+        )
+        yield Finding("restates_events", "note", message, found)
 
 
 def _possible_weight(fitted: Fitted, name: str) -> Finding:

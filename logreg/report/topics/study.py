@@ -36,7 +36,12 @@ def standard_errors(analysis: Analysis) -> Iterator[str]:
             parts=survey_parts(study),
             df=sampling.df(0),
         )
-        if analysis.cases.account.used < analysis.cases.account.total:
+        if analysis.cases.account.gaps.keys() & set(study.needed):
+            yield say(
+                "Any {row} with no weight, stratum or cluster was left out of the design. Other "
+                "excluded {rows} stayed in it, as in a subpopulation analysis."
+            )
+        elif analysis.cases.account.used < analysis.cases.account.total:
             yield say("Excluded {rows} stayed in the design, as in a subpopulation analysis.")
         if (sampling.stratum_sizes == 1).any():
             yield say("Strata with a single cluster were centred on the grand mean.")

@@ -15,6 +15,7 @@ RANKING = {
 }
 RARE = 0.25
 MOST_CODES = 2  # A survey can have dozens, which would bury the other notes.
+EXPLAINING = ("costly_gaps", "telling_gaps", "matched_on", "closely_matched", "restates_events")
 
 
 def _rows_used(analysis: Analysis) -> str:
@@ -67,13 +68,22 @@ def _modelled(analysis: Analysis) -> str:
             classes=named_levels(outcome, analysis.classes, last="or"),
             used=used,
         )
+    parts = {
+        "chance": phrases.chance(analysis, 1),
+        "used": used,
+        "share": percent(cases.class_shares[1]),
+        "event": quoted_level(outcome, analysis.classes[1]),
+    }
+    if cases.study.survey_weights:
+        return say(
+            "The model gives {chance}. It is a logistic regression on {used}; once weighted, "
+            "{share} are {event}.",
+            **parts,
+        )
     return say(
         "The model gives {chance}. It is a logistic regression on {used}; {share} of them are "
         "{event}.",
-        chance=phrases.chance(analysis, 1),
-        used=used,
-        share=percent(cases.class_shares[1]),
-        event=quoted_level(outcome, analysis.classes[1]),
+        **parts,
     )
 
 
@@ -169,7 +179,7 @@ def left_out(analysis: Analysis) -> list[Block]:
     return [
         Text(finding.message, aside=True, remedies=finding.remedies)
         for finding in analysis.findings
-        if finding.kind in ("costly_gaps", "telling_gaps", "matched_on")
+        if (finding.kind in EXPLAINING and finding.severity == "note")
         or (finding.kind in ("redundant", "repeated_rows") and nested.intersection(finding.columns))
     ]
 
