@@ -127,6 +127,13 @@ class Study(NamedTuple):
                     number=table.row_numbers[wrong.argmax()],
                 )
             )
+        if not (weights > 0).any():
+            raise DataError(
+                say(
+                    "No weight in {column} is above 0, so no {row} would count.",
+                    column=quoted_column(self.survey_weights),
+                )
+            )
         return weights
 
     def sampling(

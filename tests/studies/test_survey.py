@@ -153,6 +153,8 @@ def test_a_weight_that_outweighs_the_rest_is_named():
     rows.loc[4, "w"] = 300  # Kish's size is 600² / (300 + 300²).
     found = kinds(analyze(rows, "y", survey={"weights": "w"}))["unequal_weights"]
     assert "about 4, and one has 50%" in found.message and found.private
+    with pytest.raises(DataError, match="No weight in “w” is above 0"):
+        analyze(rows.assign(w=0), "y", survey={"weights": "w"})
 
 
 def test_a_level_that_one_cluster_alone_has_is_named():
