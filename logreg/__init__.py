@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from logreg.analysis import analyze as analyze
     from logreg.analysis import load_model as load_model
     from logreg.analysis.model_comparison import compare_models as compare_models
-    from logreg.design.settings import Holdout as Holdout
-    from logreg.design.settings import Keep as Keep
+    from logreg.design.row_rules import Holdout as Holdout
+    from logreg.design.row_rules import Keep as Keep
     from logreg.design.settings import Settings as Settings
     from logreg.design.settings import Survey as Survey
     from logreg.errors import ConvergenceWarning as ConvergenceWarning
@@ -41,7 +41,8 @@ __version__ = "0.3.0"
 _HOMES = {
     "analysis": ("Analysis", "Model", "analyze", "load_model"),
     "analysis.model_comparison": ("compare_models",),
-    "design.settings": ("Holdout", "Keep", "Settings", "Survey"),
+    "design.row_rules": ("Holdout", "Keep"),
+    "design.settings": ("Settings", "Survey"),
     "errors": ("ConvergenceWarning", "DataError", "SeparationWarning"),
     "estimators": ("LinearRegression", "LogisticRegression"),
     "models.descent": ("Descent",),

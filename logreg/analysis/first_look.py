@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg.design.cases import Cases, select_cases
-from logreg.design.roles import profiles
+from logreg.design.column_profile import profiles
 from logreg.design.settings import Settings
 from logreg.numerics import numerics
 from logreg.parallel import each

@@ -5,23 +5,23 @@ from typing import Literal
 
 import numpy as np
 
+from logreg.design.categories import (
+    in_given_order,
+    learn_category,
+)
 from logreg.design.roles import ColumnRole
 from logreg.design.sampling import Sampling
 from logreg.design.screening import determines
-from logreg.design.selection import Account, Selection, Values, gaps_in, select
+from logreg.design.selection import Account, Selection, gaps_in, select
 from logreg.design.settings import Settings
 from logreg.design.study import Study, check_sets
 from logreg.design.variables import (
-    CONTROL_WORDS,
-    MISSING,
     Category,
+    ColumnValues,
     Number,
     Variable,
-    matching,
     median,
-    recoded,
     with_reading,
-    yes_and_no,
 )
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
@@ -29,12 +29,11 @@ from logreg.models.families import Family, family_for
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective
 from logreg.parallel import each
-from logreg.tables import Labels, Table, fold_label
-from logreg.wording import listed, named, named_columns, quoted, quoted_column, value
+from logreg.tables import Labels, Table
+from logreg.wording import listed, named_columns, quoted_column, value
 
 Task = Literal["binary", "multiclass", "numeric"]
 
-MAX_LEVELS = 500
 FEWEST_RECORDED = 10  # Values of a column, to impute its others from.
 TRIAL = ("no", "yes")  # The classes of one trial.
 
@@ -155,11 +154,8 @@ class Cases:
 
 def select_cases(table: Table, settings: Settings, within: np.ndarray | None = None) -> Cases:
     selection = select(table, settings, within)
-    table, columns, study = (
-        selection.table,
-        selection.columns,
-        Study.of(selection.columns, settings),
-    )
+    table, columns = selection.table, selection.columns
+    study = Study.of(columns, settings)
     rows, counts, read = selection.rows, selection.counts, selection.values
     counts = None if counts is None else counts[rows]
     if counts is not None and study.trials:
@@ -175,15 +171,15 @@ def select_cases(table: Table, settings: Settings, within: np.ndarray | None = N
 
     def learn(name: str) -> tuple[Variable, np.ndarray]:
         if name == settings.outcome and study.trials:
-            return _category(table, name, Labels(classes, TRIAL), weights, settings)
+            return learn_category(table, name, Labels(classes, TRIAL), weights, settings)
         if name in gaps:
             variable, values = _with_gaps(table, name, read[name], rows, weights, settings)
             return with_reading(variable, table), values
         if isinstance(column := read[name], Labels):
             labels = Labels(column.codes[chosen], column.levels)
             if name == settings.outcome and settings.order:
-                labels = _in_order(labels, settings, table.row_numbers[rows])
-            category, codes = _category(table, name, labels, weights, settings)
+                labels = in_given_order(labels, settings, table.row_numbers[rows])
+            category, codes = learn_category(table, name, labels, weights, settings)
             return with_reading(category, table), codes
         fills = settings.missing == "fill" and name != settings.outcome
         number = Number.learn(name, table.decimal(name), column[chosen], weights, fills)
@@ -228,7 +224,7 @@ def select_cases(table: Table, settings: Settings, within: np.ndarray | None = N
 def _with_gaps(
     table: Table,
     name: str,
-    column: Values,
+    column: ColumnValues,
     rows: np.ndarray,
     weights: np.ndarray | None,
     settings: Settings,
@@ -248,7 +244,7 @@ def _with_gaps(
     weights = None if weights is None else weights[known]
     if isinstance(column, Labels):
         labels = Labels(column.codes[rows[known]], column.levels)
-        category, recorded = _category(table, name, labels, weights, settings)
+        category, recorded = learn_category(table, name, labels, weights, settings)
         codes = np.full(len(rows), category.levels.index(category.typical), recorded.dtype)
         codes[known] = recorded
         return category, codes
@@ -263,25 +259,6 @@ def _by_trial(
     counts = np.column_stack([trials - events, events])
     at, classes = np.nonzero(counts)
     return rows[at], counts[at, classes], classes.astype(np.int8)
-
-
-def _in_order(labels: Labels, settings: Settings, row_numbers: np.ndarray) -> Labels:
-    """With the levels from low to high. The order may name labels that no row has."""
-    order = settings.order or ()
-    places = np.array(matching(labels.levels, order))
-    if (unplaced := places[labels.codes] < 0).any():
-        raise DataError(
-            say(
-                "{outcome} is {label} in row {number}, and the order lacks that label. Add it to "
-                "the order, or set it aside as off the scale.",
-                outcome=quoted_column(settings.outcome),
-                label=quoted(labels.levels[labels.codes[unplaced.argmax()]]),
-                number=row_numbers[unplaced.argmax()],
-            )
-        )
-    spelling = dict(zip(places.tolist(), labels.levels, strict=True))
-    levels = tuple(spelling.get(at, label) for at, label in enumerate(order))
-    return Labels(recoded(labels.codes, places), levels)
 
 
 def _one_outcome(table: Table, settings: Settings, selection: Selection) -> str:
@@ -315,90 +292,6 @@ def _one_outcome(table: Table, settings: Settings, selection: Selection) -> str:
         **figures,
     )
     return paragraph(cause, step)
-
-
-def _category(
-    table: Table, name: str, labels: Labels, weights: np.ndarray | None, settings: Settings
-) -> tuple[Category, np.ndarray]:
-    decimal, every = table.decimal(name), (MISSING, *labels.levels)
-    tally = np.bincount(labels.codes.astype(np.intp) + 1, weights, len(every))
-    sizes = {
-        level: size
-        for level, size in zip(every[1:] + every[:1], np.roll(tally, -1), strict=True)
-        if size
-    }
-    if len(sizes) > MAX_LEVELS:
-        raise DataError(
-            say(
-                "{column} has {count:,} levels; the limit is {limit}. Leave it out, or merge its "
-                "levels.",
-                column=quoted_column(name),
-                count=len(sizes),
-                limit=MAX_LEVELS,
-            )
-        )
-    levels, commonest = list(sizes), max(sizes, key=lambda level: sizes[level])
-    real = [level for level in levels if level != MISSING] or levels
-    pair = yes_and_no(real)
-    reference = pair[1] if pair else max(real, key=lambda level: sizes[level])
-    rising = name in settings.bands or all(_is_number(level, decimal) for level in levels)
-    if name == settings.outcome and len(levels) == 2 and rising and not pair:
-        reference = levels[0]
-    if len(levels) == 2 and (one := table.level_coded_one(name)) in levels:
-        reference = next(level for level in levels if level != one)
-    if name == settings.outcome and settings.matched and len(levels) == 2:
-        reference = _controls(sizes, reference)
-    if name in settings.reference:
-        reference = _level(name, settings.reference[name], levels)
-    if name == settings.outcome and settings.order and settings.event is None:
-        reference = levels[0]
-    if name == settings.outcome:
-        if settings.event is not None and len(levels) > 2:
-            raise DataError(
-                say(
-                    "{outcome} has {count} classes, so there is no single event. Merge the other "
-                    "classes into one, or choose a baseline class instead.",
-                    outcome=quoted_column(name),
-                    count=len(levels),
-                )
-            )
-        if settings.event is not None and len(levels) == 2:
-            reference = levels[1 - levels.index(_level(name, settings.event, levels))]
-        levels.sort(key=lambda level: level != reference)
-    position = {level: at for at, level in enumerate(levels)}
-    codes = recoded(
-        labels.codes, [position.get(x, -1) for x in labels.levels], position.get(MISSING, -1)
-    )
-    cuts, merge = settings.bands.get(name, ()), settings.merge.get(name, {})
-    return Category(name, decimal, tuple(levels), reference, commonest, cuts, merge), codes
-
-
-def _controls(sizes: dict[str, float], otherwise: str) -> str:
-    """Of a matched study's two classes, whatever their codes: by name, or else the commoner."""
-    if pair := yes_and_no(list(sizes)):
-        return pair[1]
-    if "0" in sizes:
-        return "0"
-    if named := [level for level in sizes if fold_label(level) in CONTROL_WORDS]:
-        return named[0]
-    return max(sizes, key=lambda level: (sizes[level], level == otherwise))
-
-
-def _is_number(label: str, decimal: str) -> bool:
-    return label.lstrip("+-−").replace(decimal, "", 1).isdecimal()
-
-
-def _level(name: str, label: str, levels: list[str]) -> str:
-    if (at := matching([label], levels)[0]) < 0:
-        raise DataError(
-            say(
-                "No usable {row} has {level} in {column}. It has {levels}.",
-                level=quoted(label),
-                column=quoted_column(name),
-                levels=named(levels, 8),
-            )
-        )
-    return levels[at]
 
 
 def _is_constant(variable: Variable, values: np.ndarray) -> bool:

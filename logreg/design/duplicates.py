@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from logreg.design.roles import profiles
+from logreg.design.column_profile import profiles
 from logreg.design.settings import Settings
 from logreg.memo import once
 from logreg.tables import Table

@@ -4,7 +4,8 @@ import numpy as np
 
 from logreg.design.computed import days
 from logreg.design.roles import ColumnRole
-from logreg.design.settings import Holdout, Settings
+from logreg.design.row_rules import Holdout
+from logreg.design.settings import Settings
 from logreg.design.study import Study
 from logreg.design.variables import kept_rows
 from logreg.errors import DataError

@@ -7,8 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from logreg.design import names, scales
+from logreg.design.column_profile import profiles
 from logreg.design.computed import prepared
-from logreg.design.roles import outcome_kind, profiles
+from logreg.design.roles import outcome_kind
 from logreg.design.settings import Settings
 from logreg.design.variables import kept_rows, matching, read_labels
 from logreg.messages import Label

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from logreg.design.column_profile import profiles
 from logreg.design.names import is_count, word_set, words_in
-from logreg.design.roles import FEW_VALUES, assign_roles, profiles
+from logreg.design.roles import FEW_VALUES, assign_roles
 from logreg.design.settings import Settings
 from logreg.tables import NO_WORDS, YES_WORDS, Table, fold_label
 

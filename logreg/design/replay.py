@@ -11,7 +11,8 @@ from logreg.design.labels import quoted_level
 from logreg.design.new_cells import NewCells, as_labels
 from logreg.design.new_cells import find_columns as find_columns
 from logreg.design.recipes import Recipe
-from logreg.design.settings import Keep, Settings
+from logreg.design.row_rules import Keep
+from logreg.design.settings import Settings
 from logreg.design.variables import (
     MISSING,
     Category,

@@ -11,6 +11,7 @@ from logreg.memo import once
 from logreg.models.algebra import Cholesky
 from logreg.models.families import Family
 from logreg.models.objectives import Objective
+from logreg.parallel import each
 
 CHUNK_CELLS, FEWEST_ROWS = 2**17, 1000
 
@@ -81,16 +82,24 @@ class Sampling:
 
     def _totals(self, scores: Scores, size: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Some clusters and their summed scores at a time, so that these never fill the memory."""
-        assert self.clusters is not None
-        order = np.argsort(self.clusters, kind="stable")
-        starts = np.flatnonzero(np.diff(self.clusters[order], prepend=-1))
+        clusters = self.clusters
+        assert clusters is not None
+        order = np.argsort(clusters.astype(np.min_scalar_type(clusters.max())), kind="stable")
+        starts = np.flatnonzero(np.diff(clusters[order], prepend=-1))
         chunk_of = starts // max(CHUNK_CELLS // size, FEWEST_ROWS)
         chunks = np.split(starts, np.flatnonzero(np.diff(chunk_of)) + 1)
-        for chunk, end in zip(chunks, [*(x[0] for x in chunks[1:]), self.n_rows], strict=True):
-            totals = scores(order[chunk[0] : end])
-            if len(chunk) < end - chunk[0]:
-                totals = np.add.reduceat(totals, chunk - chunk[0], axis=1)
-            yield self.clusters[order[chunk]], totals
+        ends = [*(chunk[0] for chunk in chunks[1:]), self.n_rows]
+
+        def summed(at: int) -> tuple[np.ndarray, np.ndarray]:
+            firsts, rows = chunks[at], order[chunks[at][0] : ends[at]]
+            totals = scores(rows)
+            if len(firsts) < len(rows):
+                totals = np.add.reduceat(totals, firsts - firsts[0], axis=1)
+            return clusters[order[firsts]], totals
+
+        # A few at a time, because the threads would run ahead of the caller.
+        for batch in np.array_split(np.arange(len(chunks)), len(chunks) // 16 + 1):
+            yield from each(summed, batch.tolist(), self.n_rows)
 
     def variance_of_total(self, scores: Scores, size: int) -> np.ndarray:
         """Of scores that sum to about zero: from each cluster's total, times G / (G − 1)."""

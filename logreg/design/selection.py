@@ -1,31 +1,27 @@
 """Which rows and columns a model uses, and the account of those that it does not."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 
 import numpy as np
 
-from logreg.design import duplicates, holdout, screening
+from logreg.design import duplicates, holdout
 from logreg.design.computed import days, prepared
+from logreg.design.left_out import matched_on, nested_roles, too_costly
+from logreg.design.lone_rows import drop_lone_rows
 from logreg.design.non_answers import without_non_answers
-from logreg.design.roles import FEW_VALUES, ColumnRole, assign_roles, finds_subject, with_role
+from logreg.design.roles import ColumnRole, Columns, assign_roles, with_role
 from logreg.design.settings import Settings
 from logreg.design.study import Study
-from logreg.design.variables import kept_rows, read_labels
+from logreg.design.variables import ColumnValues, kept_rows, read_labels
 from logreg.errors import DataError
 from logreg.memo import latest
 from logreg.messages import say
-from logreg.models.fitting import MAX_CLASSES
 from logreg.tables import Labels, Table
-from logreg.wording import named_columns, percent, quoted_column
+from logreg.wording import named_columns, quoted_column
 
 MODELLED = ("outcome", "number", "category")
-FEW_ARMS = 3  # A coarser column with this few levels is the question, as a trial's arms are.
 MANY_SUBJECTS = 20  # Among fewer, such as clinics, one is too large a part of the rows to lose.
-
-Values = np.ndarray | Labels
-Columns = dict[str, ColumnRole]
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,7 @@ class Account:
 class Selection:
     table: Table  # With the computed columns, and with the outcome's non-answers made missing.
     columns: Columns
-    values: dict[str, Values]  # The outcome and the predictors, on all of the table's rows.
+    values: dict[str, ColumnValues]  # The outcome and the predictors, on all of the table's rows.
     counts: np.ndarray | None
     rows: np.ndarray
     surveyed: np.ndarray  # A mask of the rows that a survey's design counts, in use or not.
@@ -132,19 +128,24 @@ def _select(
         sizes = {name: int(np.count_nonzero(gap)) for name, gap in active.items() if gap.any()}
         sizes = dict(sorted(sizes.items(), key=lambda item: -item[1]))
         complete, read = int(used.sum()), {name: values[name] for name in active if name in values}
-        lone = _drop_lone_rows(read, used, counts, subjects, sets, settings)
+        lone = drop_lone_rows(read, used, counts, subjects, sets, settings)
         rows, repeats, eligible = np.flatnonzero(used), int((~unique).sum()), int(wanted.sum())
         filtered, incomplete = len(table) - repeats - len(aside) - eligible, eligible - complete
         account = Account(len(table), len(rows), repeats, filtered, incomplete, sizes, *lone, aside)
         return Selection(table, columns, read, counts, rows, surveyed, account)
 
-    columns |= _too_costly(columns, values, gaps, wanted, counts, subjects, settings)
+    columns |= too_costly(columns, values, gaps, wanted, counts, subjects, settings)
     chosen = selection(columns)
     if not len(chosen.rows):
         raise DataError(_no_row(chosen.account))
-    if sets is not None and (matching := _matched_on(chosen, sets, settings)):
+    if sets is not None and (
+        matching := matched_on(columns, chosen.values, chosen.rows, sets, settings)
+    ):
         chosen = selection(columns | matching)
-    nested = {column.name: column for column in _nested(table, chosen, settings)}
+    nested = {
+        column.name: column
+        for column in nested_roles(table, chosen.columns, chosen.values, chosen.rows, settings)
+    }
     return selection(chosen.columns | nested) if nested else chosen
 
 
@@ -160,7 +161,7 @@ def check_sources(columns: Columns, settings: Settings) -> None:
             )
 
 
-def _read(table: Table, column: ColumnRole, settings: Settings) -> Values:
+def _read(table: Table, column: ColumnRole, settings: Settings) -> ColumnValues:
     name = column.name
     if column.kind == "number" or name in settings.bands:
         if column.profile.kind != "number" and np.isnan(table.numbers(name)).all():
@@ -175,7 +176,7 @@ def _read(table: Table, column: ColumnRole, settings: Settings) -> Values:
     return read_labels(table, name, settings.bands.get(name, ()), settings.merge.get(name, {}))
 
 
-def gaps_in(column: Values) -> np.ndarray:
+def gaps_in(column: ColumnValues) -> np.ndarray:
     return column.codes < 0 if isinstance(column, Labels) else np.isnan(column)
 
 
@@ -208,130 +209,6 @@ def _subjects(table: Table, columns: Columns) -> np.ndarray | None:
     return None
 
 
-def _too_costly(
-    columns: Columns,
-    values: dict[str, Values],
-    gaps: dict[str, np.ndarray],
-    wanted: np.ndarray,
-    counts: np.ndarray | None,
-    subjects: np.ndarray | None,
-    settings: Settings,
-) -> Columns:
-    """The predictors, among those that nobody chose, whose rows would do more harm than good."""
-    outcome, known = values[settings.outcome], wanted & ~gaps[settings.outcome]
-    if settings.predictors is not None or not known.any():
-        return {}
-    predictors, left_out = with_role(columns, "number", "category"), {}
-    for name in (name for name in predictors if gaps[name].any()):
-        if isinstance(outcome, Labels):
-            telling = screening.telling_class(gaps[name][known], outcome.codes[known])
-            if telling is not None:
-                reason = say(
-                    "It is missing for nearly all of one class, and so gives the outcome away."
-                )
-                left_out[name] = columns[name].left_out("telling_gaps", reason)
-
-    if settings.missing == "drop":
-        losses = {name: gaps[name] & known for name in predictors if name not in left_out}
-        for name in screening.costliest(losses, known.sum()):
-            reason = say(
-                "It is {share} empty, and with other such columns would cost over half of the "
-                "{rows}.",
-                share=percent(losses[name].sum() / known.sum()),
-            )
-            left_out[name] = columns[name].left_out("costly_gaps", reason)
-
-    codes = {
-        name: labels.codes
-        for name in predictors
-        if isinstance(labels := values[name], Labels) and name not in left_out
-    }
-    losses = {name: screening.lone_rows(x, known, counts) for name, x in codes.items()}
-    reason = say("Too many of its levels have one {row} only.")
-    if subjects is not None:
-        for name, x in codes.items():
-            losses[name] |= screening.lone_subjects(x, known, subjects)
-        reason = say("Too many of its levels belong to one subject only.")
-    for name in screening.costliest(losses, known.sum()):
-        left_out[name] = columns[name].left_out("many_levels", reason)
-    return left_out
-
-
-def _drop_lone_rows(
-    values: dict[str, Values],
-    used: np.ndarray,
-    counts: np.ndarray | None,
-    subjects: np.ndarray | None,
-    sets: np.ndarray | None,
-    settings: Settings,
-) -> tuple[tuple[str, ...], dict[str, int], dict[str, int], tuple[int, int]]:
-    """Take out of `used` each case that alone has its class or level, until there is none.
-
-    Such a case is fitted exactly, so it teaches nothing, and its label could name someone.
-    So too a subject that alone has a level, whose clustered interval would be far too narrow,
-    unless most do: then the user has chosen a level for each subject.
-    So too a matched set with one outcome. An ordered class shares its slopes, and so stays.
-    Returns the fields of `Account` for these.
-    """
-    outcome = settings.outcome
-    labels = {name: column for name, column in values.items() if isinstance(column, Labels)}
-    if outcome in labels and used.any():
-        _check_classes(labels[outcome].codes, used, counts, outcome)
-    judged = {name: x for name, x in labels.items() if name != outcome or not settings.order}
-    if settings.goal == "predict":  # It pools rare levels instead.
-        judged = {name: x for name, x in judged.items() if name == outcome}
-    classes: list[str] = []
-    one_sided = np.zeros_like(used)
-    lost: dict[str, int] = {}
-    lost_subjects: dict[str, int] = {}
-    settled = False
-    while not settled:
-        settled = True
-        if sets is not None:
-            one_sided |= screening.one_sided_sets(sets, labels[outcome].codes, used)
-            used &= ~one_sided
-        for name, column in judged.items():
-            if (lone := screening.lone_rows(column.codes, used, counts)).any():
-                used &= ~lone
-                settled = False
-                if name == outcome:
-                    classes += [column.levels[code] for code in column.codes[lone]]
-                else:
-                    lost[name] = lost.get(name, 0) + int(lone.sum())
-            if subjects is not None and name != outcome:
-                lone = screening.lone_subjects(column.codes, used, subjects)
-                if 0 < lone.sum() <= used.sum() / 2:
-                    used &= ~lone
-                    settled = False
-                    lost_subjects[name] = lost_subjects.get(name, 0) + int(lone.sum())
-    lost_sets = 0 if sets is None else len(np.unique(sets[one_sided]))
-    return tuple(classes), lost, lost_subjects, (lost_sets, int(one_sided.sum()))
-
-
-def _check_classes(
-    codes: np.ndarray, used: np.ndarray, counts: np.ndarray | None, name: str
-) -> None:
-    sizes = np.bincount(codes[used], None if counts is None else counts[used])
-    if (classes := np.count_nonzero(sizes)) > MAX_CLASSES:
-        raise DataError(
-            say(
-                "{column} has {count:,} different values; the limit is {limit} classes. "
-                "Merge some of them, or choose another outcome.",
-                column=quoted_column(name),
-                count=classes,
-                limit=MAX_CLASSES,
-            )
-        )
-    if classes > 1 and np.count_nonzero(sizes > 1) < 2:
-        raise DataError(
-            say(
-                "{column} needs two classes with at least two usable {rows} each. "
-                "Add {rows}, or choose another outcome.",
-                column=quoted_column(name),
-            )
-        )
-
-
 def _no_row(account: Account) -> str:
     if account.one_sided[0]:
         return say(
@@ -351,58 +228,3 @@ def _no_row(account: Account) -> str:
         "Leave out the emptiest columns, or fill in missing values.",
         columns=named_columns(account.gaps, 3),
     )
-
-
-def _matched_on(chosen: Selection, sets: np.ndarray, settings: Settings) -> Columns:
-    """The predictors that the matching cancels. One in an interaction still has a part to play."""
-    paired, rows = {name for pair in settings.interactions for name in pair}, chosen.rows
-    reason = say("It is the same within each matched set, so its effect cannot be estimated.")
-    return {
-        name: chosen.columns[name].left_out("matched_on", reason)
-        for name, x in chosen.values.items()
-        if name not in paired
-        and screening.determines(sets[rows], (x.codes if isinstance(x, Labels) else x)[rows])
-    }
-
-
-def _nested(table: Table, chosen: Selection, settings: Settings) -> Iterator[ColumnRole]:
-    """New roles where one category lies within another, so that both cannot be predictors."""
-    columns = chosen.columns
-    predictors = {name: x for name, x in chosen.values.items() if name != settings.outcome}
-    finer = {name: x.codes for name, x in predictors.items() if isinstance(x, Labels)}
-    can_cluster = finds_subject(settings) and not with_role(columns, "groups")
-    crowded = [x.name for x in columns.values() if x.doubt == "many_levels" and can_cluster]
-    if not (finer or crowded):
-        return
-    coarser = {
-        name: finer[name] if name in finer else _two_levels(values)
-        for name, values in predictors.items()
-        if name in finer or columns[name].profile.distinct == 2
-    }
-    if settings.predictors is None:
-        finer |= {name: table.labels(name).codes for name in crowded}
-    pairs = list(screening.nested_pairs(finer, coarser, chosen.rows))
-
-    for inner, outer in pairs if can_cluster else ():
-        arms = screening.levels_within(finer[inner][chosen.rows], coarser[outer][chosen.rows])
-        # An arm of one cluster would leave nothing to measure the clusters' spread by.
-        if (
-            FEW_VALUES <= arms.sum() <= len(chosen.rows) / 2
-            and len(arms) <= FEW_ARMS
-            and min(arms) > 1
-        ):
-            reason = say(
-                "Each of its levels lies within one level of {column}.", column=quoted_column(outer)
-            )
-            yield replace(columns[inner], role="groups", doubt="nested", reason=reason, twin=outer)
-            pairs = [pair for pair in pairs if inner not in pair]
-            break
-    for inner, outer in pairs:
-        if inner in predictors:
-            reason = say("It only groups the levels of {column}.", column=quoted_column(inner))
-            yield replace(columns[outer].left_out("nested", reason), twin=inner)
-
-
-def _two_levels(values: Values) -> np.ndarray:
-    assert isinstance(values, np.ndarray)
-    return np.where(np.isnan(values), -1, values > np.nanmin(values)).astype(np.int8)

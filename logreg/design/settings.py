@@ -1,122 +1,19 @@
 """The one record of what the user chose."""
 
 import math
-import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
-from datetime import datetime
 from typing import Any, Literal
 
-import numpy as np
-
-from logreg.design.formulas import Computed, as_days
-from logreg.design.recipes import Recipe, as_recipe
+from logreg.design.formulas import Computed
+from logreg.design.row_rules import Holdout, Keep, as_text, as_texts
 from logreg.errors import DataError
-from logreg.messages import Label, amount, level, say
+from logreg.messages import Label, say
 from logreg.models.descent import Descent
-from logreg.wording import listed, quoted, quoted_column, value
+from logreg.wording import listed, quoted
 
 AUTO = "auto"
 SOLVERS = ("newton", "batch", "per_row")
-
-
-@dataclass(frozen=True)
-class Keep:
-    """The rows to keep: by `levels`, from `low` to `high`, or from `since` to `until`.
-
-    Both ends are included. Dates are days, as "2024-01-31", whatever the time of day.
-    """
-
-    levels: tuple[str, ...] | None = None
-    low: float | None = None
-    high: float | None = None
-    since: str | None = None
-    until: str | None = None
-    recipe: Recipe | None = field(default=None, compare=False, repr=False)  # In a saved model.
-
-    def __post_init__(self) -> None:
-        vars(self).update(
-            levels=None if self.levels is None else _texts(self.levels),
-            low=_bound(self.low),
-            high=_bound(self.high),
-            since=_day(self.since),
-            until=_day(self.until),
-            recipe=as_recipe(self.recipe),
-        )
-        if self.is_period and (self.levels, self.low, self.high) != (None, None, None):
-            raise DataError(say("Keep rows by dates, by levels or by numbers, but not by several."))
-
-    @property
-    def is_period(self) -> bool:
-        return bool(self.since or self.until)
-
-    def covers(self, values: np.ndarray) -> np.ndarray:
-        """Which numbers lie in the range, or which days since 1970 in the period."""
-        ends = (
-            as_days(np.array([self.since, self.until], "M8[D]"))
-            if self.is_period
-            else np.array([self.low, self.high], float)
-        )
-        return ~(np.isnan(values) | (values < ends[0]) | (values > ends[1]))
-
-    def condition(self, name: str, shown: Callable[[str], str] = quoted_column) -> str:
-        """As a clause, such as "“age” is at least 18", for the column `name`."""
-        subject = shown(name)
-        if self.levels is not None:
-            levels = [level(name, code) for code in self.levels]
-            if len(levels) < 3:
-                return say("{name} is {levels}", name=subject, levels=listed(levels, last="or"))
-            return say("{name} is one of {levels}", name=subject, levels=listed(levels, 8))
-        low, high = (None if x is None else amount(name, value(x)) for x in (self.low, self.high))
-        if self.since and self.until:
-            return say(
-                "{name} is from {since} to {until}",
-                name=subject,
-                since=self.since,
-                until=self.until,
-            )
-        if self.since:
-            return say("{name} is on or after {since}", name=subject, since=self.since)
-        if self.until:
-            return say("{name} is on or before {until}", name=subject, until=self.until)
-        if low and high:
-            return say(
-                "{name} is at least {low} and at most {high}", name=subject, low=low, high=high
-            )
-        if low:
-            return say("{name} is at least {low}", name=subject, low=low)
-        if high:
-            return say("{name} is at most {high}", name=subject, high=high)
-        return say("{name} is a number", name=subject)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Holdout(Keep):
-    """The rows to test on: those that pass this rule in `column`, or else a random `share`."""
-
-    column: str | None = None
-    share: float | None = None
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        vars(self).update(
-            column=None if self.column is None else str(self.column),
-            share=None if self.share is None else float(self.share),
-            seed=operator.index(self.seed),
-        )
-        has_rule = self.is_period or self.levels or (self.low, self.high) != (None, None)
-        if not bool(has_rule) == (self.column is not None) == (self.share is None):
-            raise DataError(
-                say(
-                    "Say which {rows} to test on: a column with its dates, levels or range, or "
-                    "else a random share."
-                )
-            )
-        if self.seed < 0 or (self.share is not None and not 0 < self.share < 1):
-            raise DataError(
-                say("A test's share must lie between 0 and 1, and its seed be 0 or more.")
-            )
 
 
 @dataclass(frozen=True)
@@ -214,10 +111,10 @@ class Settings:
         pairs = [(str(one), str(other)) for one, other in self.interactions]
         return {
             "outcome": str(self.outcome),
-            "predictors": None if self.predictors is None else _texts(self.predictors),
-            "event": None if self.event is None else _text(self.event),
+            "predictors": None if self.predictors is None else as_texts(self.predictors),
+            "event": None if self.event is None else as_text(self.event),
             **{
-                name: _texts(getattr(self, name))
+                name: as_texts(getattr(self, name))
                 for name in ("categorical", "numerical", "splines", "known_beforehand")
             },
             "reference": _text_map(self.reference or {}),
@@ -238,7 +135,7 @@ class Settings:
                 step if isinstance(step, Computed) else Computed(**step) for step in self.computed
             ),
             "order": None if self.order is None else _order(self.order),
-            "off_scale": _texts(self.off_scale) if self.order else (),
+            "off_scale": as_texts(self.off_scale) if self.order else (),
             "survey": None if self.survey is None else _survey(self.survey),
             "test": self.test if isinstance(self.test, Holdout | None) else Holdout(**self.test),
             # A model for prediction must be able to score every row.
@@ -304,22 +201,8 @@ class Settings:
         ]
 
 
-def _bound(given: float | None) -> float | None:
-    return None if given is None or math.isinf(float(given)) else float(given)
-
-
-def _day(given: Any) -> str | None:
-    """From a date, or its text with the year first."""
-    try:
-        return None if given is None else datetime.fromisoformat(str(given)).date().isoformat()
-    except ValueError:
-        raise DataError(
-            say("{text} is not a date such as 2024-01-31.", text=quoted(str(given)))
-        ) from None
-
-
 def _order(labels: Any) -> tuple[str, ...]:
-    if isinstance(labels, str) or not 2 <= len(order := _texts(labels := list(labels))) == len(
+    if isinstance(labels, str) or not 2 <= len(order := as_texts(labels := list(labels))) == len(
         labels
     ):
         raise DataError(say("The order must list two labels or more, each once, from low to high."))
@@ -349,13 +232,5 @@ def _pair(one: str, several: str) -> tuple[str, str]:
     return str(one), str(several)
 
 
-def _text(label: Any) -> str:
-    return str(int(label) if isinstance(label, float) and label.is_integer() else label)
-
-
-def _texts(names: Any) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(map(_text, names)))
-
-
 def _text_map(labels: Mapping[Any, Any]) -> dict[str, str]:
-    return {_text(key): _text(label) for key, label in labels.items()}
+    return {as_text(key): as_text(label) for key, label in labels.items()}

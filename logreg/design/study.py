@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from logreg.design.roles import ColumnRole
 from logreg.design.sampling import MatchedSets, Sampling, SurveySample
@@ -153,11 +154,11 @@ class Study(NamedTuple):
         units = np.arange(len(surveyed))
         if name := self.clusters or self.groups:  # Its numbering may start afresh in each stratum.
             cells = strata * len(surveyed) + _codes(table, name, surveyed)
-            _, firsts, units = np.unique(cells, return_index=True, return_inverse=True)
-            strata = strata[firsts]
+            units, distinct = pd.factorize(cells, sort=True)
+            strata = distinct // len(surveyed)
         weights = self.case_weights(table)
         weights = None if weights is None else weights[rows] / weights[rows].mean()
-        units = units[np.searchsorted(surveyed, rows)]
+        units = units if len(rows) == len(units) else units[np.searchsorted(surveyed, rows)]
         sample = SurveySample(len(rows), None, units, weights, strata=strata)
         if sample.df(0) < 1 or sample.n_clusters < 3:
             raise DataError(

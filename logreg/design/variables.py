@@ -8,7 +8,7 @@ import numpy as np
 
 from logreg.design.computed import days, is_computed, recipe_for
 from logreg.design.recipes import Recipe, as_recipe, resembles
-from logreg.design.settings import Keep
+from logreg.design.row_rules import Keep
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.models.extremes import spaced, usual_spread
@@ -116,6 +116,7 @@ class Category:
 
 
 Variable = Number | Category
+ColumnValues = np.ndarray | Labels  # Numbers with NaN for a gap, or labels.
 
 
 def with_reading(variable: Variable, table: Table) -> Variable:

@@ -149,9 +149,10 @@ class Objective(ABC):
         """(n_parameters, n_samples): each row's share of the unpenalised gradient."""
         residuals = self.residuals(self.raw_prediction(theta), self.target)
         residuals = residuals if self.weights is None else residuals * self.weights
-        x, result = self.matrix.dense(), np.zeros((self.size, self.matrix.rows))
-        for positions, of_equation in zip(self.index.positions, residuals, strict=True):
-            result[positions] += of_equation * x
+        uses = np.zeros((self.size, self.equations))  # Which equations each parameter is in.
+        uses[self.index.positions, np.arange(self.equations)[:, None]] = 1
+        result = self.matrix.dense()[self.index.columns]
+        result *= residuals if self.equations == 1 else uses @ residuals
         return result
 
     def dispersion(self, loss: float) -> float:

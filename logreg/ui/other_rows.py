@@ -8,7 +8,7 @@ import streamlit as st
 
 from logreg.analysis import Analysis
 from logreg.design.roles import ColumnRole
-from logreg.design.settings import Holdout
+from logreg.design.row_rules import Holdout
 from logreg.design.typed_values import as_typed, decimal_mark, typed_day, typed_number
 from logreg.errors import DataError
 from logreg.messages import level, paragraph, say

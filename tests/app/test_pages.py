@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import logreg
-from logreg.design.settings import Keep
+from logreg.design.row_rules import Keep
 from logreg.design.typed_values import cut_points
 from logreg.report.blocks import Grid
 from logreg.report.topics import coefficients

@@ -14,7 +14,8 @@ from logreg import DataError, Settings
 from logreg.design import editing, orders
 from logreg.design.carrying import carry, respelled
 from logreg.design.cases import select_cases
-from logreg.design.settings import Keep, Survey
+from logreg.design.row_rules import Keep
+from logreg.design.settings import Survey
 from logreg.design.study_editing import checked, conflict, with_order
 from logreg.ui.data.column_editor import ROLES
 from logreg.ui.workspace import Workspace

@@ -11,7 +11,7 @@ from logreg.analysis.checks.common import enough_rows, refit
 from logreg.analysis.checks.far_values import ABSURD, FarValues, far_values
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.influence import Influence, raw_covariance
-from logreg.design.settings import Keep
+from logreg.design.row_rules import Keep
 from logreg.design.variables import Number, quantiles
 from logreg.messages import amount, paragraph, say, say_count
 from logreg.models.algebra import Cholesky

@@ -3,7 +3,8 @@
 import numpy as np
 
 from logreg.analysis.observed import bin_numbers
-from logreg.design.cases import MAX_LEVELS, Cases, select_cases
+from logreg.design.cases import Cases, select_cases
+from logreg.design.categories import MAX_LEVELS
 from logreg.design.goals import for_selection
 from logreg.design.settings import Settings
 from logreg.design.variables import read_labels

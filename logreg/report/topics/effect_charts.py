@@ -1,6 +1,7 @@
 """What goes with the outcome, as pictures: the forest plot, and a curve for each predictor."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def _forest_label(analysis: Analysis, row: Mapping[str, Any]) -> str:
     return say("{column}:\n{change}", column=name, change=change)
 
 
-def forest(analysis: Analysis, output: int | None, names: Sequence[str] = ()) -> list[Block]:
+def forest(analysis: Analysis, output: int | None, names: Sequence[str] = ()) -> list[Chart]:
     """For one of `Analysis.compared`; of these predictors, or of the strongest."""
     rows: list[Mapping[str, Any]] = []
     in_brief = analysis.settings.goal == "predict" and bool(analysis.encoding.pairs)
@@ -104,7 +105,8 @@ def curve(analysis: Analysis, name: str, output: int) -> list[Block]:
 
 def _odds_ratios_along(analysis: Analysis, name: str) -> list[Block]:
     if has_levels(analysis.cases.variables[name]):
-        return forest(analysis, analysis.compared[0], [name])
+        drawn = forest(analysis, analysis.compared[0], [name])
+        return [replace(chart, title=column(name)) for chart in drawn]
     found = analysis.dose_response(name)
     if np.isnan(found.ratios[0, found.x != found.reference]).all():
         return []

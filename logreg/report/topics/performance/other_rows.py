@@ -11,7 +11,7 @@ from logreg.analysis.external import ExternalValidation
 from logreg.analysis.scores import Estimate, Scores
 from logreg.analysis.shift import Shift
 from logreg.design.labels import ROWS, level_name
-from logreg.design.settings import Holdout
+from logreg.design.row_rules import Holdout
 from logreg.errors import DataError
 from logreg.messages import amount, column, paragraph, say, say_count
 from logreg.report.blocks import (
