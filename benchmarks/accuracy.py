@@ -143,17 +143,19 @@ def honesty() -> None:
     print("Mean log loss: {:.4f} reported, {:.4f} on the test rows".format(*np.mean(pairs, axis=0)))
 
 
-def noise() -> None:
+def noise(tables: int = 200) -> None:
     """The log loss on 1,000 fresh rows over guessing's, where nothing can be learned."""
-    for rows, columns in ((30, 5), (60, 20), (300, 30)):
-        random, ratios = np.random.default_rng(1), []
-        for _ in range(20):
+    print(f"| Rows | Columns | Events | Mean | 19 in 20 | Worst of {tables} |\n|{' --- |' * 6}")
+    for rows, columns, rate in ((30, 5, 0.5), (60, 20, 0.5), (300, 30, 0.5), (300, 30, 0.04)):
+        random, excess = np.random.default_rng(2), []
+        for _ in range(tables):
             frame = pd.DataFrame(random.standard_t(4, (rows + 1000, columns))).add_prefix("x")
-            is_event = random.logistic(size=len(frame)) > 0
+            is_event = random.random(len(frame)) < rate
             frame["y"], fresh = np.where(is_event, "yes", "no"), is_event[rows:]
             chances = MODELS["Predict"](frame[:rows], frame[rows:], "y")
-            ratios.append(log_loss(fresh, chances) / log_loss(fresh, is_event[:rows].mean()))
-        print(f"{rows} × {columns}: mean {np.mean(ratios):.3f}, worst {max(ratios):.2f}")
+            excess.append(log_loss(fresh, chances) / log_loss(fresh, is_event[:rows].mean()) - 1)
+        figures = (np.mean(excess), np.quantile(excess, 0.95), max(excess))
+        print(f"| {rows} | {columns} | {rate:.0%} | {' | '.join(f'{x:.1%}' for x in figures)} |")
 
 
 def speed(rows: int = 10_000) -> None:

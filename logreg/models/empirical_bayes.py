@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import lapack
+from scipy.special import exprel
 
 from logreg.models.algebra import Cholesky
 from logreg.models.groups import Groups
@@ -18,6 +19,7 @@ from logreg.models.objectives import Differentiable, Evaluation
 
 TAILS = 2.0  # The degrees of freedom of the Student's t that a lone coordinate then follows.
 DOUBT = 1.0  # Degrees of freedom that a kind must earn beyond chance, lest few rows fit noise.
+MODESTY = 3.0  # And so many more, times the share of the outcome's variance that it claims.
 FIRST_VARIANCE, LEAST_VARIANCE = 0.05, 1e-6  # Over the dispersion.
 MOST_VARIANCE = 25.0  # Of log-odds. It keeps a fit finite where the classes are separated.
 MOST_STEPS, UPDATES = 12, 6
@@ -63,6 +65,11 @@ class Posterior:
     def penalised(self) -> Quadratic:
         return Quadratic(self.groups.plane, np.diag(self.strengths))
 
+    @property
+    def _typical(self) -> np.ndarray:
+        """(n_groups,): the harmonic mean of the variances of each one's kind."""
+        return (np.bincount(self.kinds) / np.bincount(self.kinds, 1 / self.variances))[self.kinds]
+
     def _mode(self, bare: Evaluation) -> tuple[np.ndarray, Cholesky, float]:
         """On the quadratic model about u: the mode, its precision and the dispersion."""
         assert bare.hessian is not None
@@ -81,24 +88,29 @@ class Posterior:
         root = lapack.dtrtri(precision.root, lower=True)[0]  # Half the work of the whole inverse.
         dfs = groups.sums(1 - self.strengths * np.einsum("ij,ij->j", root, root)).clip(1e-9)
         squares = groups.sums(mode**2) / dispersion
-        typical = (np.bincount(kinds) / np.bincount(kinds, 1 / variances))[kinds]
-        growth = (np.bincount(kinds, squares / variances) / (np.bincount(kinds, dfs) + DOUBT))[
-            kinds
-        ]
-        variances = (squares + TAILS * typical * growth) / (dfs + TAILS)
+        claimed = np.bincount(kinds, variances)
+        owed = np.bincount(kinds, dfs) + DOUBT + MODESTY * claimed / (1 + claimed)
+        growth = (np.bincount(kinds, squares / variances) / owed)[kinds]
+        variances = (squares + TAILS * self._typical * growth) / (dfs + TAILS)
         return replace(self, variances=variances.clip(LEAST_VARIANCE, self.most_variance)), dfs
 
     def settled(self) -> tuple["Posterior", Evaluation]:
         """Newton steps in turn with updates of the variances; and the bare loss where they end."""
         posterior, plane = self, self.groups.plane
         bare, before = plane.evaluate(self.u, True), np.full(self.groups.count, np.inf)
+        pace, last_move = 1.0, np.zeros(self.groups.count)
         for _ in range(MOST_STEPS):
+            start = posterior.variances
             for _ in range(UPDATES):
                 posterior, dfs = posterior._updated(bare)
                 slack = SETTLED * (dfs.sum() + 5)
                 is_steady, before = np.abs(dfs - before).sum() < slack, dfs
                 if is_steady:
                     break
+            # Near separation the quadratic model overshoots, and they would swing ever wider.
+            move = np.log(posterior.variances / start)
+            pace, last_move = pace / 2 if dfs @ (move * last_move) < -1 else pace, move
+            posterior = replace(posterior, variances=start * np.exp(pace * move))
             penalised, u = posterior.penalised, posterior.u
             here, (mode, _, dispersion) = penalised.added_to(bare, u), posterior._mode(bare)
             is_near = -here.gradient @ (mode - u) < slack * dispersion
@@ -117,6 +129,26 @@ class Posterior:
         return newton(
             self.penalised, self.u, guess=guess, finish_exactly=False, tolerance=tolerance
         ).theta
+
+    def evidence(self, bare: Evaluation) -> float:
+        """The log Bayes factor against guessing, less what it cost to tell the variances apart."""
+        if not self.groups.count:
+            return 0.0
+        groups, strengths, precision = self.groups, self.strengths, self._mode(bare)[1]
+        assert bare.hessian is not None
+        objective, is_slope = groups.objective.penalised(0.0), groups.owner >= 0
+        null, loss = objective.null_loss(), self.penalised.evaluate(self.u).loss
+        # At the losses' logarithmic mean, which makes the gain of least squares n/2 × log(ratio).
+        between = null * exprel(np.log(max(loss / null, 1e-12))) if null > 0 else 0.0
+        dispersion = max(objective.dispersion(between), 1e-300)
+        narrowing = (
+            precision.log_determinant()
+            - Cholesky(bare.hessian[np.ix_(~is_slope, ~is_slope)]).log_determinant()
+            - np.log(strengths[is_slope]).sum()
+        )
+        spread = TAILS * np.log(self.variances / self._typical).sum()
+        gain = (null - loss) / (dispersion * self.design_effects.mean())
+        return float(gain - (narrowing + spread) / 2)
 
     def supported(self, bare: Evaluation, needed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which groups have the log Bayes factor that they need, and by how much they exceed it.

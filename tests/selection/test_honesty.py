@@ -66,3 +66,17 @@ def test_a_columns_own_link_is_its_adjusted_correlation_ratio():
     within = (rows.y - rows.groupby("g").y.transform("mean")).pow(2).sum() / (len(rows) - 3)
     assert found["g"] == pytest.approx(max(1 - within / rows.y.var(), 0) ** 0.5)
     assert found["u"] > 0.7 > 0.15 > abs(rows.u.corr(rows.y))  # A U, which no line would show.
+
+
+def test_on_tiny_tables_of_noise_it_predicts_about_as_guessing_does():
+    """The truth is a half for every row, which gives the expected loss on fresh ones."""
+    excess = []
+    for seed in range(40):
+        rows = noise(230, 5, seed)
+        chances = logreg.analyze(rows[:30], "y", goal="predict").model.predict(rows[30:])
+        loss, guess = (
+            -np.log(p * (1 - p)).mean() for p in (chances.probability_1, rows.y[:30].mean())
+        )
+        excess.append(loss / guess - 1)
+    assert np.mean(excess) < 0.01
+    assert np.sort(excess)[-2] < 0.05

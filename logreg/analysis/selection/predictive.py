@@ -33,11 +33,7 @@ def _form(cases: Cases, settings: Settings) -> Form:
     firsts = np.unique(cases.family.class_of(cases.target), return_index=True)[1]
     rows = np.union1d(order[np.linspace(0, n_rows - 1, SEARCHED_ROWS).astype(np.intp)], firsts)
     near = Search(cases.take(rows), settings).best()
-    return search.fit(near.shapes, near)
-
-
-def _theta(form: Form) -> np.ndarray:
-    return form.posterior.groups.basis @ form.posterior.exact(form.bare)
+    return replace(search.fit(near.shapes, near), odds_against=near.odds_against)
 
 
 def _stiffness(form: Form) -> np.ndarray:
@@ -75,14 +71,14 @@ class Predictive(Shrunk):
         objective, encoding = form.posterior.groups.objective, form.encoding
         is_straight = [shape.kind == "straight" for shape in form.shapes]
         l2 = float(np.median(1 / form.posterior.variances[is_straight]))
-        fit = shrunk_fit(objective, np.arange(encoding.width), _theta(form), _stiffness(form), l2)
+        fit = shrunk_fit(objective, np.arange(encoding.width), form.theta(), _stiffness(form), l2)
         procedure = Procedure(cases.family, "cv", encoding.references(), StratifiedFolds(cases))
         return cls(settings, tame, encoding, objective, procedure, fit, cases)
 
     def _choice(self, cases: Cases, weights: np.ndarray) -> Choice:
         tame = tamed(cases, weighted_rows(cases, weights))
         form = _form(weighted_rows(tame, weights), self.settings)
-        table = form.posterior.groups.objective.index.table(_theta(form))
+        table = form.posterior.groups.objective.index.table(form.theta())
         return Choice(form.encoding, tame.values, table)
 
     @property

@@ -5,11 +5,12 @@ every term's penalty, and keeps the terms that the data support.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import TypeVar
 
 import numpy as np
+from scipy.special import expit
 
 from logreg.analysis.selection import shapes
 from logreg.analysis.selection.shapes import Shape
@@ -25,7 +26,9 @@ from logreg.models.objectives import Evaluation
 
 EXPECTED_BENDS, EXPECTED_PAIRS = 8, 4  # Before looking.
 BEND_EVIDENCE, PAIR_EVIDENCE = 0.3, 1.0  # The least log Bayes factors, however few the candidates.
+ANY_EVIDENCE = 1.0  # The log Bayes factor at which a model is as likely as guessing.
 BASE_STANDING = 0.25  # Of a predictor with no effect of its own. An average one has 1 more.
+FEW_CASES = 80  # With so many outside the commonest class, they need 1 more; with half, 2 more.
 ROUNDS, PAIRS_A_ROUND, MOST_PAIRS = 3, 10, 12
 MOST_PAIRED, MOST_LEVELS = 40, 12  # Of the predictors that are tried in pairs.
 ROOM = 240  # The coefficients that one round may add.
@@ -53,6 +56,14 @@ class Form:
     encoding: Encoding
     posterior: Posterior
     bare: Evaluation  # Of the loss with no penalty.
+    odds_against: float = 0.0  # Their log, of choosing just these bends and interactions.
+
+    def theta(self) -> np.ndarray:
+        """Averaged with guessing, by the chance that the predictors tell anything at all."""
+        posterior, groups = self.posterior, self.posterior.groups
+        belief = expit(posterior.evidence(self.bare) - self.odds_against - ANY_EVIDENCE)
+        u = belief * posterior.exact(self.bare) + (1 - belief) * groups.intercepts_only()
+        return groups.basis @ u
 
     def learned(self) -> dict[Shape | None, tuple[np.ndarray, float]]:
         """Each shape's coordinates and variance. The intercepts are under None."""
@@ -215,13 +226,20 @@ class Search:
         pairs = [self._interaction(*x) for x in settings.interactions if set(x) <= set(variables)]
         return [*filter(None, bends), *pairs]
 
+    @property
+    def _caution(self) -> float:
+        """More evidence to ask for. Among few cases, a term that passes by chance is large."""
+        cases = self.cases
+        few = cases.count / 2 if cases.family.is_linear else cases.count - max(cases.class_counts)
+        return FEW_CASES / max(few, 1)
+
     def _tried(self, form: Form, offered: list[Shape], needed: dict[Shape, float]) -> Form:
         """With those of the offered, and of the earlier ones, that have the evidence they need."""
         if not offered:
             return form
         larger = self.fit([*form.shapes, *offered], form)
         bars = np.array([needed.get(shape, -np.inf) for shape in larger.shapes])
-        stays, margins = larger.posterior.supported(larger.bare, bars)
+        stays, margins = larger.posterior.supported(larger.bare, bars + self._caution)
         pairs = [
             at
             for at in np.argsort(-margins)
@@ -231,7 +249,8 @@ class Search:
         chosen = [shape for shape, kept in zip(larger.shapes, stays, strict=True) if kept]
         if chosen == form.shapes:
             return form
-        return larger if stays.all() else self.fit(chosen, larger)
+        form = larger if stays.all() else self.fit(chosen, larger)
+        return replace(form, odds_against=sum(needed.get(shape, 0.0) for shape in chosen))
 
     def best(self) -> Form:
         form = self.fit([*self._straight(), *self._asked_for()])
