@@ -8,7 +8,7 @@ import numpy as np
 
 from logreg.design.computed import days, is_computed, recipe_for
 from logreg.design.recipes import Recipe, as_recipe, resembles
-from logreg.design.settings import Keep
+from logreg.design.row_rules import Keep
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.models.extremes import spaced, usual_spread
@@ -18,6 +18,10 @@ from logreg.wording import number, quoted_column, round_step, value
 
 MISSING, OTHER = "(missing)", "(other)"
 OUTLIER_SD_RATIO = 1000  # An SD this many times the usual spread comes from a few outliers.
+CASE_WORDS = frozenset(["case", "cases", "fall", "cas", "caso", "病例"])
+CONTROL_WORDS = frozenset(
+    ["control", "controls", "ctrl", "kontrolle", "témoin", "controle", "controllo", "对照"]
+)
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,7 @@ class Category:
 
 
 Variable = Number | Category
+ColumnValues = np.ndarray | Labels  # Numbers with NaN for a gap, or labels.
 
 
 def with_reading(variable: Variable, table: Table) -> Variable:
@@ -209,10 +214,13 @@ def kept_labels(labels: Labels, levels: Sequence[str]) -> np.ndarray:
 
 
 def yes_and_no(levels: Sequence[str]) -> tuple[str, str] | None:
-    """The "yes" and the "no" of two levels, if either is such a word."""
+    """The "yes" and "no" of two levels, if either is such a word; or the case and the control."""
     if len(levels) != 2:
         return None
     for yes, no in (levels, levels[::-1]):
         if fold_label(yes) in YES_WORDS or fold_label(no) in NO_WORDS:
             return yes, no
+    for case, control in (levels, levels[::-1]):
+        if fold_label(case) in CASE_WORDS and fold_label(control) in CONTROL_WORDS:
+            return case, control
     return None

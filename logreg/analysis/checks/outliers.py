@@ -11,7 +11,7 @@ from logreg.analysis.checks.common import enough_rows, refit
 from logreg.analysis.checks.far_values import ABSURD, FarValues, far_values
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.influence import Influence, raw_covariance
-from logreg.design.settings import Keep
+from logreg.design.row_rules import Keep
 from logreg.design.variables import Number, quantiles
 from logreg.messages import amount, paragraph, say, say_count
 from logreg.models.algebra import Cholesky
@@ -114,6 +114,8 @@ def _far_out_values(
     found.sort(key=lambda far: not far.matters)
     first, cases, names = found[0], fitted.cases, tuple(far.column for far in found)
     count = cases.sampling.n_cases_in(first.rows)
+    if cases.study.trials:
+        count = len(np.unique(cases.rows[first.rows]))
     message = paragraph(
         say_count(
             "{count} {row} has a value of {column} far beyond the rest, which run from {low} to "
