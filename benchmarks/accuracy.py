@@ -36,7 +36,7 @@ MASS Pima.tr2 type
 Ecdat Benefits ui
 COUNT medpar died
 """
-# Listed before the method was written, and first run once it was fixed.
+# Listed before the method was written. None of its constants was chosen on them.
 UNSEEN = """
 modeldata credit_data Status
 modeldata attrition Attrition

@@ -62,6 +62,8 @@ def _share(share: float) -> str:
 def _against_plain(plain: float, difference: Estimate) -> str:
     if plain < 0:
         return say("A plain model does worse than guessing.")
+    if _share(plain) == _share(plain + difference.value):
+        return say("A plain model does about as well.")
     if difference.low > 0:
         return say("A plain model removes {plain}, so these choices help.", plain=_share(plain))
     if difference.high < 0:
@@ -207,8 +209,8 @@ def _paths(analysis: Analysis, fitted: Sparse) -> list[Block]:
         ),
         say(
             "As the penalty weakens, from right to left, the predictors enter one by one. The "
-            "dashed line is this model. A predictor with several coefficients is drawn by their "
-            "joint size."
+            "vertical line is this model. A predictor with several coefficients is drawn by "
+            "their joint size."
         ),
         say("The L1 path"),
     )
