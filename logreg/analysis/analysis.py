@@ -376,16 +376,12 @@ class Analysis:
         return Curves.of(self.validation.model.ranking(output))
 
     @property
-    @once
-    @numerics()
     def checks(self) -> list[Check]:
-        return suite.checks(self)
+        return suite.checks(self) + suite.on_other_rows(self, self.other_rows)
 
     @property
-    @once
-    @numerics()
     def findings(self) -> list[Finding]:
-        return suite.findings(self)
+        return suite.findings(self, self.other_rows)
 
     @property
     def model(self) -> Model:

@@ -15,7 +15,7 @@ from logreg.analysis.estimates import Estimates
 from logreg.analysis.external import ExternalValidation, familiar_rows, losses
 from logreg.analysis.observed import FEWEST_ROWS
 from logreg.analysis.scores import Entries, Scores
-from logreg.analysis.shift import Distribution, Shift
+from logreg.analysis.shift import Distribution, shifts
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.expected import expected_events
@@ -163,17 +163,13 @@ class Model:
                     column=quoted_column(self.outcome.column),
                 )
             )
-        shifts = [
-            Shift.of(self.variables[name], before, new.values[name][at], sampling)
-            for name, before in self.distributions.items()
-        ]
         return ExternalValidation(
             Scores(Entries.single(self.estimates.family, sampling, target), predictions[:, at]),
             self.settings,
             self.classes,
             rows,
             lost,
-            sorted(shifts, key=lambda shift: (not shift.has_shifted, -shift.psi)),
+            shifts(self.variables, self.distributions, table, new.values, at, sampling),
             truth.lacking,
         )
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from logreg.analysis.analysis import Analysis, analyze
 from logreg.analysis.comparison import Judgement, judge
+from logreg.analysis.contrasts import SHOWN
 from logreg.analysis.decisions import Curves
 from logreg.analysis.nesting import NestedTest, is_maximum_likelihood, is_testable, nested_test
 from logreg.analysis.same_rows import obstacle, on_same_rows
@@ -182,6 +183,20 @@ class ModelComparison:
             if (test := self.test(*pair))
         ]
         return pd.DataFrame(rows, columns=["smaller", "larger", "test", *NestedTest._fields[1:]])
+
+    def contrasts(self) -> list[pd.DataFrame]:
+        """Each model's. A straight line has one step in all, so that its figures line up."""
+        tables, steps = [], dict[str, float]()
+        for analysis in self.analyses:
+            table = analysis.contrasts() if analysis.predictors else pd.DataFrame()
+            if len(table):
+                steps = dict(table[["column", "step"]].dropna().to_numpy().tolist()) | steps
+                step = table["column"].map(steps).where(table["step"].notna())
+                times = (step / table["step"]).fillna(1)
+                rescale = table[SHOWN].pow if analysis.classes else table[SHOWN].mul
+                table = table.assign(step=step, **rescale(times, axis=0))
+            tables.append(table)
+        return tables
 
     @property
     def odds_ratios(self) -> pd.DataFrame:

@@ -42,5 +42,5 @@ def _step(analysis: Analysis) -> tuple[Analysis, Remedy] | None:
         with suppress(DataError):
             changed = analyze(analysis.table, analysis.settings.but(**remedy.changes))
             if changed.rows_used == analysis.rows_used and changed.method == analysis.method:
-                return changed, remedy
+                return changed.tested_on(analysis.other_rows), remedy
     return None

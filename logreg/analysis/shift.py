@@ -1,7 +1,7 @@
 """How a predictor was spread in training, and how far other rows have moved from that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,14 +11,23 @@ from logreg.design.cases import Cases
 from logreg.design.replay import replay
 from logreg.design.sampling import Sampling
 from logreg.design.settings import Settings
-from logreg.design.variables import Category, Variable, quantiles
+from logreg.design.terms import Values
+from logreg.design.variables import OTHER, Category, Variable, quantiles
 from logreg.memo import latest
+from logreg.tables import Table
 
 MOST_SORTED = 50_000  # Rows. A sample of this many places the edges well enough.
 NOTABLE, ALPHA = (
     0.1,
     0.01,
 )  # The customary limit of the stability index, and a guard against chance.
+
+
+def _told_apart(variable: Variable) -> Variable:
+    """Where rare and new labels are scored as a common level, they are still counted apart."""
+    if isinstance(variable, Category) and variable.other not in (None, OTHER):
+        return replace(variable, levels=(*variable.levels, OTHER), other=OTHER)
+    return variable
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,7 @@ class Distribution:
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any], variable: Variable) -> "Distribution":
         shares, edges = (tuple(map(float, plain[key])) for key in ("shares", "edges"))
+        variable = _told_apart(variable)
         size = len(variable.levels) if isinstance(variable, Category) else len(edges) + 2
         if len(shares) != size:
             raise ValueError(variable.column)
@@ -77,6 +87,7 @@ def _edges(values: np.ndarray, sampling: Sampling) -> tuple[float, ...]:
 @latest
 def distributions(cases: Cases, variables: Mapping[str, Variable]) -> dict[str, Distribution]:
     """Of the training rows, read as a model with these variables reads new ones."""
+    variables = {name: _told_apart(x) for name, x in variables.items()}
     others = {name: x for name, x in variables.items() if x != cases.variables[name]}
     reread = replay(cases.table, others, Settings(cases.outcome.column)).values if others else {}
     values = cases.values | {name: column[cases.rows] for name, column in reread.items()}
@@ -109,3 +120,19 @@ class Shift(NamedTuple):
             at = int(np.lexsort((gain, np.abs(gain)))[-1])  # Of two levels, the one that grew.
             level, (training, test) = variable.levels[at], shares[:, at]
         return cls(variable.column, level, float(training), float(test), psi, has_shifted)
+
+
+def shifts(
+    variables: Mapping[str, Variable],
+    training: Mapping[str, Distribution],
+    table: Table,
+    values: Values,
+    at: np.ndarray,
+    sampling: Sampling,
+) -> list[Shift]:
+    """Of the rows `at`, largest first. `values` are the table's, as the model read them."""
+    apart = {name: _told_apart(variables[name]) for name in training}
+    if others := {name: x for name, x in apart.items() if x is not variables[name]}:
+        values = {**values, **replay(table, others, Settings("")).values}
+    found = [Shift.of(x, training[name], values[name][at], sampling) for name, x in apart.items()]
+    return sorted(found, key=lambda shift: (not shift.has_shifted, -shift.psi))

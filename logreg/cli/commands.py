@@ -24,7 +24,7 @@ EXPORTS: dict[str, Callable[["logreg.Analysis"], bytes]] = {
     "scoring_workbook": lambda analysis: logreg.scoring_workbook(analysis.model),
     "model": lambda analysis: analysis.model.to_json().encode(),
     "script": lambda analysis: logreg.python_script(analysis).encode(),
-    "project": lambda analysis: logreg.Project(analysis.table, analysis.settings).to_bytes(),
+    "project": lambda x: logreg.Project(x.table, x.settings, x.named_models).to_bytes(),
 }
 
 
@@ -47,8 +47,9 @@ def fit(options: Namespace) -> None:
 
     targets = _given(options, EXPORTS)
     _check_targets(targets.values(), [options.file, *_given(options, ["test_file"]).values()])
-    table, saved = _open(options)
-    analysis = logreg.analyze(table, chosen_settings(vars(options), table, saved))
+    table, project = _open(options)
+    saved, models = (project.settings, project.models) if project else (None, {})
+    analysis = logreg.analyze(table, chosen_settings(vars(options), table, saved)).beside(models)
     if "test_file" in options:
         analysis = analysis.tested_on(logreg.read_table(options.test_file))
     if targets.keys() - {"project"}:  # A project holds the table itself, and says so.
@@ -101,8 +102,8 @@ def sql(options: Namespace) -> None:
         sys.stdout.buffer.write(expression.encode())
 
 
-def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Settings | None"]:
-    """The table, and its settings if the file is a project."""
+def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Project | None"]:
+    """The table, and the project if the file is one."""
     from logreg.cli.reading_options import READING, read_as_typed
     from logreg.project import SUFFIX
 
@@ -114,7 +115,7 @@ def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Settings | None"]
             say("A project says how its table is read, so leave out the reading options.")
         )
     project = logreg.load_project(options.file)
-    return project.table, project.settings
+    return project.table, project
 
 
 def _model(path: str) -> "logreg.Model":

@@ -88,6 +88,7 @@ class Chart:
     caption: str  # How to read it; also what a screen reader says.
     title: str = ""
     private: bool = False
+    wide: bool = False  # On a phone it scrolls sideways, since its labels would collide.
 
 
 @dataclass(frozen=True)

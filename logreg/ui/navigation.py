@@ -29,6 +29,8 @@ STYLE = """
 div:has(> .st-key-tab), div:has(> .st-key-expired:empty) { display: none; }
 div:has(> .st-key-toolbar) { margin: -0.75rem 0 -1.5rem; z-index: 1; }
 [data-testid="stBottom"]:not(:has([data-testid="stAlert"])) { display: none; }
+[class*="st-key-wide-"] { overflow-x: auto; }
+[class*="st-key-wide-"] > div { min-width: 44rem; }
 .st-key-prose :is(pre, code) { font: inherit; }
 """
 

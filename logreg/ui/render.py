@@ -48,7 +48,8 @@ def _draw(block: blocks.Block, key: str) -> None:
         case blocks.Chart():
             if block.title:
                 st.markdown(f"**{markdown(block.title)}**")
-            st.plotly_chart(block.figure, key=key, config=CONFIG, alt=spoken(block.caption))
+            frame = st.container(key=f"wide-{key}") if block.wide else st
+            frame.plotly_chart(block.figure, key=key, config=CONFIG, alt=spoken(block.caption))
             st.caption(markdown(block.caption))
         case blocks.Notice():
             title = f"**{markdown(block.title)}** " if block.title else ""

@@ -85,7 +85,7 @@ def check_overfitting(validation: Validation) -> Check:
 
 
 def check_test(validation: Validation, tested: Callable[[], ExternalValidation | None]) -> Check:
-    """Against the rows that the user set aside."""
+    """Against the rows that the user set aside, or a second file."""
     check = Check("fails_test", say("Does it hold on the {rows} set aside for a test?"), "")
     try:
         test = tested()

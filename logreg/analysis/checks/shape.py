@@ -169,7 +169,9 @@ class Probe:
 def check_bends(probe: Probe) -> Check:
     check = Check(
         "nonlinear",
-        say("Is a straight line enough for each number?"),
+        say("Is a straight line enough for each number that it does not bend?")
+        if probe.fitted.encoding.bent
+        else say("Is a straight line enough for each number?"),
         say("Yes. No clear bend shows in the log-odds.")
         if probe.cases.classes
         else say("Yes. No clear bend shows in the outcome."),
@@ -206,7 +208,9 @@ def check_bends(probe: Probe) -> Check:
 def check_interactions(probe: Probe) -> Check:
     check = Check(
         "interaction",
-        say("Does each predictor act alike, whatever the others are?"),
+        say("Apart from its interactions, does each predictor act alike, whatever the others are?")
+        if probe.fitted.encoding.pairs
+        else say("Does each predictor act alike, whatever the others are?"),
         say("Yes. No clear interaction is missing among the five strongest predictors."),
     )
     if probe.impossible or not (candidates := probe.interactions()):

@@ -19,9 +19,12 @@ from logreg.analysis.checks import (
 )
 from logreg.analysis.checks.answers import Check, Finding
 from logreg.analysis.checks.common import enough_rows
+from logreg.memo import latest, once
 from logreg.messages import say
+from logreg.numerics import numerics
 from logreg.parallel import together
 from logreg.progress import checkpoint
+from logreg.tables import Table
 
 if TYPE_CHECKING:
     from logreg.analysis.analysis import Analysis
@@ -30,17 +33,32 @@ SEVERITIES = ("problem", "warning", "note")
 LINKED = 0.01  # The p-value of all predictors together, under which they are clearly no noise.
 
 
+@once
+@numerics()
 def checks(analysis: "Analysis") -> list[Check]:
-    return [
-        replace(check, finding=_for_purpose(analysis, check.finding)) if check.finding else check
-        for check in _applying(analysis)
-    ]
+    return [_judged(analysis, check) for check in _applying(analysis)]
 
 
-def findings(analysis: "Analysis") -> list[Finding]:
+@latest
+@numerics()
+def on_other_rows(analysis: "Analysis", rows: Table | None) -> list[Check]:
+    """`rows` are its second file. They are named, here and below, as they can change alone."""
+    if rows is None:
+        return []
+    check = generalisation.check_test(analysis.validation, lambda: analysis.other_test)
+    return [_judged(analysis, replace(check, question=say("Does it hold on the second file?")))]
+
+
+def _judged(analysis: "Analysis", check: Check) -> Check:
+    return replace(check, finding=_for_purpose(analysis, check.finding)) if check.finding else check
+
+
+@latest
+@numerics()
+def findings(analysis: "Analysis", rows: Table | None) -> list[Finding]:
     """The gravest first, and a cause before the poor predictions that it leads to."""
     fitted = analysis.fitted
-    found = [check.finding for check in analysis.checks if check.finding]
+    found = [x.finding for x in checks(analysis) + on_other_rows(analysis, rows) if x.finding]
     found += independence.duplicate_findings(fitted, analysis.table)
     found += study.findings(fitted)
     found += imputed.findings(fitted, analysis.imputation)

@@ -68,7 +68,8 @@ def _size(variable: Variable) -> float:
 
 def span(variable: Number) -> tuple[float, float]:
     """The values over which the model has learned what the number does."""
-    return variable.limits or (variable.low, variable.high)
+    low, high = variable.limits or (variable.low, variable.high)
+    return max(low, variable.low), min(high, variable.high)
 
 
 def round_values(low: float, high: float, step: float) -> np.ndarray:

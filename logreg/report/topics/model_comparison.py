@@ -190,8 +190,8 @@ def tests(comparison: ModelComparison) -> list[Block]:
 def _contrasts(comparison: ModelComparison) -> list[dict[int, Record]]:
     """For each change of a predictor, its row of `Analysis.contrasts` in each model that has it."""
     found: dict[tuple[object, ...], dict[int, Record]] = {}
-    for at, analysis in enumerate(comparison.analyses):
-        for row in analysis.contrasts().to_dict("records") if analysis.predictors else ():
+    for at, table in enumerate(comparison.contrasts()):
+        for row in table.to_dict("records"):
             parts = (row[x] for x in ("class", "column", "level", "reference", "step", "given"))
             found.setdefault(tuple(None if pd.isna(x) else x for x in parts), {})[at] = row
     places = {key: at for at, key in enumerate(dict.fromkeys(key[:2] for key in found))}

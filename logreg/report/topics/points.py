@@ -7,16 +7,17 @@ import numpy as np
 from logreg.analysis import Model
 from logreg.analysis.portable import scorecard as scaling
 from logreg.analysis.portable.nomogram import Nomogram, Ruler
+from logreg.analysis.portable.parts import span
 from logreg.analysis.portable.scorecard import Lines, PointsTable, Scorecard
 from logreg.charts.nomogram import WIDTH, Line
 from logreg.charts.nomogram import nomogram as nomogram_chart
 from logreg.design.cases import Cases
 from logreg.design.labels import column_with_unit, crossed, level_name, quoted_level
-from logreg.design.variables import MISSING, Category, Variable
+from logreg.design.variables import MISSING, Category, Number, Variable
 from logreg.messages import amount, level, paragraph, say
 from logreg.report.blocks import Block, Cell, Chart, Grid, Heading, Notice, Num, Row, Style, Text
 from logreg.report.topics import case, phrases
-from logreg.wording import fixed, number, percent, quoted, quoted_column, value
+from logreg.wording import fixed, named_columns, number, percent, quoted, quoted_column, value
 
 MOST_RULERS = 40
 ROUGH = 0.05  # A mean difference in chance, or in the outcome's SDs, that deserves a warning.
@@ -238,6 +239,11 @@ def nomogram(model: Model) -> list[Block]:
             for at, (marks, totals) in enumerate(found.readings)
         ),
     ]
+    capped = [
+        name
+        for name, x in model.variables.items()
+        if isinstance(x, Number) and span(x) != (x.low, x.high)
+    ]
     guide = paragraph(
         say(
             "Find a case's value on each predictor's line, and read its points straight above, on "
@@ -247,9 +253,15 @@ def nomogram(model: Model) -> list[Block]:
         say("Where a predictor has several lines with conditions, use the one nearest the case.")
         if any(ruler.held for ruler in found.rulers)
         else None,
+        say(
+            "For {columns}, a value beyond the line counts as its end.",
+            columns=named_columns(capped, 8),
+        )
+        if capped
+        else None,
         say("These points are not the scorecard's."),
     )
-    return [Chart(nomogram_chart(lines), guide), *_notes(model)]
+    return [Chart(nomogram_chart(lines), guide, wide=True), *_notes(model)]
 
 
 def _reading(model: Model, equation: int) -> str:

@@ -35,7 +35,7 @@ def _weakness(analysis: Analysis) -> str | None:
 def verdict(analysis: Analysis) -> list[Block]:
     """One line; but a problem is spelled out, with its remedy."""
     problems = [x for x in analysis.findings if x.severity == "problem"]
-    cautions = [x.brief for x in analysis.findings if x.severity == "warning"]
+    cautions = list(dict.fromkeys(x.brief for x in analysis.findings if x.severity == "warning"))
     sound, usable = TITLES[analysis.settings.goal]
     if problems:
         return [notice(problems[0], say("Do not rely on this model yet."))]
