@@ -9,10 +9,10 @@ from logreg.design.categories import (
     in_given_order,
     learn_category,
 )
+from logreg.design.inclusion import Account, Selection, gaps_in, select
 from logreg.design.roles import ColumnRole
 from logreg.design.sampling import Sampling
 from logreg.design.screening import determines
-from logreg.design.selection import Account, Selection, gaps_in, select
 from logreg.design.settings import Settings
 from logreg.design.study import Study, check_sets
 from logreg.design.variables import (

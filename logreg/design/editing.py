@@ -8,10 +8,10 @@ from logreg.design.carrying import carry, without_column
 from logreg.design.column_profile import profiles
 from logreg.design.computed import prepared
 from logreg.design.formulas import Computed, descendants, relatives
+from logreg.design.inclusion import check_sources, column_roles
 from logreg.design.orders import merged_order
 from logreg.design.roles import DESIGN_ROLES, Columns, Role, assign_roles, check_names
 from logreg.design.row_rules import Keep
-from logreg.design.selection import check_sources, column_roles
 from logreg.design.settings import AUTO, Settings, Survey
 from logreg.design.study_editing import checked, released, with_design, without_trials
 from logreg.errors import DataError

@@ -12,10 +12,10 @@ from logreg.analysis.named_models import Fits, LineUp, fitting, line_up, name_of
 from logreg.design.carrying import respelled, setting_name
 from logreg.design.computed import prepared
 from logreg.design.editing import with_outcome
+from logreg.design.inclusion import column_roles
 from logreg.design.labels import voice
 from logreg.design.outcome_guess import evident_outcome, guess_outcome
 from logreg.design.roles import ColumnRole
-from logreg.design.selection import column_roles
 from logreg.design.settings import Settings
 from logreg.design.study_editing import with_evident_order, with_order_in_step
 from logreg.errors import DataError

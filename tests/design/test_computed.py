@@ -15,8 +15,8 @@ from logreg.design import editing
 from logreg.design.carrying import carry, respelled
 from logreg.design.computed import prepared
 from logreg.design.formulas import Computed
+from logreg.design.inclusion import column_roles
 from logreg.design.replay import excluded_rows, with_filter_recipes
-from logreg.design.selection import column_roles
 
 LOG = Computed("log crp", "log", ["crp"])
 STAY = Computed("stay", "days", ["admitted", "discharged"])

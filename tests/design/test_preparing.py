@@ -7,7 +7,7 @@ import pytest
 import logreg
 from logreg import DataError, Keep, Settings
 from logreg.design import editing, tallies
-from logreg.design.selection import column_roles
+from logreg.design.inclusion import column_roles
 from logreg.design.typed_values import cut_points, typed_day, typed_number
 
 

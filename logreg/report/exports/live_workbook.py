@@ -20,7 +20,7 @@ from logreg.design.variables import Number, Variable
 from logreg.errors import DataError
 from logreg.messages import column, say, speaking, spoken
 from logreg.report.exports.bulk_sheet import PERCENT, write_text
-from logreg.report.exports.formulas import ROW, Formulas, first_equal
+from logreg.report.exports.cell_formulas import ROW, Formulas, first_equal
 from logreg.report.exports.workbook import Sheet
 from logreg.report.topics import case, deployment
 from logreg.tables import fold_label

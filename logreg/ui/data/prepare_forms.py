@@ -10,9 +10,9 @@ from logreg.design import editing, tallies
 from logreg.design.categories import MAX_LEVELS
 from logreg.design.computed import free_name, prepared
 from logreg.design.formulas import OPERATIONS, Computed
+from logreg.design.inclusion import column_roles
 from logreg.design.roles import ColumnRole
 from logreg.design.row_rules import Keep
-from logreg.design.selection import column_roles
 from logreg.design.settings import Settings
 from logreg.design.typed_values import as_typed, cut_points, decimal_mark, typed_day, typed_number
 from logreg.design.variables import read_labels

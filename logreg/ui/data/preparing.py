@@ -11,8 +11,8 @@ import streamlit as st
 from logreg.design import editing, tallies
 from logreg.design.computed import described, losses, prepared
 from logreg.design.formulas import Computed
+from logreg.design.inclusion import column_roles
 from logreg.design.labels import named_levels, quoted_level
-from logreg.design.selection import column_roles
 from logreg.design.settings import Settings
 from logreg.design.variables import read_labels
 from logreg.messages import amount, paragraph, say, say_count

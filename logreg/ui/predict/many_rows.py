@@ -185,11 +185,8 @@ def _offer_to_fill(batch: Batch) -> None:
 
 def _performance(batch: Batch) -> None:
     if batch.table is workspace().table and not source.uses_saved():
-        st.caption(
-            markdown(
-                say("The model learned from these {rows}, so Diagnostics is the fair test of it.")
-            )
-        )
+        text = say("The model was built on this table, so Diagnostics is the fair test of it.")
+        st.caption(markdown(text))
     elif blocks := batch.performance():
         text = say("This is a fair test only if the model did not learn from these {rows}.")
         title = say(

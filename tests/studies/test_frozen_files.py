@@ -1,0 +1,25 @@
+"""Files that a release has saved must go on meaning what R says of their tables."""
+
+import numpy as np
+from designs import R, figures, frame
+from numpy.testing import assert_allclose
+from reference_values import DATA
+from scipy.special import expit
+
+import logreg
+
+
+def test_a_version_3_model():
+    model, rows = logreg.load_model(DATA / "model_v3.json"), frame("schools")
+    *slopes, first_cut, _ = np.array(R["schools"]["ordered"])[:, 0]
+    expected = expit(first_cut - rows[["ell", "mobility"]] / 10 @ slopes)
+    assert_allclose(model.predict(rows)["probability_1"], expected, atol=1e-4)
+    assert model.estimates.inference.df == R["schools"]["df"]
+    assert model.validate(rows)["rows"] == len(rows)
+
+
+def test_a_version_2_project():
+    project = logreg.load_project(DATA / "version-2.logreg")
+    analysis = logreg.analyze(project.table, project.settings)
+    assert_allclose(figures(analysis.coefficients), np.array(R["wine"]["table"])[4:, :2], 1e-5)
+    assert (project.models["Tested"].goal, project.models["Tested"].test.share) == ("predict", 0.3)
