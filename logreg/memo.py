@@ -6,10 +6,12 @@ Python 3.11 makes all visitors queue on one lock.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Owner = TypeVar("Owner")
 
 
 def once(function: Function) -> Function:
@@ -20,6 +22,13 @@ def once(function: Function) -> Function:
 def latest(function: Function) -> Function:
     """Keep only the result for the latest arguments, where results are large."""
     return _memoised(function, keep_all=False)
+
+
+def replace_keeping_results(owner: Owner, **changes: Any) -> Owner:
+    """A dataclass with changes on which none of its kept results depends. Both then share them."""
+    changed = replace(cast(Any, owner), **changes)
+    vars(changed)["_memo"] = vars(owner).setdefault("_memo", {})
+    return changed
 
 
 def _memoised(function: Function, keep_all: bool) -> Function:

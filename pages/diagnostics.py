@@ -4,6 +4,7 @@ import streamlit as st
 
 from logreg.messages import say
 from logreg.report.topics import checks, performance, summary
+from logreg.report.topics.verdict import verdict
 from logreg.ui import other_rows, remedies
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
@@ -20,7 +21,7 @@ st.title(markdown(TITLE), anchor=False)
 other_rows.way_out()
 analysis = require_analysis()
 with st.container():
-    show([*summary.verdict(analysis), summary.subject(analysis)], "verdict")
+    show([*verdict(analysis), summary.subject(analysis)], "verdict")
 remedies.offer(analysis)
 
 if not analysis.has_predictions:

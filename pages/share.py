@@ -11,7 +11,8 @@ from logreg.errors import DataError
 from logreg.messages import say, spoken
 from logreg.report.exports import excel_report, html_report, python_script
 from logreg.report.exports.script import needs_project, project_name
-from logreg.report.topics import methods, summary
+from logreg.report.topics import methods
+from logreg.report.topics.verdict import verdict
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
 from logreg.ui.navigation import link
@@ -71,7 +72,7 @@ subject = say(
 )
 first.markdown(markdown(subject))
 with first.container():
-    show(summary.verdict(analysis), "verdict")
+    show(verdict(analysis), "verdict")
 with first.container(border=True):
     about = say(
         "One file to email, which opens in any browser, offline. It has the answer in plain words, "

@@ -6,6 +6,7 @@ from logreg.design.labels import quoted_level
 from logreg.messages import say, say_count
 from logreg.report.blocks import Details
 from logreg.report.topics import coefficients, effect_charts, effects, selection, solver, summary
+from logreg.report.topics.verdict import verdict
 from logreg.ui import model_settings
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis, require_table
@@ -27,7 +28,7 @@ analysis = require_analysis()
 ranked = analysis.ranked
 
 with st.container():
-    show(summary.verdict(analysis), "verdict")
+    show(verdict(analysis), "verdict")
 show([*summary.answer(analysis), *selection.in_brief(analysis)], "answer")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     link("diagnostics", say("Can I trust it?"))

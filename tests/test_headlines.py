@@ -17,8 +17,8 @@ from logreg.report.topics import (
     methods,
     odds_ratios,
     performance,
-    summary,
 )
+from logreg.report.topics.verdict import verdict
 
 VARIANTS = ("filled, at 20%", "penalised", "bent", "crossed")
 
@@ -55,7 +55,7 @@ def records(grid):
 
 
 def check_verdict(analysis):
-    (notice,), severities = summary.verdict(analysis), {x.severity for x in analysis.findings}
+    (notice,), severities = verdict(analysis), {x.severity for x in analysis.findings}
     worst = next((x for x in ("problem", "warning") if x in severities), "good")
     assert notice.severity == worst
     assert all(x.brief for x in analysis.findings if x.severity == "warning")

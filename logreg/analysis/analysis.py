@@ -16,7 +16,7 @@ from logreg.analysis.checks import (
 from logreg.analysis.checks.answers import Check, Finding
 from logreg.analysis.coefficients import coefficient_table, cutpoint_table
 from logreg.analysis.comparison import Comparison
-from logreg.analysis.decisions import Curves
+from logreg.analysis.decisions import Curves, curves
 from logreg.analysis.dose_response import DoseResponse, dose_response
 from logreg.analysis.effects import Effects
 from logreg.analysis.estimates import Estimates
@@ -42,7 +42,7 @@ from logreg.design.settings import Settings
 from logreg.design.terms import Bend
 from logreg.design.variables import Number
 from logreg.errors import DataError
-from logreg.memo import latest, once
+from logreg.memo import latest, once, replace_keeping_results
 from logreg.messages import say, spoken
 from logreg.numerics import numerics
 from logreg.progress import checkpoint
@@ -97,20 +97,15 @@ class Analysis:
     def shown_with(self, settings: Settings) -> "Analysis":
         """With the threshold and labels of `settings`, on which no computed part depends."""
         shown = {name: getattr(settings, name) for name in ("threshold", "labels", "row_words")}
-        return self._but(settings=self.settings.but(**shown))
+        return replace_keeping_results(self, settings=self.settings.but(**shown))
 
     def tested_on(self, rows: Table | pd.DataFrame | None) -> "Analysis":
         """With a test on these rows, which the reports then include."""
-        return self._but(other_rows=None if rows is None else as_table(rows))
-
-    def _but(self, **changes: Any) -> "Analysis":
-        moved = replace(self, **changes)
-        vars(moved)["_memo"] = vars(self).setdefault("_memo", {})
-        return moved
+        return replace_keeping_results(self, other_rows=None if rows is None else as_table(rows))
 
     def beside(self, models: Mapping[str, Settings]) -> "Analysis":
         """With named models, which the reports then compare it with."""
-        return self._but(named_models=dict(models))
+        return replace_keeping_results(self, named_models=dict(models))
 
     @property
     def cases(self) -> Cases:
@@ -370,10 +365,8 @@ class Analysis:
         """Held out, of the class at this position in `classes`."""
         return Calibration.of(self.validation.model, output)
 
-    @once
-    @numerics()
     def curves(self, output: int) -> Curves:
-        return Curves.of(self.validation.model.ranking(output))
+        return curves(self.validation.model, output)
 
     @property
     def checks(self) -> list[Check]:

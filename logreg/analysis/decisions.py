@@ -9,6 +9,7 @@ from logreg.analysis.scores import Estimate, Scores
 from logreg.memo import latest, once
 from logreg.metrics import Ranking, confusion_matrix
 from logreg.metrics.confusion import ratio
+from logreg.numerics import numerics
 
 TENTHS = np.arange(1, 11) / 10
 TRIFLE = 0.01  # Of the most that any model could gain, which is the event's rate.
@@ -225,5 +226,6 @@ class Curves(NamedTuple):
 
 
 @once
+@numerics()
 def curves(scores: Scores, output: int) -> Curves:
     return Curves.of(scores.ranking(output))

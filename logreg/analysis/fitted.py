@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg.analysis.estimates import Estimates
-from logreg.analysis.folds import FOLDS, StratifiedFolds
+from logreg.analysis.folds import FOLDS
 from logreg.analysis.inference.choice import inference_for
 from logreg.analysis.inference.wald import Inference
 from logreg.analysis.procedure import Procedure
@@ -53,7 +53,7 @@ class Fitted:
     def on(encoding: Encoding, cases: Cases, settings: Settings) -> "Fitted":
         family = cases.family
         objective = cases.objective(encoding.matrix(cases.values))
-        procedure = Procedure(family, settings.l2, encoding.references(), StratifiedFolds(cases))
+        procedure = Procedure.of(cases, encoding, settings.l2)
         solver = settings.solver if settings.solver in family.solvers else "batch"
         fit = descend(procedure.fit(objective), solver, settings.descent)
         if not fit.run.converged:

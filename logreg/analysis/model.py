@@ -119,13 +119,6 @@ class Model:
         study = self.study or stated_study(self.settings)
         return Outcomes.read(rows, self.outcome, study, self.settings)
 
-    def judge(self, rows: Table) -> Scores | None:
-        """How the model does on the rows that it is meant for, if enough have the outcome."""
-        try:
-            return self.validate(rows).scores
-        except DataError:
-            return None
-
     def validate(self, rows: Table | pd.DataFrame) -> ExternalValidation:
         """Test the model on rows that have the outcome, with its own weights and clusters."""
         table = as_table(rows)

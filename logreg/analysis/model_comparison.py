@@ -1,7 +1,7 @@
 """Several models of one outcome, side by side on the same rows and folds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from logreg.analysis.analysis import Analysis, analyze
 from logreg.analysis.comparison import Judgement, judge
 from logreg.analysis.contrasts import SHOWN
-from logreg.analysis.decisions import Curves
+from logreg.analysis.decisions import Curves, curves
 from logreg.analysis.nesting import NestedTest, is_maximum_likelihood, is_testable, nested_test
 from logreg.analysis.same_rows import obstacle, on_same_rows
 from logreg.analysis.scores import Estimate, Scores
@@ -18,7 +18,7 @@ from logreg.analysis.validation import Validation
 from logreg.analysis.within_folds import WithinFolds
 from logreg.design.settings import Settings
 from logreg.errors import DataError
-from logreg.memo import once
+from logreg.memo import once, replace_keeping_results
 from logreg.messages import paragraph, say
 from logreg.models.splits import Split
 from logreg.numerics import numerics
@@ -80,9 +80,7 @@ class ModelComparison:
 
     def renamed(self, names: Sequence[str]) -> "ModelComparison":
         """No computed part depends on the names."""
-        other = replace(self, names=tuple(names))
-        vars(other)["_memo"] = vars(self).setdefault("_memo", {})
-        return other
+        return replace_keeping_results(self, names=tuple(names))
 
     @property
     def rows_used(self) -> int:
@@ -122,10 +120,8 @@ class ModelComparison:
         """By the headline measure, best first."""
         return sorted(range(len(self.names)), key=lambda at: -self.scores(at).value(self.measure))
 
-    @once
-    @numerics()
     def curves(self, at: int, output: int) -> Curves:
-        return Curves.of(self.scores(at).ranking(output))
+        return curves(self.scores(at), output)
 
     def n_coefficients(self, at: int) -> float:
         """With any intercepts. A penalised or selected fit has no such whole number."""

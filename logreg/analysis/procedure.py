@@ -5,6 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from logreg.analysis.folds import StratifiedFolds
+from logreg.design.cases import Cases
+from logreg.design.encoding import Encoding
 from logreg.models.families import Family
 from logreg.models.fitting import NONE, Fit, Start
 from logreg.models.objectives import Objective
@@ -18,6 +21,10 @@ class Procedure:
     l2: float | Literal["cv"]
     references: np.ndarray  # The design's columns of reference levels.
     splitter: Splitter
+
+    @classmethod
+    def of(cls, cases: Cases, encoding: Encoding, l2: float | Literal["cv"] = 0.0) -> "Procedure":
+        return cls(cases.family, l2, encoding.references(), StratifiedFolds(cases))
 
     def is_wide(self, objective: Objective) -> bool:
         n_columns = objective.matrix.width - len(self.references)

@@ -105,6 +105,16 @@ class Entries:
     def mean(self, values: np.ndarray) -> float:
         return float(np.average(values, weights=self.counts))
 
+    def concordance_shares(
+        self, ranks: np.ndarray, scores: np.ndarray, groups: np.ndarray
+    ) -> np.ndarray:
+        """The tangent of the share of concordant pairs, among the pairs within each group."""
+        concordant, partners = concordant_pairs(ranks, scores.round(12), self.counts, groups)
+        share = self.mean(concordant) / self.mean(partners)
+        # A pair's rows are separate draws, unless they are matched.
+        sides = 2 if self.sampling.sets is None else 1
+        return share + sides * (concordant - share * partners) / self.mean(partners)
+
     def margin(self, values: np.ndarray) -> float:
         """Half the width of that mean's interval. A row's entries are averaged first."""
         deviations, weights = values - self.mean(values), self.weights
@@ -183,7 +193,7 @@ class Scores:
 
     @once
     def _concordance_of_entries(self) -> np.ndarray:
-        """The tangent of the share of concordant pairs: within a repeat, and within a set."""
+        """Of pairs within a repeat, and within a set."""
         entries = self.entries
         if not self.ranks:
             return np.full(len(entries.rows), 0.5)
@@ -192,11 +202,10 @@ class Scores:
             groups[part] = at * entries.sampling.n_rows + (
                 0 if sets is None else sets[entries.rows[part]]
             )
-        mean_rank = np.einsum("k,ki->i", np.arange(len(self.values)), self.values).round(12)
-        concordant, partners = concordant_pairs(entries.target, mean_rank, entries.counts, groups)
-        share = entries.mean(concordant) / entries.mean(partners)
-        sides = 2 if sets is None else 1  # A pair's rows are separate draws, unless matched.
-        return share + sides * (concordant - share * partners) / entries.mean(partners)
+        return entries.concordance_shares(entries.target, self._mean_rank(), groups)
+
+    def _mean_rank(self) -> np.ndarray:
+        return np.einsum("k,ki->i", np.arange(len(self.values)), self.values)
 
     def decided(self, threshold: float) -> np.ndarray:
         return self.entries.family.decide(self.values, threshold)

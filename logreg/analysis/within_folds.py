@@ -11,7 +11,6 @@ import numpy as np
 
 from logreg.analysis.scores import Estimate, Scores
 from logreg.memo import once
-from logreg.metrics.pairs import concordant_pairs
 from logreg.models.splits import Split
 
 
@@ -31,23 +30,20 @@ class WithinFolds(Scores):
         is_mixed = (counts > 0) & (counts < np.array(sizes)[:, None])
         return cls(entries, scores.values, folds=folds) if is_mixed.any(axis=0).all() else scores
 
-    def _tangent(self, ranks: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        entries = self.entries
-        concordant, partners = concordant_pairs(ranks, scores.round(12), entries.counts, self.folds)
-        share = entries.mean(concordant) / entries.mean(partners)
-        return share + 2 * (concordant - share * partners) / entries.mean(partners)
-
     @once
     def _auc_of_entries(self) -> np.ndarray:
         target = self.entries.target
         tangents = (
-            self._tangent((target == at).view(np.int8), self.values[at]) for at in self.focus
+            self.entries.concordance_shares(
+                (target == at).view(np.int8), self.values[at], self.folds
+            )
+            for at in self.focus
         )
         return np.asarray(sum(tangents)) / len(self.focus)
 
     @once
     def _concordance_of_entries(self) -> np.ndarray:
-        return self._tangent(self.entries.target, np.arange(len(self.values)) @ self.values)
+        return self.entries.concordance_shares(self.entries.target, self._mean_rank(), self.folds)
 
     def value(self, measure: str, threshold: float = 0.5) -> float:
         if measure == "auc":

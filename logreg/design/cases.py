@@ -161,9 +161,7 @@ def select_cases(table: Table, settings: Settings, within: np.ndarray | None = N
     if counts is not None and study.trials:
         rows, counts, classes = _by_trial(rows, counts, table.numbers(settings.outcome)[rows])
     chosen = slice(None) if len(rows) == len(table) and not study.trials else rows
-    sampling = study.sampling(table, rows, counts, selection.surveyed)
-    if study.trials and settings.overdispersed and sampling.clusters is None:
-        sampling = replace(sampling, clusters=np.unique(rows, return_inverse=True)[1])
+    sampling = study.sampling(table, rows, counts, selection.surveyed, settings.overdispersed)
     weights = sampling.weights
     imputed = selection.account.gaps if settings.missing == "impute" else {}
     gaps = {name: gaps_in(read[name])[chosen] for name in read if name in imputed}

@@ -1,6 +1,6 @@
 """What happened in new rows, read by a model's own outcome and design."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -102,7 +102,7 @@ class Outcomes:
         return len(rows) if self.counts is None else float(self.counts[rows].sum())
 
     def sample(
-        self, rows: np.ndarray, clustered_trials: bool
+        self, rows: np.ndarray, overdispersed: bool
     ) -> tuple[np.ndarray, np.ndarray, Sampling]:
         """Positions, target and sampling. A row of trials stands once for each class."""
         study, target = self.study, self.values[rows]
@@ -112,7 +112,4 @@ class Outcomes:
         if counts is not None and study.trials:
             at, target = np.nonzero(counts)
             rows, counts = rows[at], counts[at, target]
-        sampling = study.sampling(self.table, rows, counts, self.described)
-        if study.trials and clustered_trials and sampling.clusters is None:
-            sampling = replace(sampling, clusters=np.unique(rows, return_inverse=True)[1])
-        return rows, target, sampling
+        return rows, target, study.sampling(self.table, rows, counts, self.described, overdispersed)

@@ -138,16 +138,23 @@ class Study(NamedTuple):
         return weights
 
     def sampling(
-        self, table: Table, rows: np.ndarray, counts: np.ndarray | None, surveyed: np.ndarray
+        self,
+        table: Table,
+        rows: np.ndarray,
+        counts: np.ndarray | None,
+        surveyed: np.ndarray,
+        overdispersed: bool = False,
     ) -> Sampling:
         """Of `rows`, with these counts. `surveyed` masks all rows that are part of the design."""
         if self.sets:
             return MatchedSets(len(rows), clusters=_codes(table, self.sets, rows))
         if self.is_survey:
             return self._survey_sample(table, rows, np.flatnonzero(surveyed))
-        return Sampling(
-            len(rows), counts, cluster_codes(table, self.groups, rows) if self.groups else None
-        )
+        if self.groups:
+            return Sampling(len(rows), counts, cluster_codes(table, self.groups, rows))
+        if self.trials and overdispersed:  # Each row's trials are a cluster.
+            return Sampling(len(rows), counts, np.unique(rows, return_inverse=True)[1])
+        return Sampling(len(rows), counts)
 
     def _survey_sample(self, table: Table, rows: np.ndarray, surveyed: np.ndarray) -> SurveySample:
         strata = _codes(table, self.strata, surveyed) if self.strata else np.zeros_like(surveyed)

@@ -136,7 +136,7 @@ def test_effects_take_keywords_and_name_what_is_wrong():
 
 def test_a_model_is_judged_only_on_the_rows_that_it_is_meant_for():
     analysis = analyze(table(), "y", keep={"a": {"low": 0}})
-    scores = analysis.model.judge(analysis.table)
+    scores = analysis.model.validate(analysis.table).scores
     assert scores.entries.count == (table().a >= 0).sum()
 
 

@@ -54,15 +54,15 @@ def test_matched_sets_have_only_a_concordance():
 def test_new_rows_are_judged_by_the_models_design():
     model, rows = analyze(surveyed(table()), "y", survey=SURVEY).model, surveyed(table(seed=1))
     expected = roc_auc_score(rows.y, model.predict(rows).probability_1, sample_weight=rows.w)
-    assert model.judge(Table.from_frame(rows)).value("auc") == pytest.approx(expected)
+    assert model.validate(Table.from_frame(rows)).scores.value("auc") == pytest.approx(expected)
 
     model, rows = analyze(trials(), "y", trials="n").model, trials(seed=1)
     chances = np.tile(model.predict(rows).probability_yes, 2)
     counts = np.append(rows.y, rows.n - rows.y)
     expected = roc_auc_score(np.repeat([1, 0], len(rows)), chances, sample_weight=counts)
-    assert model.judge(Table.from_frame(rows)).value("auc") == pytest.approx(expected)
+    assert model.validate(Table.from_frame(rows)).scores.value("auc") == pytest.approx(expected)
 
     model, rows = analyze(ordered(), "y", order=range(4)).model, ordered(100, 1)
     mean_rank = model.predict(rows).filter(like="probability") @ np.arange(4)
-    found = model.judge(Table.from_frame(rows)).value("concordance")
+    found = model.validate(Table.from_frame(rows)).scores.value("concordance")
     assert_allclose(2 * found - 1, somersd(rows.y, mean_rank).statistic)

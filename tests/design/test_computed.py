@@ -217,7 +217,7 @@ def test_a_computed_outcome_in_bands_is_judged_on_new_rows(table, frame):
     analysis = logreg.analyze(table, settings)
     long_stays = (frame["discharged"] - frame["admitted"]).dt.days >= 10
     assert analysis.cases.target.tolist() == long_stays.tolist()
-    assert analysis.model.judge(table) is not None
+    assert analysis.model.validate(table).scores is not None
 
 
 def test_saved_filters_read_new_rows_as_in_training(table):

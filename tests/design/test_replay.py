@@ -42,8 +42,9 @@ def test_a_missing_column_is_named(model):
 def test_judging_rows_that_have_the_outcome(model):
     rows = table(seed=1)
     expected = roc_auc_score(rows.y, model.predict(rows).probability_1)
-    assert model.judge(Table.from_frame(rows)).value("auc") == pytest.approx(expected)
-    assert model.judge(Table.from_frame(rows.drop(columns="y"))) is None
+    assert model.validate(Table.from_frame(rows)).scores.value("auc") == pytest.approx(expected)
+    with pytest.raises(DataError):
+        model.validate(Table.from_frame(rows.drop(columns="y")))
 
 
 def test_judging_rows_that_lack_a_class():
@@ -51,7 +52,7 @@ def test_judging_rows_that_lack_a_class():
         analyze(table("multiclass"), "y").model,
         table("multiclass", seed=1).query("y != 'B'"),
     )
-    scored, scores = model.predict(rows), model.judge(Table.from_frame(rows))
+    scored, scores = model.predict(rows), model.validate(Table.from_frame(rows)).scores
     expected = np.mean([roc_auc_score(rows.y == x, scored[f"probability_{x}"]) for x in "AC"])
     value, low, high = scores.estimate("auc")
     assert low < value == pytest.approx(expected) and value < high

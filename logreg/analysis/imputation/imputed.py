@@ -11,9 +11,10 @@ from logreg.analysis.contrasts import design_rows
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.imputation.chain import Chain, Draws, completed
-from logreg.analysis.imputation.pooling import Pool, Sets, procedure_for
+from logreg.analysis.imputation.pooling import Pool, Sets
 from logreg.analysis.imputation.scoring import with_gap_levels
 from logreg.analysis.influence import Influence
+from logreg.analysis.procedure import Procedure
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
@@ -155,7 +156,7 @@ def fit_cases(cases: Cases, settings: Settings) -> Fitted:
 def impute(cases: Cases, settings: Settings, n_sets: int | None = None) -> Imputed:
     """Without `n_sets`, as many as the missing information calls for."""
     encoding = _encoding(cases, settings)
-    if procedure_for(cases, encoding).is_wide(cases.objective(encoding.matrix(cases.values))):
+    if Procedure.of(cases, encoding).is_wide(cases.objective(encoding.matrix(cases.values))):
         raise DataError(
             say(
                 "Multiple imputation needs more {rows} than coefficients. Use fewer predictors, or "
@@ -185,7 +186,7 @@ def _encoding(cases: Cases, settings: Settings) -> Encoding:
 def _imputed(sets: Sets) -> Imputed:
     pool, cases, encoding = sets.pool(), sets.cases, sets.encoding
     fit, objective = pool.example.fit, cases.objective(encoding.matrix(cases.values))
-    procedure = procedure_for(cases, encoding)
+    procedure = Procedure.of(cases, encoding)
     column = lost_to_rounding(
         pool.example.objective,
         fit.kept,

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from logreg.analysis.fitted import ALIASED, Fitted
-from logreg.analysis.folds import StratifiedFolds
 from logreg.analysis.imputation.chain import Draws, completed
 from logreg.analysis.inference.choice import covariance_of
 from logreg.analysis.inference.pooled import ApproximatePooled, Pooled, PooledSandwich
@@ -34,10 +33,6 @@ class Pool(NamedTuple):
     treatment: Treatment
 
 
-def procedure_for(cases: Cases, encoding: Encoding) -> Procedure:
-    return Procedure(cases.family, 0.0, encoding.references(), StratifiedFolds(cases))
-
-
 @dataclass(frozen=True, eq=False)
 class Sets:
     """A set's rows are made when they are needed, since those of all would fill the memory."""
@@ -51,7 +46,7 @@ class Sets:
         """From no other set's solution, which near separation can be too far to recover from."""
         cases = completed(self.cases, self.drawn[at])
         objective = cases.objective(self.encoding.matrix(cases.values))
-        procedure = procedure_for(cases, self.encoding)
+        procedure = Procedure.of(cases, self.encoding)
         left_out = np.array(sorted({*procedure.references, *treatment.dropped}), int)
         separated = treatment.separated is not None
         fit = cases.family.fit(objective, 0.0, references=left_out, separated=separated)

@@ -9,7 +9,7 @@ from logreg.analysis import contrasts
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.imputation import context
 from logreg.analysis.imputation.imputed import Imputed
-from logreg.analysis.imputation.pooling import procedure_for
+from logreg.analysis.procedure import Procedure
 from logreg.design import screening
 from logreg.design.cases import Cases
 from logreg.design.variables import Category
@@ -100,7 +100,7 @@ class Imputation:
         if not (cases.class_counts.all() and np.ptp(cases.target)):
             return None
         objective = cases.objective(imputed.encoding.matrix(cases.values))
-        procedure = procedure_for(cases, imputed.encoding)
+        procedure = Procedure.of(cases, imputed.encoding)
         try:
             fit = procedure.fit(objective)
         except DataError:

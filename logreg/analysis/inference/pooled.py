@@ -75,11 +75,9 @@ class Pooled(Inference):
 
 
 class PooledSandwich(Pooled):
-    def test(self, tested: np.ndarray) -> Test | None:
-        """So few clusters cannot judge more parameters than they give degrees of freedom."""
-        if tested.sum() > self.complete_df:
-            return Test(np.nan, int(tested.sum()), np.nan)
-        return super().test(tested)
+    @property
+    def most_tested(self) -> float:
+        return self.complete_df
 
 
 class ApproximatePooled(Pooled):

@@ -132,8 +132,15 @@ class Inference:
     def _wald_test(self, tested: np.ndarray) -> Test:
         return wald_test(self.theta[tested], self.covariance[np.ix_(tested, tested)], self.df)
 
+    @property
+    def most_tested(self) -> float:
+        """Clusters cannot judge more parameters at once than they give degrees of freedom."""
+        return np.inf
+
     def test(self, tested: np.ndarray) -> Test | None:
         """Whether the parameters in this mask could all be zero."""
+        if tested.sum() > self.most_tested:
+            return Test(np.nan, int(tested.sum()), np.nan)
         return self._wald_test(tested) if self.has_p_values else None
 
     def evidence(self, tested: np.ndarray) -> float:
@@ -149,11 +156,9 @@ class Sandwich(Inference):
     def test_name(self) -> str:
         return say("robust Wald test")
 
-    def test(self, tested: np.ndarray) -> Test | None:
-        """So few clusters cannot judge more parameters than they give degrees of freedom."""
-        if tested.sum() > self.df:
-            return Test(np.nan, int(tested.sum()), np.nan)
-        return super().test(tested)
+    @property
+    def most_tested(self) -> float:
+        return self.df
 
 
 class Approximate(Inference):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.selection.base import Choice, Selected, only, units_of
+from logreg.analysis.selection.base import Choice, Selected, Unit, columns_of, only
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
@@ -23,8 +23,6 @@ from logreg.progress import checkpoint
 MOST_PREDICTORS = 100
 TRIED_FIRST = 3  # Wald's test ranks the candidates. The rest are fitted only if these all fail.
 TAME = 1e-7  # An L2 penalty that only keeps a separated fit finite.
-
-Unit = tuple[str, ...]  # A predictor, or the two of an interaction.
 
 
 class Step(NamedTuple):
@@ -48,9 +46,7 @@ class _Elimination:
 
     @once
     def _columns(self) -> dict[Unit, np.ndarray]:
-        owner = self.objective.matrix.owner.copy()
-        owner[self.encoding.references()] = -1
-        return {x: np.flatnonzero(np.isin(owner, at)) for x, at in units_of(self.encoding).items()}
+        return columns_of(self.encoding, self.objective.matrix)
 
     @once
     def _gram(self) -> np.ndarray:

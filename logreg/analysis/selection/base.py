@@ -23,6 +23,8 @@ from logreg.models.splits import Split
 from logreg.numerics import numerics
 from logreg.progress import checkpoint
 
+Unit = tuple[str, ...]  # A predictor, or the two of an interaction.
+
 
 class Choice(NamedTuple):
     """What some of the rows chose."""
@@ -108,15 +110,22 @@ def shrunk_fit(
     return Fit("penalized", objective, kept, run, l2)
 
 
-def units_of(encoding: Encoding) -> dict[tuple[str, ...], list[int]]:
+def units_of(encoding: Encoding) -> dict[Unit, list[int]]:
     """The terms that enter or leave together: those of one predictor, or one interaction."""
-    units: dict[tuple[str, ...], list[int]] = {}
+    units: dict[Unit, list[int]] = {}
     for at, term in enumerate(encoding.terms):
         units.setdefault(term.columns, []).append(at)
     return units
 
 
-def only(encoding: Encoding, units: Collection[tuple[str, ...]]) -> tuple[Encoding, np.ndarray]:
+def columns_of(encoding: Encoding, matrix: Matrix) -> dict[Unit, np.ndarray]:
+    """Each unit's columns of the design, reference levels aside."""
+    owner = matrix.owner.copy()
+    owner[encoding.references()] = -1
+    return {unit: np.flatnonzero(np.isin(owner, at)) for unit, at in units_of(encoding).items()}
+
+
+def only(encoding: Encoding, units: Collection[Unit]) -> tuple[Encoding, np.ndarray]:
     """With these units, and the predictors in their interactions; and its columns in the old."""
     names = {name for unit in units for name in unit}
     stays = [

@@ -7,7 +7,14 @@ import numpy as np
 
 from logreg.analysis.folds import StratifiedFolds
 from logreg.analysis.procedure import Procedure
-from logreg.analysis.selection.base import Choice, Shrunk, only, shrunk_fit, units_of
+from logreg.analysis.selection.base import (
+    Choice,
+    Shrunk,
+    Unit,
+    columns_of,
+    only,
+    shrunk_fit,
+)
 from logreg.design.cases import Cases
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
@@ -21,8 +28,6 @@ from logreg.models.splits import Splitter
 from logreg.numerics import numerics
 from logreg.progress import checkpoint
 from logreg.wording import number
-
-Unit = tuple[str, ...]  # A predictor, or the two of an interaction.
 
 
 class Path(NamedTuple):
@@ -44,11 +49,8 @@ class _Problem:
     @classmethod
     def of(cls, cases: Cases, encoding: Encoding, weights: np.ndarray | None) -> Self:
         matrix = encoding.matrix(cases.values)
-        gram, terms = matrix.gram(weights), units_of(encoding)
+        gram, columns = matrix.gram(weights), columns_of(encoding, matrix)
         covariance = np.pad(covariance_of(gram), (1, 0))
-        owner = matrix.owner.copy()
-        owner[encoding.references()] = -1
-        columns = {unit: np.flatnonzero(np.isin(owner, at)) for unit, at in terms.items()}
         groups = {}
         for unit, own in columns.items():
             given = [x for name in unit for x in columns[name,]] if unit[1:] else []

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from logreg.analysis.fitted import Fitted
-from logreg.analysis.folds import StratifiedFolds
 from logreg.analysis.procedure import Procedure
 from logreg.analysis.selection.base import Choice, Shrunk, shrunk_fit
 from logreg.analysis.selection.search import Form, Search
@@ -72,7 +71,7 @@ class Predictive(Shrunk):
         is_straight = [shape.kind == "straight" for shape in form.shapes]
         l2 = float(np.median(1 / form.posterior.variances[is_straight]))
         fit = shrunk_fit(objective, np.arange(encoding.width), form.theta(), _stiffness(form), l2)
-        procedure = Procedure(cases.family, "cv", encoding.references(), StratifiedFolds(cases))
+        procedure = Procedure.of(cases, encoding, "cv")
         return cls(settings, tame, encoding, objective, procedure, fit, cases)
 
     def _choice(self, cases: Cases, weights: np.ndarray) -> Choice:

@@ -21,6 +21,7 @@ from logreg.report.topics import (
     selection,
     summary,
 )
+from logreg.report.topics.verdict import verdict
 from logreg.wording import quoted
 
 IN_BRIEF, MOST_SENTENCES, MOST_CURVES, MOST_CLASSES = 4, 60, 12, 6
@@ -76,7 +77,7 @@ def sections(analysis: Analysis) -> list[Section]:
 def _answer(analysis: Analysis) -> list[Block]:
     ranked = analysis.ranked
     return [
-        *summary.verdict(analysis),
+        *verdict(analysis),
         *summary.answer(analysis),
         *selection.in_brief(analysis),
         *effects.sentences(analysis, ranked[:IN_BRIEF]),

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from logreg.analysis import Analysis
 from logreg.design.sampling import SurveySample
 from logreg.messages import say, say_count
-from logreg.report.topics import phrases
-from logreg.report.topics.designs import survey_parts
+from logreg.report.topics.designs import order_in_words, survey_parts
 from logreg.wording import quoted_column
 
 
 def order(analysis: Analysis) -> str:
     """As "low < middle < high"."""
-    return phrases.joined(" < ", phrases.class_names(analysis.settings.outcome, analysis.classes))
+    return order_in_words(analysis.settings.outcome, analysis.classes)
 
 
 def matched_sets(analysis: Analysis) -> str:

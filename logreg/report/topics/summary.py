@@ -6,7 +6,6 @@ from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Details, Figure, Figures, Num, Text
 from logreg.report.topics import imputation, odds_sentences, phrases, study
 from logreg.report.topics.verdict import notice
-from logreg.report.topics.verdict import verdict as verdict
 from logreg.wording import named_columns, number, percent, quoted, quoted_column
 
 RANKING = {

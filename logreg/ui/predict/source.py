@@ -14,7 +14,8 @@ from logreg.design.settings import Settings
 from logreg.errors import DataError
 from logreg.messages import paragraph, say
 from logreg.project import is_project
-from logreg.report.topics import case, summary
+from logreg.report.topics import case
+from logreg.report.topics.verdict import verdict
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
 from logreg.ui.navigation import link
@@ -183,7 +184,7 @@ def require_model(title: str) -> Model:
     else:
         analysis = require_analysis()
         has_problem = any(finding.severity == "problem" for finding in analysis.findings)
-        model, problems = analysis.model, summary.verdict(analysis) if has_problem else []
+        model, problems = analysis.model, verdict(analysis) if has_problem else []
     with st.container():
         show(problems, "verdict")
     has_predictions = model.estimates.family.has_predictions
