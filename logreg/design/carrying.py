@@ -10,9 +10,10 @@ import pandas as pd
 
 from logreg.design.cases import TRIAL
 from logreg.design.computed import prepared, steps_of, with_step
-from logreg.design.orders import classes, is_no_answer, lacking
+from logreg.design.orders import classes, lacking
 from logreg.design.outcome_guess import guess_outcome
 from logreg.design.row_rules import Keep
+from logreg.design.scales import is_no_answer
 from logreg.design.settings import Settings, Survey
 from logreg.design.study_editing import conflict
 from logreg.design.variables import MISSING, kept_rows, matching, read_labels

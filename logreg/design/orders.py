@@ -14,14 +14,12 @@ from logreg.design.settings import Settings
 from logreg.design.variables import kept_rows, matching, read_labels
 from logreg.messages import Label
 from logreg.models.fitting import MAX_CLASSES
-from logreg.tables import Table, fold_label
+from logreg.tables import Table
 from logreg.tables.cells.rules import codes
-from logreg.tables.words import NON_ANSWERS, OFF_SCALE
 
 Order = tuple[str, ...]
 
 _CODES = codes.HIGH | codes.LOW | {8.0, 9.0, -1.0}
-_NO_ANSWER = NON_ANSWERS | OFF_SCALE
 
 
 def evident_order(table: Table, settings: Settings) -> Order | None:
@@ -52,14 +50,7 @@ def classes(table: Table, settings: Settings) -> Order:
 
 
 def _answers(labels: Order) -> Order:
-    return tuple(label for label in labels if not is_no_answer(label))
-
-
-def is_no_answer(label: str) -> bool:
-    """Also as "9. Refused" or "Don't know / no opinion"."""
-    text = re.sub(r"^[\W\d]+|\W+$", "", fold_label(label))
-    parts = re.split(r"\s*[/,]\s*| or ", text)
-    return text in _NO_ANSWER or _NO_ANSWER.issuperset(parts)
+    return tuple(label for label in labels if not scales.is_no_answer(label))
 
 
 def merged_order(order: Sequence[str], merge: Mapping[str, str]) -> Order | None:

@@ -4,6 +4,16 @@ Steps are parted by " < ", and the words for one step by "|". A word that ends i
 ending, as for gender. The step after " < = " is the scale's middle.
 """
 
+import re
+from functools import cache
+
+from logreg.tables import fold_label
+
+Scale = dict[str, float]  # Each word's distance from the middle.
+
+_UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"  # Chinese and Japanese, where each character is a word.
+_WORD = re.compile(rf"[{_UNSPACED}]|[<>≤≥+]|[^\s\d!-@\[-`{{-~’–—、，（）{_UNSPACED}]+")
+
 # How much of a quality. The middle is the bare word: "happy", between "fairly" and "very happy".
 DEGREES = (
     "a little|little|a bit|slightly|mildly|a little bit|wenig|kaum|un peu|un poco|um pouco|un po|"
@@ -59,7 +69,8 @@ SCALES = (
     "soha|niciodată|aldrig|aldri|ei koskaan|asla|hiçbir zaman|tidak pernah|không bao giờ|ποτέ|"
     "ніколи|从不|从来不|从未|没有|全くない|أبدا|אף פעם|कभी नहीं|ไม่เคย < "
     "almost never|hardly ever|fast nie|presque jamais|casi nunca|quase nunca|quasi mai|几乎不 < "
-    "rarely|seldom|a little of the time|selten|rarement|raramente|rara vez|zelden|редко|rzadko|"
+    "rarely|seldom|infrequent|a little of the time|selten|rarement|raramente|rara vez|zelden|"
+    "редко|rzadko|"
     "zřídka|ritkán|rar|sällan|sjelden|sjældent|harvoin|nadiren|jarang|hiếm khi|σπάνια|рідко|很少|"
     "极少|まれに|نادرا < "
     "occasionally|occasional|gelegentlich|occasionnellement|ocasionalmente|偶尔|たまに < = "
@@ -70,7 +81,7 @@ SCALES = (
     "often|frequently|frequent|regularly|regular|more than half the days|oft|häufig|souvent|"
     "a menudo|frecuentemente|frequentemente|spesso|vaak|часто|często|často|gyakran|des|ofta|ofte|"
     "usein|sık sık|sering|thường xuyên|συχνά|经常|常常|よく|자주|غالبا|अक्सर|บ่อย < "
-    "usually|most of the time|meistens < "
+    "usually|most of the time|most of time|meistens < "
     "almost always|nearly every day|fast immer|presque toujours|casi siempre|quase sempre|"
     "quasi sempre < "
     "always|all of the time|all the time|immer|toujours|siempre|sempre|altijd|всегда|zawsze|vždy|"
@@ -84,7 +95,7 @@ SCALES = (
     # Quality, and change.
     "terrible|awful < poor|bad|schlecht|mauvais*|mal*|ruim|mau|cattiv*|scars*|slecht|плох*|zł*|"
     "dålig|dårlig|huono|kötü|buruk|差|不好|不及格|悪い|나쁨 < below average < = "
-    "fair|average|ok|okay|acceptable|adequate|satisfactory|medium|mittel|mittelmäßig|befriedigend|"
+    "fair|average|typical|ok|okay|acceptable|adequate|satisfactory|medium|mittel|mittelmäßig|befriedigend|"
     "moyen*|passable|regular|razoável|discret*|sufficiente|gaat wel|voldoende|удовлетворительн*|"
     "средн*|średni*|orta|cukup|中|中等|及格|可 < above average < "
     "good|gut|bon*|bien|buen*|bom|boa|buon*|goed|хорош*|dobr*|bra|god|hyvä|iyi|baik|好|良|良好|"
@@ -102,7 +113,7 @@ SCALES = (
     "laag|licht|низк*|легк*|лёгк*|nisk*|nízk*|alacsony|scăzut|låg|lav|matala|düşük|hafif|rendah|"
     "ringan|thấp|χαμηλ*|низьк*|低|轻|轻度|轻微|小|少|弱|軽度|低い|낮음|경증|منخفض|נמוך|कम|ต่ำ < "
     "lower middle|medium low|below average < = "
-    "medium|med|mid|middle|moderate|intermediate|average|some|mittel|mäßig|mittelschwer|moyen*|"
+    "medium|midsize|med|mid|middle|moderate|intermediate|average|some|mittel|mäßig|mittelschwer|moyen*|"
     "modéré*|medi*|médi*|moderad*|moderat*|gemiddeld|midden|matig|средн*|умеренн*|średni*|střední|"
     "stredn*|közepes|medel|middels|middel|keskitaso|orta|sedang|trung bình|μέτρι*|середн*|中|中度|"
     "中等|中等度|중간|중등도|متوسط|בינוני|मध्यम|ปานกลาง < "
@@ -122,10 +133,14 @@ SCALES = (
     "early|früh|précoce|早期 < = middle|mid|intermediate|中期 < late|advanced|spät|avancé|晚期",
     "beginner|novice|basic|初级 < = intermediate|中级 < advanced|高级 < expert",
     "first < = second < third < fourth < fifth",
-    "none|no schooling|文盲 < primary|elementary|小学 < less than high school|middle school|初中 < "
-    "some high school < = secondary|high school|high school graduate|高中 < some college < "
-    "associate|junior college|大专 < tertiary|college|university|college graduate|bachelor*|本科|"
-    "大学 < master*|graduate|postgraduate|硕士|研究生 < doctorate|phd|博士",
+    "freshman < = sophomore < junior < senior",
+    "none|no schooling|no formal education|文盲 < primary|primary school|elementary|小学 < "
+    "less than high school|lt high school|< hs|< hs grad|less hs|lt hs|hs drop out|middle school|"
+    "初中 < some high school < = secondary|secondary school|high school|high school graduate|"
+    "high school grad|hs|hs grad|高中|中专 < some college < associate|junior college|大专|专科 < "
+    "tertiary|college|university|univ|college graduate|college grad|bachelor*|本科|大学 < "
+    "master*|graduate|grad|graduate school|postgraduate|advanced|硕士|研究生 < "
+    "doctorate|doctoral|phd|博士",
 )
 
 # Before or after a number, these make it a step and not a name.
@@ -134,6 +149,40 @@ STEPS = (
     "tertile|stadium|grad|stufe|stade|niveau|estadio|grado|nivel|grau|stadio|стадия|степень|期|级|"
     "級|度|星|分"
 )
+# These leave a step where it is: "bachelor's degree or higher".
+ENDINGS = (
+    "or higher|or above|or lower|or below|or less|and above|s degree|degree|diploma|及以上|及以下"
+)
+TO = "to|and|or|bis|à|a|至|到"
 ZERO = "none|never|no|zero|nie|keine|jamais|aucun|nunca|ninguno|无|没有|从不"
-BELOW = "<|≤|under|less|fewer|below|up to|unter|bis zu|moins|menos|meno|minder|менее|до|以下|未満"
-ABOVE = ">|≥|+|over|more|above|older|plus|über|mehr|más|mais|più|meer|более|以上"
+BELOW = (
+    "<|≤|lt|under|less|fewer|below|up to|unter|bis zu|moins|menos|meno|minder|менее|до|以下|以内|"
+    "不足|少于|低于|小于|不到|未満"
+)
+ABOVE = (
+    ">|≥|+|over|more|above|older|plus|über|mehr|más|mais|più|meer|более|以上|超过|高于|大于|多于"
+)
+
+
+def words_of(text: str) -> str:
+    """Folded, with one space between words and no other mark."""
+    return " ".join(_WORD.findall(fold_label(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))))
+
+
+@cache
+def scale_of(steps: str) -> Scale:
+    """A scale with no marked middle is measured from beyond its end."""
+    parts = steps.split(" < ")
+    middle = next((at for at, part in enumerate(parts) if part.startswith("=")), len(parts))
+    return {
+        words_of(word) + "*" * word.endswith("*"): at - middle
+        for at, part in enumerate(parts)
+        for word in part.lstrip("= ").split("|")
+        if word
+    }
+
+
+def found_in(text: str, words: str) -> str:
+    """The longest of these words or phrases in the text."""
+    within = filter(text.__contains__, scale_of(words))
+    return max((word for word in within if f" {word} " in f" {text} "), key=len, default="")

@@ -8,16 +8,15 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from logreg.design import scale_words
+from logreg.design.ranges import ranges
+from logreg.design.scale_words import Scale, found_in, scale_of, words_of
 from logreg.tables import fold_label
+from logreg.tables.words import NON_ANSWERS, OFF_SCALE
 
 Rank = tuple[float, ...]
-Scale = dict[str, float]  # Each word's distance from the middle.
 
 LONGEST_ENDING, HIGHEST_STEP = 3, 12
-_UNSPACED = "\u3040-\u30ff\u4e00-\u9fff"  # Chinese and Japanese, where each character is a word.
-_WORD = re.compile(rf"[{_UNSPACED}]|[<>≤≥+]|[^\s\d!-@\[-`{{-~’–—、，（）{_UNSPACED}]+")
-# A hyphen after a number or a word is a dash. A comma joins only thousands.
-_NUMBER = re.compile(r"(?:(?<![^(\[,])[-−])?\d+(?:,\d{3}(?!\d|[])]))*(?:\.\d+)?(?:k\b)?")
+_NUMBER = re.compile(r"(?:^[-−])?\d+(?:\.\d+)?")
 _NUMERAL = re.compile(r"(?<![a-z])(?:iv|vi{0,2}|i{1,3})(?=[abc]?(?![a-z]))|[一二三四五六七ⅰ-ⅶ]")
 _NUMERALS = {
     numeral: str(number)
@@ -25,6 +24,7 @@ _NUMERALS = {
     for number, numeral in enumerate(series, 1)
 }
 _NUMBERING = re.compile(r"^\(?-?\d+\s*[-–=.:)_ ]\s*(?=[^\W\d])")
+_NO_ANSWER = NON_ANSWERS | OFF_SCALE
 
 
 class Phrase(NamedTuple):
@@ -43,34 +43,52 @@ def in_order(labels: Sequence[str]) -> tuple[str, ...] | None:
     return None
 
 
-def _rankings(labels: Sequence[str]) -> Iterator[list[Rank] | None]:
-    yield _by_number(labels)
-    texts = [_words(_NUMBERING.sub("", label)) for label in labels]
+def is_no_answer(label: str) -> bool:
+    """Also as "9. Refused" or "Don't know / no opinion"."""
+    text = re.sub(r"^[\W\d]+|\W+$", "", fold_label(label))
+    parts = re.split(r"\s*[/,]\s*| or ", text)
+    return text in _NO_ANSWER or _NO_ANSWER.issuperset(parts)
+
+
+def _rankings(labels: Sequence[str]) -> Iterator[Sequence[Rank] | None]:
+    numbered = [_NUMERAL.sub(lambda x: _NUMERALS[x[0]], fold_label(x)) for x in labels]
+    yield ranges(numbered)
+    yield _by_step(numbered)
+    labels = [_NUMBERING.sub("", label) for label in labels]
+    texts = list(map(words_of, labels))
+    yield from _by_meaning(texts)
+    if (plain := list(map(_plainly, labels))) != texts:
+        yield from _by_meaning(plain)
+
+
+def _plainly(label: str) -> str:
+    """As the scales spell it: "notvery" as two words, and "PhD or higher" as "PhD"."""
+    text = words_of(label.partition("/")[0])
+    while ending := found_in(text, scale_words.ENDINGS):
+        text = _less(text, ending)
+    if " " in text or text in _phrases():
+        return _phrases().get(text, text)
+    starts = (x for words in (scale_words.DENIALS, scale_words.DEGREES) for x in scale_of(words))
+    start = max((x for x in starts if text.startswith(x.replace(" ", ""))), key=len, default="")
+    return f"{start} {text.removeprefix(start.replace(' ', ''))}".strip()
+
+
+@cache
+def _phrases() -> dict[str, str]:
+    """Each known word or phrase, by its spelling without spaces."""
+    every = (scale_words.DEGREES, scale_words.DENIALS, scale_words.NEUTRAL, *scale_words.SCALES)
+    return {text.replace(" ", ""): text for words in every for text in scale_of(words)}
+
+
+def _by_meaning(texts: list[str]) -> Iterator[list[Rank] | None]:
     shared = set.intersection(*(set(text.split()) for text in texts))
     # As "risk" in "low risk", which says what is measured and not how much.
     bare = [" ".join(word for word in text.split() if word not in shared) for text in texts]
     for wording in (texts, bare) if shared else (texts,):
         phrases = list(map(_phrase, wording))
-        for scale in (*map(_scale, scale_words.SCALES), _own_scale(phrases)):
+        for scale in (*map(scale_of, scale_words.SCALES), _own_scale(phrases)):
             ranks = list(takewhile(bool, (_rank(phrase, scale) for phrase in phrases)))
-            yield ranks if len(ranks) == len(labels) else None
-
-
-def _words(text: str) -> str:
-    return " ".join(_WORD.findall(fold_label(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))))
-
-
-@cache
-def _scale(steps: str) -> Scale:
-    """A scale with no marked middle is measured from beyond its end."""
-    parts = steps.split(" < ")
-    middle = next((at for at, part in enumerate(parts) if part.startswith("=")), len(parts))
-    return {
-        _words(word) + "*" * word.endswith("*"): at - middle
-        for at, part in enumerate(parts)
-        for word in part.lstrip("= ").split("|")
-        if word
-    }
+            yield ranks if len(ranks) == len(texts) else None
 
 
 def _place(text: str, scale: Scale) -> float | None:
@@ -78,21 +96,15 @@ def _place(text: str, scale: Scale) -> float | None:
     return next((scale[word] for word in (text, *stems) if word in scale), None)
 
 
-def _found(text: str, words: str) -> str:
-    """The longest of these words or phrases in the text."""
-    within = filter(text.__contains__, _scale(words))
-    return max((word for word in within if f" {word} " in f" {text} "), key=len, default="")
-
-
 def _less(text: str, word: str) -> str:
     return f" {text} ".replace(f" {word} ", " ", 1).strip() if word else text
 
 
 def _phrase(text: str) -> Phrase:
-    degrees, denials = _scale(scale_words.DEGREES), _scale(scale_words.DENIALS)
-    denial = _found(text, scale_words.DENIALS)
-    degree = _found(rest := _less(text, denial), scale_words.DEGREES)
-    is_neutral = text in _scale(scale_words.NEUTRAL) or bool(_found(text, scale_words.NEITHER))
+    degrees, denials = scale_of(scale_words.DEGREES), scale_of(scale_words.DENIALS)
+    denial = found_in(text, scale_words.DENIALS)
+    degree = found_in(rest := _less(text, denial), scale_words.DEGREES)
+    is_neutral = text in scale_of(scale_words.NEUTRAL) or bool(found_in(text, scale_words.NEITHER))
     return Phrase(
         text, is_neutral, _less(rest, degree), degrees.get(degree, 0), -denials.get(denial, 0)
     )
@@ -103,7 +115,7 @@ def _own_scale(phrases: Sequence[Phrase]) -> Scale:
     uses = Counter(phrase.stem for phrase in phrases if not phrase.is_neutral)
     stems = sorted(uses.keys() - {""}, key=len)
     if len(stems) == 2 and stems[1].endswith(stems[0]):
-        is_opposite = stems[1].removesuffix(stems[0]).strip() in _scale(
+        is_opposite = stems[1].removesuffix(stems[0]).strip() in scale_of(
             scale_words.OPPOSITE_PREFIXES
         )
         return {stems[0]: 1, stems[1]: -1} if is_opposite else {}
@@ -122,32 +134,15 @@ def _rank(phrase: Phrase, scale: Scale) -> Rank:
     return place, phrase.degree if place > 0 else -phrase.degree, 0
 
 
-def _by_number(labels: Sequence[str]) -> list[Rank] | None:
-    """Of ranges such as "18-24" and "65+", and of steps such as "stage IIa" or "1 (worst)", "2"."""
-    texts = [_NUMERAL.sub(lambda x: _NUMERALS[x[0]], fold_label(x)) for x in labels]
-    if any(re.search(r"\d\s*(?:[-–+]|to|or)", text) for text in texts):
-        texts = ["0" if _words(text) in _scale(scale_words.ZERO) else text for text in texts]
-    numbers = [[_number(found) for found in _NUMBER.findall(text)] for text in texts]
-    if not all(numbers):
+def _by_step(texts: Sequence[str]) -> list[Rank] | None:
+    """Of numbered steps, such as "stage 2a", or "1 (worst)" and "2"."""
+    numbers = [[float(x.replace("−", "-")) for x in _NUMBER.findall(text)] for text in texts]
+    if not all(len(x) == 1 and x[0] <= HIGHEST_STEP for x in numbers):
         return None
-    words = [_words(_NUMBER.sub(" ", text)) for text in texts]
-    sides = [bool(_found(x, scale_words.ABOVE)) - bool(_found(x, scale_words.BELOW)) for x in words]
-    spans = [x for x in numbers if len(x) == 2]
-    if spans or any(sides):
-        # In order, each must begin where the last has ended. Mixed units seldom do.
-        ranks: list[Rank] = [(x[0], side, x[-1]) for x, side in zip(numbers, sides, strict=True)]
-        ends = [end for low, _, high in sorted(ranks) for end in (low, high)]
-        closed = {word for word, side in zip(words, sides, strict=True) if not side}
-        units = {word.removesuffix("s").rpartition(" ")[2] for word in closed} - {"", "to"}
-        return ranks if ends == sorted(ends) and len(units) < 2 else None
+    words = [words_of(_NUMBER.sub(" ", text)) for text in texts]
     parts = [re.search(r"\d([abc])\b", text) for text in texts]
     rest = {word for text in words for word in text.split()} - {x[1] for x in parts if x}
     names_ends = sum(map(bool, words)) <= 3 and "" in words and all(x[0].isdigit() for x in texts)
-    are_small = all(len(x) == 1 and x[0] <= HIGHEST_STEP for x in numbers)
-    if not (are_small and (names_ends or rest <= _scale(scale_words.STEPS).keys())):
+    if not (names_ends or rest <= scale_of(scale_words.STEPS).keys()):
         return None
     return [(x[0], ord(part[1]) if part else 0) for x, part in zip(numbers, parts, strict=True)]
-
-
-def _number(text: str) -> float:
-    return float(text.replace(",", "").replace("−", "-").replace("k", "e3"))
