@@ -10,6 +10,8 @@ from pathlib import Path
 from logreg.errors import DataError
 from logreg.messages import say
 
+_BLOCK = 64 << 20
+
 
 def expanded(path: str | os.PathLike[str]) -> Path:
     """With ~ as the home folder. Path's own method raises on a name such as ~$book.xlsx."""
@@ -18,24 +20,39 @@ def expanded(path: str | os.PathLike[str]) -> Path:
 
 def read_whole(path: str | os.PathLike[str], limit: int) -> bytes:
     """A file's bytes, or a pipe's, which can be read only once."""
+    source = expanded(path)
     try:
-        with expanded(path).open("rb") as file:
-            if os.fstat(file.fileno()).st_size <= limit:
-                content = bytearray()
-                while len(content) <= limit and (block := file.read(64 << 20)):
-                    content += block
-                if len(content) <= limit:
-                    return bytes(content)
+        if source.is_dir():
+            raise DataError(say("“{path}” is a folder; choose a file inside it.", path=path))
+        with source.open("rb") as file:
+            blocks, left = [], limit + 1
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe. A file is then one block.
+            while size <= limit and (block := file.read(min(max(size, _BLOCK), left))):
+                blocks.append(block)
+                left -= len(block)
     except FileNotFoundError:
         raise DataError(
             say("There is no file “{path}”; check its name and folder.", path=path)
         ) from None
     except OSError as error:
         raise DataError(
-            say("“{path}” cannot be opened: {cause}.", path=path, cause=error.strerror or error)
+            say(
+                "“{name}” cannot be opened ({cause}); close it in other programs "
+                "and check that you may read it.",
+                name=source.name[:80],
+                cause=error.strerror or error,
+            )
         ) from None
-    raise DataError(
-        say("“{path}” is larger than the limit of {limit:,} MB.", path=path, limit=limit >> 20)
+    if size > limit or not left:
+        raise DataError(too_large(limit))
+    return b"".join(blocks)
+
+
+def too_large(limit: int) -> str:
+    return say(
+        "The file is larger than the limit of {limit:,} MB; "
+        "save a copy with fewer rows or columns.",
+        limit=limit >> 20,
     )
 
 

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from logreg.tables import fold_label
+from logreg.tables.words import CLUSTER_NAME, STRATUM_NAME, squeezed
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -77,16 +78,6 @@ _KIND_ENDINGS = tuple(word_set("type 类型 类别 种类 地区 组别 分组 �
 _RATINGS = word_set(
     "rating rank score scale level grade stage severity satisfaction agreement quality frequency "
     "health pain age income size risk count likert"
-)
-# With the names in NHANES, BRFSS, NHIS, MEPS, GSS, NSDUH, DHS and PISA.
-_STRATUM = re.compile(
-    r".*strat(?:a|um|e|ification)?(?:id|var|code|no|c)?\d*|sdmvstra|ststr|varstr\d*|vestrc?|"
-    r"[hm]?v02[23]|schicht|estrato|层|分层"
-)
-_CLUSTER = re.compile(
-    r"(?:sdmv|var|v|p|survey)?(?:psu|upm|secu)(?:id|code|no|p)?\d*|(?:survey|sampl(?:e|ing))?"
-    r"(?:cluster|clust)(?:id|code|no|number)?|(?:primary)?samplingunit|verep|[hm]?v0[02]1|"
-    r"klumpen|grappe|conglomerado|群|整群"
 )
 _SET = re.compile(
     r"(?:match(?:ed|ing)?|risk)?(?:set|pair|stratum|strata|match|matchgroup|subclass)"
@@ -206,17 +197,17 @@ def is_nominal(name: str) -> bool:
 
 
 def is_stratum(name: str) -> bool:
-    return bool(_STRATUM.fullmatch(_squeezed(name)))
+    return bool(STRATUM_NAME.fullmatch(squeezed(name)))
 
 
 def is_cluster(name: str) -> bool:
     """Named like a survey's primary sampling unit."""
-    return bool(_CLUSTER.fullmatch(_squeezed(name)))
+    return bool(CLUSTER_NAME.fullmatch(squeezed(name)))
 
 
 def is_set(name: str) -> bool:
     """Named like "pair" or "match id"."""
-    return bool(_SET.fullmatch(_squeezed(name)))
+    return bool(_SET.fullmatch(squeezed(name)))
 
 
 def is_case(name: str) -> bool:
@@ -229,7 +220,3 @@ def is_trials(name: str) -> bool:
     return bool(words & _TRIALS) and all(
         word in _TRIALS | _TRIED or word.removesuffix("s") in _SUBJECTS for word in words
     )
-
-
-def _squeezed(name: str) -> str:
-    return re.sub(r"[\W_]", "", fold_label(name))

@@ -1,6 +1,7 @@
 """How much may be read. Each limit is checked before the memory is taken."""
 
 from logreg.errors import DataError
+from logreg.files import too_large
 from logreg.messages import say
 
 MAX_BYTES = 2**30
@@ -20,13 +21,7 @@ def reader_memory(size: int) -> int:
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise DataError(
-            say(
-                "The file is larger than the limit of {limit:,} MB; "
-                "save a copy with fewer rows or columns.",
-                limit=MAX_BYTES >> 20,
-            )
-        )
+        raise DataError(too_large(MAX_BYTES))
 
 
 def check_unpacked(size: int) -> None:

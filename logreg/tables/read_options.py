@@ -38,6 +38,7 @@ CELL_RULES = {
     "synonyms": ("off",),
     "ticks": ("off", "on"),
     "dates": ("day_first", "month_first"),
+    "months": ("off",),
     "day_numbers": ("off", "on"),
     "weight": ("off", "counts", "survey"),
     "design": ("off",),  # Whether to ask if the column holds strata, clusters, sets or trials.

@@ -2,11 +2,11 @@
 
 import io
 import os
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import IO, Any
 
 from logreg.errors import DataError
-from logreg.files import expanded
+from logreg.files import read_whole
 from logreg.messages import say
 from logreg.tables import limits
 from logreg.tables.arrays import release_memory
@@ -54,7 +54,7 @@ def _content(source: Source) -> bytes | str:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     if isinstance(source, str | os.PathLike):
-        return _read_path(Path(source))
+        return read_whole(source, limits.MAX_BYTES)
     try:
         if source.seekable():
             source.seek(0)
@@ -68,28 +68,6 @@ def _content(source: Source) -> bytes | str:
             say("The file was opened as text in the wrong encoding; pass its path instead.")
         ) from None
     return blocks[0][:0].join(blocks) if blocks else b""
-
-
-def _read_path(path: Path) -> bytes:
-    file = expanded(path)
-    try:
-        if file.is_dir():
-            raise DataError(say("“{path}” is a folder; choose a file inside it.", path=path))
-        limits.check_bytes(file.stat().st_size)
-        return file.read_bytes()
-    except FileNotFoundError:
-        raise DataError(
-            say("There is no file “{path}”; check its name and folder.", path=path)
-        ) from None
-    except OSError as error:
-        raise DataError(
-            say(
-                "“{name}” cannot be opened ({cause}); close it in other programs "
-                "and check that you may read it.",
-                name=path.name[:80],
-                cause=error.strerror,
-            )
-        ) from None
 
 
 def read_grid(data: bytes | str, options: ReadOptions) -> CellGrid:

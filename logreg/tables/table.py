@@ -161,6 +161,10 @@ class Table:
         """Whether the source declares that the levels have an order."""
         return self._column(column).ordered
 
+    def holds_months(self, column: str) -> bool:
+        """Whether its dates were written with no day, as 2024-12."""
+        return self._column(column).are_months
+
     def cells(self, column: str) -> Cells:
         """The cells as they came, for writing the rows back out."""
         return self._column(column).source_cells()

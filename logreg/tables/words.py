@@ -14,6 +14,11 @@ def fold_label(text: str) -> str:
     return composed(text.strip().casefold())
 
 
+def squeezed(name: str) -> str:
+    """Folded, and without what is neither letter nor digit."""
+    return re.sub(r"[\W_]", "", fold_label(name))
+
+
 def _folded(words: str) -> frozenset[str]:
     return frozenset(fold_label(word) for word in words.split("|"))
 
@@ -39,13 +44,17 @@ FEMALE_WORDS = _folded(
     "mulher|donna|femmina|vrouw|kobieta|kadın|женский|женщина|жен|ж|女|女性|여|여성|여자"
 )
 TICKS = _folded("x|×|✓|✔|✔️|☑|☑️|✅|☒|✗|✘|√|○|●|х|checked|ticked|selected")
-# In an outcome with two classes, these say that the class is not known.
+# In an outcome with two classes, or among measurements, these say that the value is not known.
 NON_ANSWERS = _folded(
     "unknown|unk|not known|don't know|don’t know|dont know|do not know|dk|unsure|not sure|refused|"
     "declined|prefer not to say|prefer not to answer|no answer|no response|not answered|not stated|"
     "not recorded|not reported|not available|not applicable|no data|missing|pending|tbd|tbc|"
     "lost to follow-up|lost to follow up|unbekannt|weiß nicht|keine angabe|inconnu|ne sait pas|nsp|"
-    "desconocido|no sabe|ns/nc|desconhecido|sconosciuto|onbekend|неизвестно|未知|不详|不明|不知道"
+    "desconocido|no sabe|ns/nc|desconhecido|sconosciuto|onbekend|неизвестно|未知|不详|不明|不知道|"
+    "not done|not measured|not tested|not checked|not examined|not collected|not documented|"
+    "nicht gemessen|nicht erhoben|fehlt|non mesuré|non fait|manquant|no medido|sin dato|sin datos|"
+    "нет данных|未查|未测|未做|未检|未检查|未检测|未测量|未记录|未填|未填写|未提供|未报告|拒查|"
+    "拒测|待查|缺失|缺|暂无|无数据|无记录|失访|不詳|未測|未測定|未検査|欠測|미상|미측정"
 )
 # Beside the steps of a scale, these say so too.
 OFF_SCALE = _folded(
@@ -72,6 +81,8 @@ TEXT_MARKERS = _SPREADSHEET_ERRORS | _folded(r"n/a|null|(null)|?|nan|<na>|\N")
 NUMBER_MARKERS = TEXT_MARKERS | _folded(
     "na|n.a.|n.a|n/d|n.d.|k.a.|.|..|...|…|-|--|---|–|—|−|??|none|nat|missing|unknown|(blank)|无"
 )
+# Missing among numbers too, but beside a few distinct numbers they may be one more level.
+NO_VALUE_WORDS = NON_ANSWERS | _folded("/|／|\\|——|－|？|不适用|不清楚|拒答|拒绝回答")
 
 _TOTAL = (
     "totals?|totale|totaal|totalt|totaux|sum|summe|summa|suma|soma|somme|gesamt(?:summe|ergebnis)?|"
@@ -86,3 +97,14 @@ TOTAL_LABEL = re.compile(
     rf"(?:.*\s|sub-?|sous-)?(?:{_TOTAL})(?:[\s:.(].*)?|.*(?:合计|总计|小计|合計|総計|總計|小計|합계).?"
 )
 STATISTIC_LABEL = re.compile(rf"(?:{_STATISTIC})[:.]?")
+
+# Both match a whole squeezed name, as in NHANES, BRFSS, NHIS, MEPS, GSS, NSDUH, DHS and PISA.
+STRATUM_NAME = re.compile(
+    r".*strat(?:a|um|e|ification)?(?:id|var|code|no|c)?\d*|sdmvstra|ststr|varstr\d*|vestrc?|"
+    r"[hm]?v02[23]|schicht|estrato|层|分层"
+)
+CLUSTER_NAME = re.compile(
+    r"(?:sdmv|var|v|p|survey)?(?:psu|upm|secu)(?:id|code|no|p)?\d*|(?:survey|sampl(?:e|ing))?"
+    r"(?:cluster|clust)(?:id|code|no|number)?|(?:primary)?samplingunit|verep|[hm]?v0[02]1|"
+    r"klumpen|grappe|conglomerado|群|整群"
+)

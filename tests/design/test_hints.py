@@ -27,6 +27,25 @@ def hints(table, **choices):
     ]
 
 
+def test_a_plain_weight_is_told_by_the_table():
+    def is_asked(weight, **others):
+        table = Table.from_frame(pd.DataFrame({"weight": weight, "age": age, **others}))
+        return [x.kind for x in table.questions] == ["possible_weight"]
+
+    draw = np.random.default_rng(0)
+    age, region = draw.integers(18, 80, 600), draw.integers(4, size=600)
+    adults, animals = draw.normal(75, 15, 600).round(1), draw.lognormal(3, 0.7, 600).round(1)
+    assert is_asked(draw.choice(draw.lognormal(8, 0.7, 40).round(2), 600))
+    assert is_asked(np.array([15.1, 20.4, 44.2, 60])[region], area=np.array([*"abcd"])[region])
+    assert is_asked(np.array([90, 100, 110, 120])[region], stratum=region)
+    assert is_asked(animals, psu=region)
+    assert not is_asked(animals) and not is_asked(adults, stratum=region)
+    assert not is_asked((np.round(animals * 2.2) * 0.45359237).round(2))  # Weighed in pounds.
+    assert not is_asked(
+        np.repeat(adults[:20], 30), patient=np.repeat([*"abcdefghijklmnopqrst"], 30)
+    )
+
+
 def test_survey_weights_are_no_predictors_and_body_weights_are():
     surveys = (
         "WTMEC2YR WTSAF2YR _LLCPWT WTFA_A PERWT ASECWT PWGTP wtssps anweight W_FSTUWT TOTWGT v005 "

@@ -123,3 +123,18 @@ def test_a_near_match_is_asked_about(level, slip):
 )
 def test_labels_that_plainly_differ_are_not_asked_about(pair):
     assert not column([pair[0]] * 12 + [pair[1]]).questions
+
+
+@pytest.mark.parametrize("form", ["%Y-%m", "%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%Y年%m月"])
+def test_months_are_dates_whose_labels_stay_as_written(form):
+    months = pd.date_range("2024-11", periods=4, freq="MS")
+    cells = list(months.strftime(form))
+    table = column([*cells, "不详"])
+    assert list(table.frame["x"].dropna()) == list(months)
+    assert table.labels("x").levels == tuple(cells)
+    assert undone(table, "months").kinds["x"] == "category"
+
+
+@pytest.mark.parametrize("cells", [["2009-10", "2011-12"], ["2024-11", "2024-37"], ["1001-01"]])
+def test_seasons_weeks_and_codes_are_no_months(cells):
+    assert column(cells * 3).kinds["x"] == "category"

@@ -261,3 +261,10 @@ def test_day_or_month_is_asked_only_where_both_fit():
 def test_a_chinese_column_shows_no_english_unit():
     table = read_table("年龄(岁),时间(min),费用,age (yrs)\n1,2,3元,4\n5,6,7元,8\n".encode())
     assert [*map(table.shown_unit, table.columns)] == ["岁", "min", "元", "years"]
+
+
+def test_words_for_no_value_among_measurements_are_missing():
+    table = column([*AGES[:30], *["未查", "不详", "未测", "/", "Not done"] * 4, "oops"])
+    assert np.array_equal(table.numbers("x"), [*AGES[:30], *[np.nan] * 21], equal_nan=True)
+    notes = {note.kind: note.message for note in table.notes}
+    assert "20 cells marked" in notes["missing_markers"] and "1 cell could" in notes["unreadable"]

@@ -11,7 +11,7 @@ from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.numbers import Numbers, other_mark, read_numbers
 from logreg.tables.cells.rules import censored, codes, percent
 from logreg.tables.cells.spellings import is_among
-from logreg.tables.words import NUMBER_MARKERS
+from logreg.tables.words import NO_VALUE_WORDS, NUMBER_MARKERS
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,14 @@ class Gaps:
             markers[failed] = is_among(cells, NUMBER_MARKERS)
             unreadable[failed] = mask(pc.not_equal(cells, ""))
         return cls(markers, unreadable & ~markers)
+
+    def among_measurements(self, text: pa.Array) -> "Gaps":
+        """With words such as "not measured" as markers, since here they can be no level."""
+        words = np.zeros(len(text), bool)
+        if self.unreadable.any():
+            cells = pc.utf8_lower(trimmed(text.filter(self.unreadable)))
+            words[self.unreadable] = is_among(cells, NO_VALUE_WORDS)
+        return Gaps(self.markers | words, self.unreadable & ~words)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,9 @@ DATE = (
     r"(?i)^(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|"
     rf"\d\d?[- ]{_MONTH}[- ,]+\d\d(?:\d\d)?|{_MONTH} \d\d?,? \d{{4}})(?:[ T,]+\d\d?:\d\d.*)?$"
 )
+_YEAR = r"(?:1[89]|20)\d\d"
+_YEAR_AND_MONTH = rf"(?i)^(?:{_YEAR}(?:[-/]\d\d?|年\d\d?月)|(?:\d\d?[-/]|{_MONTH}[- ]){_YEAR})$"
+_MONTHS = ["%Y-%m", "%Y/%m", "%Y年%m月", "%m/%Y", "%m-%Y", "%b %Y", "%B %Y", "%b-%Y", "%B-%Y"]
 _DAYS = [
     *(f"%Y{gap}%m{gap}%d" for gap in "/."),
     "%Y年%m月%d日",
@@ -36,6 +39,7 @@ class Dates(NamedTuple):
     values: np.ndarray  # NaT where a cell is not a date
     month_first: bool = False
     open_at: int | None = None  # if day and month fit in either order, a cell where that matters
+    are_months: bool = False  # each is then its first day
 
 
 def read_dates(text: pa.Array, month_first: bool = False) -> Dates | None:
@@ -46,7 +50,7 @@ def read_dates(text: pa.Array, month_first: bool = False) -> Dates | None:
     sample = [cell for cell in trimmed(spread(text, 100)).to_pylist() if re.search(r"\d", cell)]
     dated = [cell for cell in sample if re.match(DATE, cell)]
     if len(dated) * 2 <= len(sample):
-        return None
+        return _read_months(text, sample)
     text = trimmed(text)
     try:
         iso = pc.if_else(pc.equal(text, ""), None, text).cast(pa.timestamp("us"))
@@ -66,12 +70,28 @@ def read_dates(text: pa.Array, month_first: bool = False) -> Dates | None:
     return Dates(best + clock, form.startswith("%m"), int(differing[0]) if len(differing) else None)
 
 
+def _read_months(text: pa.Array, sample: list[str]) -> Dates | None:
+    if not sample or not all(re.match(_YEAR_AND_MONTH, cell) for cell in sample):
+        return None
+    if all(map(_is_season, sample)):
+        return None
+    months = _parse(trimmed(text), _MONTHS)
+    # One that is no month, as 2024-37, shows them all to be weeks or codes.
+    is_other = np.isnat(months) & matches(trimmed(text), _YEAR_AND_MONTH)
+    return None if is_other.any() else Dates(months, are_months=True)
+
+
+def _is_season(cell: str) -> bool:
+    """As 2011-12, which runs into the next year."""
+    return cell[:4].isdigit() and cell[5:] == str(int(cell[:4]) + 1)[2:]
+
+
 def read_each_date(text: pa.Array, month_first: bool) -> np.ndarray:
     """Each cell in whichever form fits it, whatever the others have."""
     text = trimmed(text)
     days, clock = _split_times(text)
     iso = _parse(pc.if_else(matches(text, r"^\d{4}-\d\d?-"), text, ""), ["ISO8601"])
-    return np.where(np.isnat(iso), _parse(days, _forms(month_first)) + clock, iso)
+    return np.where(np.isnat(iso), _parse(days, _forms(month_first) + _MONTHS) + clock, iso)
 
 
 def _forms(month_first: bool) -> list[str]:

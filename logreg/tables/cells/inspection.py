@@ -103,7 +103,8 @@ def _may_be_numbers(text: pa.Array) -> bool:
         return bool(matches(text, r"\p{Nd}|[$€£]|^\s+-\s\s").any())
     sample = spread(text, 500)
     plain, _ = best_reading(sample, None)
-    return bool(Gaps.among(sample, np.isnan(plain.numbers)).unreadable.mean() < 0.75)
+    gaps = Gaps.among(sample, np.isnan(plain.numbers)).among_measurements(sample)
+    return bool(gaps.unreadable.mean() < 0.75)
 
 
 def _judged(found: Inspection, plain: Numbers) -> Inspection:
@@ -127,6 +128,8 @@ def _are_slips(found: Inspection, amounts: Amounts, is_exact: np.ndarray) -> boo
     are_many = len(values) > _FEW_VALUES
     if found.reads_limits and (are_many or (len(values) > 3 and (values % 1).any())):
         odd &= amounts.side == 0
+    if are_many:
+        odd &= amounts.gaps.among_measurements(spellings.text).unreadable
     odd[odd] = ~matches(spellings.text.filter(odd), _INFINITY)
     words = whole(spellings.text.filter(odd))
     weights = None if spellings.counts is None else spellings.counts[odd]

@@ -65,10 +65,11 @@ def type_columns(grid: CellGrid, names: Sequence[str], options: ReadOptions) -> 
         return day_numbers.decide(context, column)
 
     columns = list(each(settle, positions, rows, MAX_THREADS))
+    by_name = dict(zip(names, columns, strict=True))
     roles = {
         role: context.name
-        for position, (context, column) in enumerate(zip(contexts, columns, strict=True))
-        if position != grid.weight and (role := weights.decide(context, column, columns))
+        for position, context in enumerate(contexts)
+        if position != grid.weight and (role := weights.decide(context, by_name))
     }
     has_mark = grid.separator is not None or any(found.amounts for found in inspections)
     return Typed(

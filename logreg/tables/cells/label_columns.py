@@ -50,15 +50,16 @@ def date_column(context: Context, blank: TypedColumn) -> TypedColumn | None:
     spellings = blank.spellings
     assert spellings is not None
     dates = read_dates(spellings.text, context.choice("dates") == "month_first")
-    if dates is None:
+    if dates is None or (dates.are_months and context.choice("months") == "off"):
         return None
     failed = np.isnat(dates.values)
-    gaps = Gaps.among(spellings.text, failed)
+    gaps = Gaps.among(spellings.text, failed).among_measurements(spellings.text)
     if spellings.count(gaps.unreadable) > UNREADABLE_SHARE * spellings.count(~failed):
         return None
     reading = date_order.decide(context, spellings.text, dates, blank.reading)
     context.notes += receipt.gaps(context.name, "date", spellings, gaps, context.row_numbers)
-    return replace(blank, kind="date", values=spellings.by_row(dates.values), reading=reading)
+    values = spellings.by_row(dates.values)
+    return replace(blank, kind="date", values=values, reading=reading, are_months=dates.are_months)
 
 
 def label_column(context: Context, blank: TypedColumn, na_is_missing: bool) -> TypedColumn:

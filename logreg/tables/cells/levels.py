@@ -63,7 +63,7 @@ def to_labels(codes: np.ndarray, names: Sequence[str | None], *, sort: bool = Tr
         dict.fromkeys(n for n, use in zip(names, used, strict=False) if use and n is not None)
     )
     if sort:
-        levels.sort(key=_sort_key)
+        levels.sort(key=sort_key)
     position: dict[str | None, int] = {level: index for index, level in enumerate(levels)}
     lookup = np.array([*(position.get(name, -1) for name in names), -1], code_type(len(levels)))
     return Labels(lookup.take(codes), tuple(levels))
@@ -88,5 +88,5 @@ def respell(
     return [level_of(spelling, name) for spelling, name in zip(spellings, names, strict=True)]
 
 
-def _sort_key(level: str) -> tuple[bool, float, str]:
+def sort_key(level: str) -> tuple[bool, float, str]:
     return (False, float(level), level) if _NUMBER.fullmatch(level) else (True, 0.0, level)

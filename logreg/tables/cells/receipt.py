@@ -72,6 +72,7 @@ def number_format(name: str, found: Inspection, ambiguous: bool) -> list[Note]:
 
 
 def gaps(name: str, kind: str, spellings: Spellings, found: Gaps, rows: np.ndarray) -> list[Note]:
+    found = found.among_measurements(spellings.text)
     notes = markers(name, spellings, found.markers, rows)
     if found.unreadable.any():
         at = np.flatnonzero(spellings.by_row(found.unreadable))

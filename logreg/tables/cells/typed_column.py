@@ -9,7 +9,15 @@ import pandas as pd
 import pyarrow as pa
 
 from logreg.memo import once
-from logreg.tables.arrays import as_text, factorize, spell, spell_number, spell_numbers, whole
+from logreg.tables.arrays import (
+    SPACES,
+    as_text,
+    factorize,
+    spell,
+    spell_number,
+    spell_numbers,
+    whole,
+)
 from logreg.tables.cells.amounts import Amounts, stored_under, with_stored
 from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.levels import respell, to_labels
@@ -31,6 +39,7 @@ class TypedColumn:
     ambiguous: bool = False  # nothing in the file says which mark is right
     declared: bool = False  # the levels are in the source's own order
     ordered: bool = False
+    are_months: bool = False  # its dates name no day, so as labels they stay as written
     reading: Reading = field(default_factory=Reading)
     is_plain: bool = False  # every cell is a bare number or a gap, and no rule changed one
     absent: np.ndarray | None = None  # the rows with a code that the user declared missing
@@ -104,6 +113,11 @@ class TypedColumn:
             codes = encoded.indices.fill_null(-1).to_numpy()
             return to_labels(codes, encoded.dictionary.to_pylist())
         codes, distinct = factorize(self.values)
+        if self.are_months and self.spellings is not None:
+            example = np.zeros(len(distinct), np.intp)
+            example[codes[codes >= 0]] = np.flatnonzero(codes >= 0)
+            cells = self.spellings.cells().take(example).to_pylist()
+            return Labels(codes, tuple(cell.strip(SPACES) for cell in cells))
         if self.kind == "date":
             return Labels(codes, tuple(map(spell, distinct.astype(object))))
         return Labels(codes, tuple(spell_numbers(distinct)))

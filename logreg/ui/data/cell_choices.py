@@ -143,6 +143,7 @@ def _cell_rule(columns: str, rule: str, choice: str) -> str:
         ("ticks", "on"): say("In {columns}, blanks mean no.", columns=columns),
         ("dates", "day_first"): say("In {columns}, the day comes first.", columns=columns),
         ("dates", "month_first"): say("In {columns}, the month comes first.", columns=columns),
+        ("months", "off"): say("In {columns}, the months are labels.", columns=columns),
         ("day_numbers", "off"): say("In {columns}, the numbers are not dates.", columns=columns),
         ("day_numbers", "on"): say("In {columns}, the numbers are dates.", columns=columns),
         ("weight", "off"): say("In {columns}, the numbers are not weights.", columns=columns),

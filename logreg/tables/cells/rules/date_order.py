@@ -14,7 +14,17 @@ from logreg.wording import quoted_column
 def decide(context: Context, text: pa.Array, dates: Dates, reading: Reading) -> Reading:
     day_first = context.choosing("dates", "day_first")
     month_first = context.choosing("dates", "month_first")
-    if dates.open_at is None:
+    if dates.are_months:
+        context.note(
+            "months",
+            say(
+                "{name} was read as dates, each the first of its month.",
+                name=quoted_column(context.name),
+            ),
+            "",
+            Answer(say("Read as labels"), context.choosing("months", "off")),
+        )
+    elif dates.open_at is None:
         message = say("{name} was read as dates.", name=quoted_column(context.name))
         context.notes.append(Note("dates", message, context.name))
     elif context.choice("dates") and dates.month_first:
