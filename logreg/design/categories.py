@@ -4,19 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from logreg.design.scales import in_order
+from logreg.design.baselines import CONTROL_WORDS, no_of, non_event_of
+from logreg.design.scales import in_order, is_no_answer
 from logreg.design.settings import Settings
-from logreg.design.variables import (
-    CONTROL_WORDS,
-    MISSING,
-    Category,
-    matching,
-    recoded,
-    yes_and_no,
-)
+from logreg.design.variables import MISSING, Category, matching, recoded
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables import Labels, Table, fold_label
+from logreg.tables.cells.levels import sort_key
 from logreg.wording import named, quoted, quoted_column
 
 MAX_LEVELS = 500
@@ -42,9 +37,18 @@ def in_given_order(labels: Labels, settings: Settings, row_numbers: np.ndarray) 
 
 
 def in_natural_order(levels: Sequence[str]) -> tuple[str, ...]:
-    """Words of a scale from low to high, unless the file or the user has ordered them."""
-    is_alphabetical = len(levels) > 2 and list(levels) == sorted(levels)
-    return (in_order(levels) if is_alphabetical else None) or tuple(levels)
+    """Words of a scale from low to high, unless the file or the user has ordered them.
+
+    Labels that give no answer come last.
+    """
+    if len(levels) < 3 or list(levels) != sorted(levels, key=sort_key):
+        return tuple(levels)
+    if every := in_order(levels):
+        return every
+    aside = list(filter(is_no_answer, levels))
+    steps = [level for level in levels if level not in aside]
+    found = in_order(steps) if aside and len(steps) > 2 else None
+    return (*found, *aside) if found else tuple(levels)
 
 
 def learn_category(
@@ -69,15 +73,8 @@ def learn_category(
         )
     levels, commonest = list(sizes), max(sizes, key=lambda level: sizes[level])
     real = [level for level in levels if level != MISSING] or levels
-    pair = yes_and_no(real)
-    reference = pair[1] if pair else max(real, key=lambda level: sizes[level])
-    rising = name in settings.bands or all(_is_number(level, decimal) for level in levels)
-    if name == settings.outcome and len(levels) == 2 and rising and not pair:
-        reference = levels[0]
-    if len(levels) == 2 and (one := table.level_coded_one(name)) in levels:
-        reference = next(level for level in levels if level != one)
-    if name == settings.outcome and settings.matched and len(levels) == 2:
-        reference = _controls(sizes, reference)
+    by_words = non_event_of(real) if name == settings.outcome else no_of(real)
+    reference = default_reference(table, name, sizes, settings, by_words)
     if name in settings.reference:
         reference = _level(name, settings.reference[name], levels)
     if name == settings.outcome and settings.order and settings.event is None:
@@ -105,10 +102,25 @@ def learn_category(
     return Category(name, decimal, tuple(levels), reference, commonest, cuts, merge), codes
 
 
+def default_reference(
+    table: Table, name: str, sizes: dict[str, float], settings: Settings, by_words: str | None
+) -> str:
+    """`by_words` is the level that the labels' meaning makes the baseline, if any."""
+    levels, is_pair = list(sizes), len(sizes) == 2
+    real = [level for level in levels if level != MISSING] or levels
+    reference = by_words or max(real, key=lambda level: sizes[level])
+    rising = name in settings.bands or all(_is_number(x, table.decimal(name)) for x in levels)
+    if name == settings.outcome and is_pair and rising and not by_words:
+        reference = levels[0]
+    if is_pair and (one := table.level_coded_one(name)) in levels:
+        reference = next(level for level in levels if level != one)
+    if name == settings.outcome and is_pair and settings.matched:
+        return by_words or _controls(sizes, reference)
+    return reference
+
+
 def _controls(sizes: dict[str, float], otherwise: str) -> str:
     """Of a matched study's two classes, whatever their codes: by name, or else the commoner."""
-    if pair := yes_and_no(list(sizes)):
-        return pair[1]
     if "0" in sizes:
         return "0"
     if named := [level for level in sizes if fold_label(level) in CONTROL_WORDS]:

@@ -12,16 +12,12 @@ from logreg.design.row_rules import Keep
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.models.extremes import spaced, usual_spread
-from logreg.tables import NO_WORDS, YES_WORDS, Labels, Table, fold_label
+from logreg.tables import Labels, Table, fold_label
 from logreg.tables.cells.column_reading import Reading
 from logreg.wording import number, quoted_column, round_step, value
 
 MISSING, OTHER = "(missing)", "(other)"
 OUTLIER_SD_RATIO = 1000  # An SD this many times the usual spread comes from a few outliers.
-CASE_WORDS = frozenset(["case", "cases", "fall", "cas", "caso", "病例"])
-CONTROL_WORDS = frozenset(
-    ["control", "controls", "ctrl", "kontrolle", "témoin", "controle", "controllo", "对照"]
-)
 
 
 @dataclass(frozen=True)
@@ -214,16 +210,3 @@ def kept_labels(labels: Labels, levels: Sequence[str]) -> np.ndarray:
     found = matching(labels.levels, levels)
     wanted = [x in levels if exact else at >= 0 for x, at in zip(labels.levels, found, strict=True)]
     return np.array([*wanted, False])[labels.codes]
-
-
-def yes_and_no(levels: Sequence[str]) -> tuple[str, str] | None:
-    """The "yes" and "no" of two levels, if either is such a word; or the case and the control."""
-    if len(levels) != 2:
-        return None
-    for yes, no in (levels, levels[::-1]):
-        if fold_label(yes) in YES_WORDS or fold_label(no) in NO_WORDS:
-            return yes, no
-    for case, control in (levels, levels[::-1]):
-        if fold_label(case) in CASE_WORDS and fold_label(control) in CONTROL_WORDS:
-            return case, control
-    return None

@@ -6,7 +6,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,10 +19,11 @@ from logreg.errors import DataError
 from logreg.files import read_whole, write_whole
 from logreg.messages import paragraph, say
 from logreg.project import frames
+from logreg.project.migration import read_as_version_3, with_event_of_version_3
 from logreg.project.plain import UnknownFieldError, from_plain, to_plain
 from logreg.tables import MAX_BYTES, ReadOptions, Table, read_pasted, read_table
 
-FORMAT, VERSION, SUFFIX = "logreg-project", 3, ".logreg"
+FORMAT, VERSION, SUFFIX = "logreg-project", 4, ".logreg"
 MANIFEST, DATA = "logreg-project.json", "data"
 MAX_MANIFEST_BYTES = 16 << 20
 MAX_PROJECT_BYTES = MAX_BYTES + MAX_MANIFEST_BYTES
@@ -163,10 +164,15 @@ def _open(archive: zipfile.ZipFile) -> Project:
         raise zipfile.BadZipFile
     settings, name = from_plain(Settings, manifest["settings"]), from_plain(str, manifest["name"])
     options = from_plain(ReadOptions, manifest["reading"])
-    readers = {
-        "file": lambda: read_table(data, name=name, **vars(options)),
-        "pasted": lambda: read_pasted(data.decode(), name=name, **vars(options)),
-        "frame": lambda: replace(frames.from_parquet(data, options), name=name),
-    }
     models = from_plain(Mapping[str, Settings], manifest.get("models", {}))
-    return Project(readers[manifest["source"]](), settings, models)
+    readers: dict[str, Callable[[ReadOptions], Table]] = {
+        "file": lambda options: read_table(data, name=name, **vars(options)),
+        "pasted": lambda options: read_pasted(data.decode(), name=name, **vars(options)),
+        "frame": lambda options: replace(frames.from_parquet(data, options), name=name),
+    }
+    read = readers[manifest["source"]]
+    if manifest["version"] == VERSION:
+        return Project(read(options), settings, models)
+    table = read_as_version_3(read, options)
+    models = {name: with_event_of_version_3(table, x) for name, x in models.items()}
+    return Project(table, with_event_of_version_3(table, settings), models)

@@ -63,7 +63,31 @@ No pain|Mild pain|Moderate pain|Severe pain
 Definitely not|Probably not|Probably yes|Definitely yes
 None|Some|Marked
 कभी नहीं|कभी कभी|हमेशा
-None|1-2|3+"""
+None|1-2|3+
+not|notvery|somewhat|very
+stronglydisagree|disagree|agree|stronglyagree
+Under 2,600|2,600 to 5,200|5,200 to 10,400|Above 10,400
+500-999|1.000-1.999|2.000-10.000
+500 - 999|1 000 - 1 999|10 000 +
+0,5-1,5|1,6-2|10-20
+< 15k|15-25k|25-40k|> 40k
+$500k-$1m|$1m-$2m|over $2m
+5000-8000元|8000-1万元|1-2万元|2万元以上
+less than 6 months|1-2 years|3-5 years
+2 weeks|1-3 months|more than 1 year
+<1Mo|1-3Mo|3-12Mo|1-2Yr|>5Yr
+6个月以下|6个月-1年|1-3年|3年以上
+under 30 min|30-60 min|1-2 hours
+never|1-3 times a month|1-2 times a week|3-4 times a week
+1-2 days a month|1-2 days a week|3-7 days a week
+below -5|-5 to 0|0 to 5|above 5
+1960-64|1965-69|1970-74
+5-|10-|100-
+2_11-20|3_21-50|4_51+
+none|highschool|bachelor|master|phd
+less than high school|high school|some college|bachelor's degree or higher
+初中及以下|高中/中专|大专|本科及以上
+No/Mild|Moderate|Severe"""
 KINDS = """\
 Adelie|Chinstrap|Gentoo
 group 1|group 2|group 3
@@ -72,11 +96,11 @@ left|right|both
 A|B|C
 North|South|East
 Type 1|Type 2|Type 3
-2 weeks|1-3 months|more than 1 year
+under 500 g|1-2 kg|3-4 kg
+1-2 times a week|every 2-3 months|over 4 years
+0-1|1-2|2-1|3-1
 2019-01|2019-02|2020-01
 no|yes|no internet service
-not|somewhat|notvery|very
-No/Mild|Moderate|Severe
 Q42010|Q12011|Q22011
 Left|Neither|Right"""
 
@@ -144,3 +168,9 @@ def test_the_api_orders_nothing_unasked_and_its_remedy_sets_no_answers_aside():
     assert "no place in the order: 40 cells" in ordered.cases.table.notes[-1].message
     with pytest.raises(logreg.DataError, match=r"“Don't know” in row \d+, and the order lacks"):
         logreg.analyze(table, "y", order=AGREEMENT)
+
+
+def test_a_predictor_of_bands_is_listed_in_order_before_its_non_answers():
+    bands = ["Under 2,600", "2,600 to 5,200", "5,200 to 10,400", "Above 10,400", "Refused"]
+    frame = pd.DataFrame({"income": bands * 8, "y": [0, 1] * 20})
+    assert logreg.analyze(frame, "y").model.variables["income"].levels == tuple(bands)

@@ -37,10 +37,10 @@ def assert_same(table, settings):
     assert (after.held_out, after.findings) == (before.held_out, before.findings)
 
 
-def edited(change):
+def edited(change, source=FROZEN):
     """A project whose manifest was changed, in an archive that is sound."""
     file = io.BytesIO()
-    with zipfile.ZipFile(FROZEN) as old, zipfile.ZipFile(file, "w") as new:
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(file, "w") as new:
         manifest = json.loads(old.read(archive.MANIFEST))
         change(manifest)
         new.writestr(archive.MANIFEST, json.dumps(manifest))
@@ -116,6 +116,25 @@ def test_every_field_is_written_and_the_file_says_that_it_holds_the_data():
     assert list(manifest["settings"]) == [field.name for field in fields(logreg.Settings)]
     assert list(manifest["reading"]) == [field.name for field in fields(ReadOptions)]
     assert "contains the data" in manifest["notice"]
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("classes", "event"),
+    [
+        ("阳性 阳性 阴性", "阴性"),
+        ("阴性 阳性", "阴性"),
+        ("pos neg neg", None),
+        ("yes yes no", None),
+    ],
+)
+def test_an_old_file_keeps_its_event_and_its_months_as_labels(version, classes, event):
+    # The event was the rarer label, or the later of two in a tie.
+    frame = pd.DataFrame({"ill": classes.split() * 12}).assign(month="2024-11")
+    frame.loc[:11, "month"] = "2024-12"
+    saved = logreg.Project(frame, logreg.Settings("ill")).to_bytes()
+    project = logreg.load_project(edited(lambda x: x.update(version=version), io.BytesIO(saved)))
+    assert (project.settings.event, project.table.kinds["month"]) == (event, "category")
 
 
 def test_a_version_1_file_opens():

@@ -27,6 +27,22 @@ def test_a_version_2_project():
     assert (project.models["Tested"].goal, project.models["Tested"].test.share) == ("predict", 0.3)
 
 
+def test_an_old_project_keeps_the_event_that_was_its_default():
+    # Exposed: 40 positive and 10 negative. Others: 30 and 20.
+    project = logreg.load_project(DATA / "version-3-positive.logreg")
+    for opened in (project, logreg.load_project(project.to_bytes())):
+        analysis = logreg.analyze(opened.table, opened.settings)
+        assert_allclose(analysis.odds_ratios["odds_ratio"], (10 / 40) / (20 / 30))
+        assert [x.event for x in opened.models.values()] == ["negative", "positive"]
+
+
+def test_a_version_4_project():
+    project = logreg.load_project(DATA / "version-4.logreg")
+    analysis = logreg.analyze(project.table, project.settings)
+    assert (project.settings.event, analysis.event) == (None, "positive")
+    assert_allclose(analysis.odds_ratios["odds_ratio"], (40 / 10) / (30 / 20))
+
+
 def test_a_version_3_project():
     project = logreg.load_project(DATA / "version-3.logreg")
     settings = project.settings
