@@ -209,9 +209,24 @@ class Model:
                 )
             )
 
-    def to_json(self) -> str:
+    def shareable(self) -> "Model":
+        """As a file may hold it: with only the merges that its settings name."""
         self.check_shareable()
-        return model_file.dumps(vars(self))
+
+        def narrowed(x: Variable) -> Variable:
+            merge = self.settings.merge.get(x.column, {})
+            if isinstance(x, Number) or x.merge == merge:
+                return x
+            reading = x.reading if x.cuts else x.reading.limited_to({*x.levels, *merge})
+            return replace(x, merge=merge, reading=reading)
+
+        variables = {name: narrowed(x) for name, x in self.variables.items()}
+        encoding = Encoding.from_plain(self.encoding.to_plain(), variables)
+        estimates = replace(self.estimates, encoding=encoding)
+        return replace(self, outcome=narrowed(self.outcome), estimates=estimates)
+
+    def to_json(self) -> str:
+        return model_file.dumps(vars(self.shareable()))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_whole(path, self.to_json().encode())

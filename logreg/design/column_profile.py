@@ -25,6 +25,7 @@ class ColumnProfile:
     low: float = np.nan
     high: float = np.nan
     naming: people.Naming | None = None
+    could_name: bool = False  # Its labels look like full names, but might be other proper nouns.
 
     @classmethod
     def of(cls, table: Table, name: str) -> "ColumnProfile":
@@ -38,7 +39,8 @@ class ColumnProfile:
             counts = np.bincount(codes.astype(np.intp) + 1)[1:]
             present, repeated = int(counts.sum()), int(counts[counts > 1].sum())
             naming = people.naming(name, levels)
-            return cls(kind, rows, present, len(counts), repeated, naming=naming)
+            profile = cls(kind, rows, present, len(counts), repeated, naming=naming)
+            return replace(profile, could_name=people.could_name(levels))
         return cls(kind, rows, int(table.frame[name].count()))
 
     @classmethod

@@ -1,9 +1,10 @@
 """Changes to the settings that keep the other settings consistent with them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from logreg.design.anonymity import lone_labels
 from logreg.design.carrying import carry, without_column
 from logreg.design.column_profile import profiles
 from logreg.design.computed import prepared
@@ -14,10 +15,11 @@ from logreg.design.roles import DESIGN_ROLES, Columns, Role, assign_roles, check
 from logreg.design.row_rules import Keep
 from logreg.design.settings import AUTO, Settings, Survey
 from logreg.design.study_editing import checked, released, with_design, without_trials
+from logreg.design.variables import read_labels
 from logreg.errors import DataError
-from logreg.messages import say
-from logreg.tables import Table
-from logreg.wording import named_columns, quoted_column
+from logreg.messages import level, say, spoken
+from logreg.tables import Table, fold_label
+from logreg.wording import listed, named_columns, quoted_column
 
 Value = TypeVar("Value")
 
@@ -202,6 +204,19 @@ def with_merge(settings: Settings, name: str, levels: Iterable[str], label: str)
     if name == settings.outcome and settings.order:
         merged = merged.but(order=merged_order(settings.order, dict.fromkeys(chosen, label)))
     return _following(merged, name, lambda level: label if level in chosen else level)
+
+
+def merged_name(table: Table, settings: Settings, name: str, levels: Sequence[str]) -> str:
+    """Their names, joined. Every shared file has it, so it spells out no lone label."""
+    merge = settings.merge.get(name, {})
+    lone = lone_labels(table, settings, name, levels) - {*merge.values()}
+    parts = [level(name, code) for code in levels if code not in lone]
+    stem = label = spoken(listed([*parts, *([say("other")] if lone else [])], len(levels), "or"))
+    taken = read_labels(prepared(table, settings), name, settings.bands.get(name, ()), merge).levels
+    others, copy = {fold_label(x) for x in taken if x not in levels}, 1
+    while fold_label(label) in others:
+        label = f"{stem} ({(copy := copy + 1)})"
+    return label
 
 
 def without_merge(settings: Settings, name: str, label: str) -> Settings:

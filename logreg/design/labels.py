@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Literal
 
 from logreg.design import names, people
+from logreg.design.anonymity import with_shareable_merges
 from logreg.design.computed import prepared
 from logreg.design.settings import PRESENTATION, Settings
 from logreg.design.variables import MISSING, OTHER, Category, Variable, band_names
@@ -67,10 +68,11 @@ def voice(table: Table | None, settings: Settings | None, language: str | None =
     return Voice(words, labels, settings.row_words if settings else None)
 
 
-def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variable]) -> Settings:
+def labelled_settings(table: Table, settings: Settings, columns: Collection[Variable]) -> Settings:
     """For a saved model: the labels of the columns that it reads, and of no other.
 
-    `columns` are the outcome and the predictors. Only the codes that the model holds are named.
+    `columns` are the outcome and the predictors. Only the codes that the model holds are named,
+    and no merge names a rare label.
     """
     shown = {name: rule.levels or () for name, rule in settings.keep.items()}
     for variable in columns:
@@ -86,7 +88,7 @@ def labelled_settings(table: Table, settings: Settings, columns: Iterable[Variab
         for name, codes in shown.items()
     }
     named = {name: x for name, x in labels.items() if x != Label(name)}
-    return settings.reset(PRESENTATION).but(labels=named)
+    return with_shareable_merges(table, settings, columns).reset(PRESENTATION).but(labels=named)
 
 
 def _shareable(name: str, label: Label, held: Collection[str]) -> Label:

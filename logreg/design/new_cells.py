@@ -11,7 +11,7 @@ from logreg.design.computed import days
 from logreg.design.formulas import as_days
 from logreg.design.recipes import Recipe, SourceColumn
 from logreg.design.variables import Category, Number, Variable
-from logreg.messages import column, paragraph, say, spoken
+from logreg.messages import column, joined, paragraph, say, spoken
 from logreg.tables import Labels, Table, fold_label
 from logreg.tables.arrays import factorize, spell_numbers
 from logreg.tables.cells.dates import read_each_date
@@ -22,28 +22,37 @@ class RowNotes:
     """Each row points to one of a few texts, so that a million rows cost no string work."""
 
     def __init__(self, rows: int) -> None:
-        self.sentences: list[tuple[str, ...]] = [()]
+        self.said: list[tuple[tuple[str, bool], ...]] = [()]  # Each text, and if it is fatal.
         self.codes, self.usable = np.zeros(rows, np.intp), np.ones(rows, bool)
 
     def add(
         self, where: np.ndarray, *texts: str, which: np.ndarray | None = None, fatal: bool = False
     ) -> None:
-        """Add a text to some rows: the only one, or for each row the one that `which` picks."""
+        """Add a text to some rows: the only one, or for each row the one that `which` picks.
+
+        A fatal text is a clause, which says why the row is not scored. Any other is a sentence.
+        """
         if not where.any():
             return
         picked = 0 if which is None else which[where]
         codes, pairs = pd.factorize(self.codes[where] * len(texts) + picked)
-        self.codes[where] = len(self.sentences) + codes
-        self.sentences += [
-            (*self.sentences[pair // len(texts)], texts[pair % len(texts)]) for pair in pairs
+        self.codes[where] = len(self.said) + codes
+        self.said += [
+            (*self.said[pair // len(texts)], (texts[pair % len(texts)], fatal)) for pair in pairs
         ]
         if fatal:
             self.usable &= ~where
 
     def by_row(self) -> pd.api.extensions.ExtensionArray:
         """In the current voice. What several predictors say of one cell is said once."""
-        texts = [spoken(paragraph(*dict.fromkeys(said))) for said in self.sentences]
+        texts = [spoken(_note(dict(said))) for said in self.said]
         return pd.array(texts, dtype="str").take(self.codes)
+
+
+def _note(is_fatal: dict[str, bool]) -> str:
+    causes = [text for text, fatal in is_fatal.items() if fatal]
+    refusal = say("Not scored: {causes}.", causes=joined(say("; "), causes)) if causes else None
+    return paragraph(refusal, *(text for text, fatal in is_fatal.items() if not fatal))
 
 
 class NewNumbers(NamedTuple):
@@ -116,7 +125,7 @@ class NewCells:
         refused = foreign & np.isnan(values) & bool(reading.unit)
         refusals = [
             say(
-                "Not scored: {name} is in {unit}, but the model needs {needed}.",
+                "{name} is in {unit}, but the model needs {needed}",
                 name=name,
                 unit=unit,
                 needed=reading.unit,

@@ -61,6 +61,18 @@ _PLACES = names.word_set(
     "county city school high elementary academy college university hospital clinic center centre "
     "library building inc ltd llc"
 )
+# These give away a phrase that is only capitalised like a name: "Heart Failure", "New York".
+_EVERYDAY = _PLACES | names.word_set(
+    "new san santa los las saint st north south east west central united island islands river lake "
+    "creek park bay street road the of and or in on at to for with not no yes other very too all "
+    "full part time home health care food card credit service sales heart blood type group red blue"
+)
+_EVERYDAY_ENDING = re.compile(
+    r"...(?:[ts]ion|ment|ing|ity|ness|ics?|ical|ive|ure|[ae]nce|ism|itis|osis|ogy|ern|ous|able|"
+    r"ful|ease|ware|tor|[^e]ed)s?$"
+)
+_PARTICLES = names.word_set("de del della da di do dos du la le van von der den ter bin ibn al el")
+FEWEST_NAMES = 5
 
 
 def _is_phone(label: str) -> bool:
@@ -124,3 +136,30 @@ def naming(header: str, labels: Sequence[str]) -> Naming | None:
         return "shared"
     surnames = len(sample) >= 5 and share([_could_be_surname(x) for x in sample]) >= 0.8
     return "shared" if surnames and names.is_individual(header) else None
+
+
+def could_name(labels: Sequence[str]) -> bool:
+    """Whether labels have the shape of full names, though no list knows them.
+
+    So have some teams and brands, which only the user can tell from people.
+    """
+    sample = labels[:: len(labels) // SAMPLE + 1]
+    shaped = [_words(label) for label in sample if _has_name_shape(label)]
+    if len(shaped) < max(FEWEST_NAMES, 0.7 * len(sample)):
+        return False
+    # Kinds share their words far more than people do: "Wheat Bread", "Rye Bread".
+    ends = [{words[at] for words in shaped} for at in (0, -1)]
+    is_varied = min(map(len, ends)) > 0.5 * len(shaped)
+    return is_varied and sum(any(map(_is_everyday, words)) for words in shaped) < 0.3 * len(shaped)
+
+
+def _has_name_shape(label: str) -> bool:
+    words = [x for x in re.split(r"[\s,.]+", label) if x and x not in _PARTICLES]
+    return 2 <= len(words) <= 4 and all(
+        x[0].isupper() and re.sub("['’-]", "", x).isalpha() for x in words
+    )
+
+
+def _is_everyday(word: str) -> bool:
+    is_kind = len(word) > 2 and names.is_kind(word)  # "I" and "V" are initials too.
+    return is_kind or word in _EVERYDAY or bool(_EVERYDAY_ENDING.search(word))

@@ -152,7 +152,7 @@ def _no_value(cells: NewCells, variable: Variable, plain: str) -> str:
     if not (variable.recipe and cells.has_sources(variable.recipe)):
         return plain
     return say(
-        "Not scored: {name} cannot be computed from {sources}.",
+        "{name} cannot be computed from {sources}",
         name=column(variable.column),
         sources=named_columns(_sources(variable.recipe)),
     )
@@ -163,11 +163,11 @@ def _numbers(cells: NewCells, variable: Number) -> np.ndarray:
     absent = np.isnan(values) & ~refused
     huge = np.abs(values - variable.centre) > TOO_FAR * variable.scale
     if variable.fill is None:
-        missing = say("Not scored: {name} is missing or not a number.", name=name)
+        missing = say("{name} is missing or not a number", name=name)
         notes.add(absent, _no_value(cells, variable, missing), fatal=True)
     else:
         notes.add(absent, say("{name} was missing, and filled in.", name=name))
-    notes.add(huge, say("Not scored: {name} is far too large.", name=name), fatal=True)
+    notes.add(huge, say("{name} is far too large", name=name), fatal=True)
     notes.add(
         ((values < variable.low) | (values > variable.high)) & ~huge,
         say(
@@ -204,11 +204,11 @@ def _codes(cells: NewCells, variable: Category) -> np.ndarray:
             say("{name} has a rare or new level, counted as {other}.", name=name, other=other),
         )
         return np.where(codes < 0, levels.index(variable.other), codes)
-    missing = _no_value(cells, variable, say("Not scored: {name} is missing.", name=name))
+    missing = _no_value(cells, variable, say("{name} is missing", name=name))
     notes.add(absent & ~refused & (filler < 0), missing, fatal=True)
     if (unseen := (codes < 0) & ~absent).any():
         texts = [
-            say("Not scored: the model never saw {level} in {name}.", level=quoted(x), name=name)
+            say("the model never saw {level} in {name}", level=quoted(x), name=name)
             for x in labels.levels
         ]
         notes.add(unseen, *texts, which=labels.codes, fatal=True)

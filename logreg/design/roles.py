@@ -65,13 +65,15 @@ def assign_roles(table: Table, settings: Settings) -> dict[str, ColumnRole]:
     table = prepared(table, settings)
     check_names(table, settings.columns())
     operations = {step.name: step.operation for step in settings.computed}
-    given = _given_roles(settings)
+    given, chosen = _given_roles(settings), set(settings.named_columns())
     unanswered = {x.column for x in table.questions if x.kind == "possible_weight"}
     columns: dict[str, ColumnRole] = {}
     for (name, profile), header in zip(profiles(table).items(), table.header, strict=True):
         kind, banded = _kind(name, profile, settings, operations.get(name)), name in settings.bands
         heading = name if header.strip() else ""
         identifying = None if name in operations else _identifying(heading, profile, kind, banded)
+        if not identifying and profile.could_name and name not in chosen:
+            identifying = "identifier", say("Its labels could be people's names.")
         doubt, reason = identifying or _doubt(heading, profile, kind, banded)
         private = doubt in ("identifier", "repeated_rows")
         role: Role = kind

@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
 from synthetic import table
 
-from logreg import DataError, Table, analyze
+from logreg import DataError, Settings, Table, analyze, load_model
+from logreg.design import editing
 
 FRAME = table()
 
@@ -81,3 +82,24 @@ def test_an_outcome_split_at_a_cut_off():
     )
     assert split.event == "0 or more"
     pd.testing.assert_series_equal(split.coefficients.estimate, edited.coefficients.estimate)
+
+
+def test_a_row_with_two_gaps_is_refused_once():
+    rows = pd.DataFrame({"a": np.arange(40) % 7, "g": ["p", "q"] * 20, "y": [0, 0, 1, 1] * 10})
+    model = analyze(rows, "y").model
+    (note,) = model.predict(pd.DataFrame({"a": [None], "g": [None]}))["note"]
+    assert note == "Not scored: a is missing or not a number; g is missing."
+
+
+def test_a_merged_label_of_one_case_reaches_no_saved_model():
+    jobs = ["clerk"] * 20 + ["cook"] * 17 + ["pilot"] * 2 + ["mayor of Ely"]
+    table = Table.from_frame(pd.DataFrame({"job": jobs, "y": [0, 1] * 20}))
+    chosen, settings = ["mayor of Ely", "pilot"], Settings("y")
+    label = editing.merged_name(table, settings, "job", chosen)
+    assert label == "pilot or other"
+    model = analyze(table, editing.with_merge(settings, "job", chosen, label)).model
+    assert "Ely" not in model.to_json() + model.sql("sqlite")
+    # One of the three merged rows is a 0.
+    assert model.predict(table)["probability_1"][37:].tolist() == pytest.approx([2 / 3] * 3)
+    saved = load_model(model.to_json().encode()).predict(table)["probability_1"]
+    assert saved[37:].tolist() == pytest.approx([2 / 3, 2 / 3, np.nan], nan_ok=True)

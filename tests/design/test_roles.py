@@ -31,6 +31,17 @@ def test_default_role(name, values, role):
     assert columns[name].role == role
 
 
+def test_labels_shaped_like_names_are_used_only_when_chosen():
+    people = ["Zbigniew Wrzesniak", "Oluwaseun Adeyemi", "Thandiwe Dlamini", "Q. van Ommeren"]
+    people += ["Ngata, Wiremu", "SIOBHAN O'FLYNN"]
+    kinds = ["Heart Failure", "Atrial Fibrillation", "Sales Executive", "New York", "Rye Bread"]
+    frame = FRAME.assign(col=people * 20, kind=np.repeat(kinds, 24))
+    found = analyze(frame, "y")
+    assert "kind" in found.predictors and "col" not in found.predictors
+    assert "Adeyemi" not in found.model.to_json()
+    assert "Adeyemi" in analyze(frame, "y", ["a", "col"]).model.to_json()
+
+
 def test_names_in_a_tiny_table_are_no_predictor():
     assert analyze(FRAME.head(8).assign(g=list("stuvwxyz")), "a", None).predictors == list("bcy")
 
@@ -42,6 +53,16 @@ def test_names_in_a_tiny_table_are_no_predictor():
         ([10, 10, 2], "binary", "10"),
         ([0.5, 1.5, 1.5], "binary", "1.5"),
         (["stayed", "stayed", "quit"], "binary", "quit"),
+        *(
+            ([event, event, other], "binary", event)
+            for event, other in (
+                *(("positive", "negative"), ("阳性", "阴性"), ("+", "-"), ("Present", "Absent")),
+                *(("HIV positive", "HIV negative"), ("ER+", "ER-"), ("Detected", "Not detected")),
+                *(("smoker", "non-smoker"), ("复发", "未复发"), ("有转移", "无转移")),
+                *(("malignant", "benign"), ("not normal", "normal"), ("病例组", "对照组")),
+                ("dead", "alive"),
+            )
+        ),
         ([1, 2, 3], "multiclass", None),
         (list(range(12)), "numeric", None),
         ([0.5, 1.5, 2.5], "numeric", None),

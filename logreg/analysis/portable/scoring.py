@@ -20,8 +20,7 @@ class Scoring(NamedTuple):
         estimates = model.estimates
         if not estimates.family.has_predictions:
             raise DataError(NO_CHANCES)
-        model.check_shareable()
-        cells = Cells(estimates.encoding.variables)
+        cells = Cells(model.shareable().variables)
         design = Design(estimates.encoding, cells.values)
         outputs = predictions(estimates, design)
         if legible := dict.fromkeys(x for each in cells.legible.values() for x in each):

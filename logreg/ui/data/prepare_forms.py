@@ -22,7 +22,6 @@ from logreg.tables import Table
 from logreg.ui.escaping import markdown
 from logreg.ui.widgets import column_options, options, remembered
 from logreg.ui.workspace import workspace
-from logreg.wording import listed
 
 WIDTH = 520
 Change = Callable[[Settings], Settings]
@@ -186,8 +185,8 @@ def _merge() -> None:
         chosen, label = state[f"merged-{name}"], state[f"label-{name}"].strip()
         if len(chosen) < (1 if label else 2):
             raise DataError(say("Choose at least two levels to merge."))
-        joined = listed((level(name, code) for code in chosen), len(chosen), "or")
-        return editing.with_merge(settings, name, chosen, label or spoken(joined))
+        label = label or editing.merged_name(table, settings, name, chosen)
+        return editing.with_merge(settings, name, chosen, label)
 
     with _form(f"merge-{name}"):
         _pick_levels(say("Levels to merge"), f"merged-{name}", name, labels.levels)
