@@ -108,3 +108,7 @@ CLUSTER_NAME = re.compile(
     r"(?:cluster|clust)(?:id|code|no|number)?|(?:primary)?samplingunit|verep|[hm]?v0[02]1|"
     r"klumpen|grappe|conglomerado|群|整群"
 )
+IDENTIFIER_NAME = re.compile(
+    r"(?i:(?:^|[\W_])id|^(?:subject|subj|patient|participant|respondent|household)\W?_?(?:id|no|"
+    r"number)?\.?)$|[a-z]I[dD]$|(?:编|住院|病案|病历)号$"
+)

@@ -132,9 +132,11 @@ def test_months_are_dates_whose_labels_stay_as_written(form):
     table = column([*cells, "不详"])
     assert list(table.frame["x"].dropna()) == list(months)
     assert table.labels("x").levels == tuple(cells)
-    assert undone(table, "months").kinds["x"] == "category"
+    assert undone(table, "dates").kinds["x"] == "category"
 
 
-@pytest.mark.parametrize("cells", [["2009-10", "2011-12"], ["2024-11", "2024-37"], ["1001-01"]])
+@pytest.mark.parametrize(
+    "cells", [["2009-10", "2011-12"], ["2024-11", "2024-37"], ["2000-1", "2000-2"], ["1001-01"]]
+)
 def test_seasons_weeks_and_codes_are_no_months(cells):
     assert column(cells * 3).kinds["x"] == "category"

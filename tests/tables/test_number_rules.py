@@ -268,3 +268,9 @@ def test_words_for_no_value_among_measurements_are_missing():
     assert np.array_equal(table.numbers("x"), [*AGES[:30], *[np.nan] * 21], equal_nan=True)
     notes = {note.kind: note.message for note in table.notes}
     assert "20 cells marked" in notes["missing_markers"] and "1 cell could" in notes["unreadable"]
+
+
+@pytest.mark.parametrize("name", ["subject", "Patient no.", "famID", "site_id", "住院号", "paid"])
+def test_an_identifier_with_a_letter_is_no_slip_among_numbers(name):
+    table = column([*range(100, 130), "207a", "207b"] * 3, name=name)
+    assert len(table.labels(name).levels) == (30 if name == "paid" else 32)

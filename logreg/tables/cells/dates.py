@@ -17,6 +17,7 @@ DATE = (
 )
 _YEAR = r"(?:1[89]|20)\d\d"
 _YEAR_AND_MONTH = rf"(?i)^(?:{_YEAR}(?:[-/]\d\d?|年\d\d?月)|(?:\d\d?[-/]|{_MONTH}[- ]){_YEAR})$"
+_TERM = r"\d{4}[-/][1-4]|[1-4][-/]\d{4}"  # A semester or a quarter.
 _MONTHS = ["%Y-%m", "%Y/%m", "%Y年%m月", "%m/%Y", "%m-%Y", "%b %Y", "%B %Y", "%b-%Y", "%B-%Y"]
 _DAYS = [
     *(f"%Y{gap}%m{gap}%d" for gap in "/."),
@@ -73,7 +74,7 @@ def read_dates(text: pa.Array, month_first: bool = False) -> Dates | None:
 def _read_months(text: pa.Array, sample: list[str]) -> Dates | None:
     if not sample or not all(re.match(_YEAR_AND_MONTH, cell) for cell in sample):
         return None
-    if all(map(_is_season, sample)):
+    if all(map(_is_season, sample)) or all(re.fullmatch(_TERM, cell) for cell in sample):
         return None
     months = _parse(trimmed(text), _MONTHS)
     # One that is no month, as 2024-37, shows them all to be weeks or codes.

@@ -21,6 +21,7 @@ from logreg.tables.cells.typed_column import TypedColumn
 from logreg.tables.cells.value_labels import labelled_category, level_names
 from logreg.tables.read_options import Mark, ReadOptions
 from logreg.tables.records import CellGrid, Note, Question
+from logreg.tables.words import IDENTIFIER_NAME
 
 
 class Typed(NamedTuple):
@@ -159,11 +160,19 @@ def _settle(context: Context, blank: TypedColumn, found: Inspection, file: _File
         mark=found.plain.mark if found.plain else file.mark,
         ambiguous=is_open and not file.mark_is_proven,
     )
-    if found.amounts:
+    if found.amounts and not _are_identifiers(context.name, found):
         return written_numbers(context, blank, found, is_open)
     if found.plain and found.plain.unit:
         blank = replace(blank, reading=replace(blank.reading, unit=found.plain.unit))
     return date_column(context, blank) or label_column(context, blank, file.na_is_missing)
+
+
+def _are_identifiers(name: str, found: Inspection) -> bool:
+    """Whether cells such as 207a, among numbers, name someone and are no slips."""
+    if found.amounts is None or not IDENTIFIER_NAME.search(name):
+        return False
+    odd = found.spellings.text.filter(found.amounts.gaps.unreadable)
+    return bool(matches(odd, r"\d.*\pL|\pL.*\d|\d[-_/]\d").any())
 
 
 def _is_boxes(found: Inspection, file: _File) -> bool:

@@ -16,7 +16,7 @@ def decide(context: Context, text: pa.Array, dates: Dates, reading: Reading) -> 
     month_first = context.choosing("dates", "month_first")
     if dates.are_months:
         context.note(
-            "months",
+            "dates",
             say(
                 "{name} was read as dates, each the first of its month.",
                 name=quoted_column(context.name),
