@@ -26,11 +26,22 @@ _TIMES, _PERIOD = ("|".join(sorted(x, key=len, reverse=True)) for x in (_THOUSAN
 _END = r"(?![^\W\d\u4e00-\u9fff])"  # Of a word. Chinese has none.
 # A hyphen straight after a number or a word is a dash.
 _AMOUNT = re.compile(
-    r"((?:(?:^|(?<=[(\[,<>=≤≥])|(?<=[a-z,<>=≤≥] ))-)?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+))"
+    r"((?:(?:^|(?<=[(\[,<>=≤≥])|(?<=[a-z,<>=≤≥] ))-)?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)"
+    r"(?:e[-+]\d\d)?)"
     rf"(?: ?({_TIMES}){_END})?"
 )
 _LASTING = re.compile(rf"[^\d/每]*?(?<![a-z])({_PERIOD}){_END}")
 _RATE = re.compile(rf"(?:/ ?|\b(?:per|a|an|each|pro|par|por) |每)({_PERIOD}){_END}")
+# Amounts in words. After a number, as in "2 hours daily", they are not the amount.
+_IN_WORDS = {
+    r"\bonce\b": "1",
+    r"\btwice\b": "2",
+    r"^(?:daily|every day)$": "1/day",
+    r"\bweekly$": "1/week",
+    r"\bmonthly$": "1/month",
+    rf"(?:(?<=than )|(?<=under )|(?<=over ))(?:an?|one)(?= (?:{_PERIOD})$)": "1",
+    rf"半(?={_PERIOD})": "0.5",
+}
 _NUMBERING = re.compile(r"^\d+(?:[_)]|[.:] ) ?")
 
 
@@ -73,12 +84,14 @@ def ranges(texts: Sequence[str]) -> list[Range] | None:
 
 
 def _with_plain_numbers(texts: Sequence[str]) -> list[str]:
-    """With no marks between thousands, and with decimal points."""
+    """In digits, with no marks between thousands, and with decimal points."""
     has_decimal_point = any(re.search(r"(?<![\d.])0?\.\d|\d\.(?!\d{3}(?!\d))\d", x) for x in texts)
     marks = ",'’ \u00a0\u202f" + "." * (not has_decimal_point)
 
     def plain(text: str) -> str:
         text = re.sub(r"([$€£][\d.]+)m\b", r"\1mn", text.replace("−", "-"))
+        for words, amount in () if any(map(str.isdigit, text)) else _IN_WORDS.items():
+            text = re.sub(words, amount, text)
         if re.fullmatch(r"[(\[][^,]+,[^,]+[)\]]", text):  # As R and pandas write an interval.
             return text
         return re.sub(

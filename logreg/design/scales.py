@@ -15,7 +15,7 @@ from logreg.tables.words import NON_ANSWERS, OFF_SCALE
 
 Rank = tuple[float, ...]
 
-LONGEST_ENDING, HIGHEST_STEP = 3, 12
+LONGEST_ENDING, HIGHEST_STEP, MOST_WORDED_STEPS = 3, 12, 20
 _NUMBER = re.compile(r"(?:^[-−])?\d+(?:\.\d+)?")
 _NUMERAL = re.compile(r"(?<![a-z])(?:iv|vi{0,2}|i{1,3})(?=[abc]?(?![a-z]))|[一二三四五六七ⅰ-ⅶ]")
 _NUMERALS = {
@@ -54,6 +54,8 @@ def _rankings(labels: Sequence[str]) -> Iterator[Sequence[Rank] | None]:
     numbered = [_NUMERAL.sub(lambda x: _NUMERALS[x[0]], fold_label(x)) for x in labels]
     yield ranges(numbered)
     yield _by_step(numbered)
+    if len(labels) > MOST_WORDED_STEPS:
+        return
     labels = [_NUMBERING.sub("", label) for label in labels]
     texts = list(map(words_of, labels))
     yield from _by_meaning(texts)

@@ -80,6 +80,10 @@ less than 6 months|1-2 years|3-5 years
 under 30 min|30-60 min|1-2 hours
 never|1-3 times a month|1-2 times a week|3-4 times a week
 1-2 days a month|1-2 days a week|3-7 days a week
+Never|Less than once a month|Once a week|2-3 times a week|Daily
+Less than a year|1-2 years|3-5 years
+半年以下|1-2年|3年以上
+(0,500]|(500,1e+03]|(1e+03,1.5e+03]
 below -5|-5 to 0|0 to 5|above 5
 1960-64|1965-69|1970-74
 5-|10-|100-
@@ -96,6 +100,7 @@ left|right|both
 A|B|C
 North|South|East
 Type 1|Type 2|Type 3
+more than a hundred|0|over 10
 under 500 g|1-2 kg|3-4 kg
 1-2 times a week|every 2-3 months|over 4 years
 0-1|1-2|2-1|3-1
