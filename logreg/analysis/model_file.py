@@ -10,7 +10,7 @@ import numpy as np
 
 from logreg.analysis.estimates import Estimates
 from logreg.analysis.inference.wald import Inference
-from logreg.analysis.model_migration import digest, from_version_1
+from logreg.analysis.model_migration import digest, from_version_1, with_own_event
 from logreg.analysis.shift import Distribution
 from logreg.design.encoding import Encoding
 from logreg.design.settings import Settings
@@ -191,8 +191,8 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
     encoding = Encoding.from_plain(plain["terms"], variables)
     kept = np.array(plain["kept"], dtype=int)
     table, covariance = np.array(plain["coefficients"], dtype=float), _covariance(plain)
-    n_classes = len(outcome.levels) if isinstance(outcome, Category) else 0
-    family = family_for(n_classes, bool(settings.order), bool(settings.matched))
+    classes = outcome.levels if isinstance(outcome, Category) else ()
+    family = family_for(len(classes), bool(settings.order), bool(settings.matched))
     _require(
         variables and encoding.variables == variables, say("its terms and columns do not match")
     )
@@ -207,7 +207,7 @@ def _fields(plain: dict[str, Any]) -> dict[str, Any]:
     df = np.inf if plain["residual_df"] is None else float(plain["residual_df"])
     _require(covariance.shape == (theta.size, theta.size), say("its covariance has the wrong size"))
     return {
-        "settings": settings,
+        "settings": with_own_event(settings, classes),
         "outcome": outcome,
         "estimates": Estimates(family, encoding, kept, Inference(theta, covariance, df)),
         "method": str(plain["method"]),

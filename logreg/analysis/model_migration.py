@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from logreg.design.baselines import non_event_of
+from logreg.design.settings import Settings
 from logreg.messages import say
 
 
@@ -40,3 +42,11 @@ def from_version_1(plain: dict[str, Any]) -> dict[str, Any]:
     reading = {"reading": {"rules": ["format_from_rows"]}}
     outcome, *variables = (old | reading for old in (plain["outcome"], *plain["variables"]))
     return plain | {"version": 2, "outcome": outcome, "variables": variables}
+
+
+def with_own_event(settings: Settings, classes: Sequence[str]) -> Settings:
+    """Up to logreg 0.4, "negative" could be the default event. A new fit must be told so."""
+    is_default = not (settings.event or settings.order or settings.outcome in settings.reference)
+    if is_default and len(classes) == 2 and non_event_of(classes) == classes[1]:
+        return settings.but(event=classes[1])
+    return settings

@@ -36,6 +36,13 @@ def test_an_old_project_keeps_the_event_that_was_its_default():
         assert [x.event for x in opened.models.values()] == ["negative", "positive"]
 
 
+def test_an_old_model_restores_the_event_that_was_its_default():
+    model = logreg.load_model(DATA / "model_v3_positive.json")
+    table = logreg.load_project(DATA / "version-4.logreg").table
+    assert logreg.analyze(table, model.settings).event == model.classes[1] == "negative"
+    assert_allclose(model.predict(table)["probability_negative"].iloc[[0, -1]], [0.2, 0.4], 1e-6)
+
+
 def test_a_version_4_project():
     project = logreg.load_project(DATA / "version-4.logreg")
     analysis = logreg.analyze(project.table, project.settings)

@@ -201,7 +201,7 @@ def test_parquet_types_that_are_stored_as_integers():
     )
     table = read_table(frame.to_parquet())
     assert (table.kinds["clinic"], values(table, "clinic")) == ("category", ["205", "101", None])
-    assert values(table, "month") == ["2020-01", None, "2021-12"]
+    assert values(table, "month") == [pd.Timestamp("2020-01-01"), None, pd.Timestamp("2021-12-01")]
     assert values(table, "stay") == [25, 0.5, None]
     assert values(table, "start") == [8.25, None, 0]
     assert values(Table.from_frame(frame), "stay") == [25, 0.5, None]
