@@ -16,7 +16,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MIN_ROWS = 50_000  # Work on fewer rows is done before threads would have started.
-THREADS = min(os.cpu_count() or 1, 8)
+MOST_THREADS = 8
+THREADS = min(os.cpu_count() or 1, MOST_THREADS)
 
 _worker = threading.local()
 

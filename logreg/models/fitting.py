@@ -103,7 +103,7 @@ def _solve(
     """From a nearby solution if there is one, or else from the sample and its Gram matrix."""
     rows, size = objective.matrix.rows, objective.size
     guess: np.ndarray | Cholesky | None = None
-    tolerance = 1e-12 if exact else FOR_PREDICTING
+    tolerance, lenient = 1e-12 if exact else FOR_PREDICTING, None
     if near is not None:
         theta = objective.index.vector(near.table)
         guess = near.hessian if (rows + size) * size**2 > CHEAP_HESSIAN else None
@@ -117,7 +117,7 @@ def _solve(
             theta = starts.without_iterating(objective, gram)
         else:
             theta, guess = starts.from_sample(sample, gram, rows)
-            tolerance = max(tolerance, starts.enough(sample, gram, guess))
+            lenient = starts.enough(sample, gram, objective.count / rows)
     weight = objective.count / rows  # The decrement, and its rounding error, scale with it.
     tolerance *= weight if exact else min(weight, 1)
     rough = objective if guess is None else objective.rough()
@@ -133,6 +133,7 @@ def _solve(
         max_steps=steps,
         here=here,
         rough=rough,
+        lenient=lenient,
     )
 
 
@@ -165,16 +166,17 @@ def _completed(objective: Likelihood, run: Run) -> Run:
 def _is_finite(objective: Likelihood, run: Run, gram: np.ndarray) -> bool:
     """Whether the run proves that the likelihood has a maximum.
 
-    It has one if the next Newton step would move no row's log-odds by as much as 1/2. That
-    move is at most √(decrement × the variance of the log-odds), and `gram` sums the variances.
+    It has one if the last Newton step moved no row's log-odds by as much as 1/2, and `gram` sums
+    the squares of those moves.
     """
     if not run.converged or run.hessian is None:
         return run.converged  # Separation slows gradient-only steps, which forces a Hessian.
+    assert run.last_step is not None
     factor, positions = run.factor or Cholesky(run.hessian), objective.index.positions
-    variance = np.sum(factor.inverse()[positions[..., None], positions[:, None]] * gram)
-    return not factor.singular and variance < min(
-        PLAUSIBLE_VARIANCE, 0.05 / (run.decrement + 1e-30)
-    )
+    variance = np.vdot(factor.inverse()[positions[..., None], positions[:, None]].sum(axis=0), gram)
+    moves = objective.index.table(run.last_step)
+    is_plausible = not factor.singular and variance < PLAUSIBLE_VARIANCE
+    return is_plausible and np.vdot(moves @ gram, moves) < 0.05
 
 
 def has_maximum(objective: Softmax) -> bool:

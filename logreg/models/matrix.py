@@ -5,8 +5,10 @@ transposed: numbers are (columns, rows), and linear predictors (outputs, rows).
 """
 
 import copy
+import operator
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, compress
+from functools import reduce
+from itertools import accumulate, chain, compress, pairwise
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -14,13 +16,12 @@ from scipy import sparse
 
 from logreg.models.row_blocks import Block, DenseBlock, MixedBlock, Storage
 from logreg.models.sparse_columns import Indicators, SparseColumns, SparseNumbers
-from logreg.parallel import each
+from logreg.parallel import MOST_THREADS, each
 from logreg.progress import checkpoint
 
 Result = TypeVar("Result")
 
 BLOCK_CELLS, MIN_BLOCK_ROWS, MAX_BLOCK_ROWS = 2**20, 2048, 65536
-MIN_BLOCKS = 12  # Keeps the threads' working copies well under the size of a large matrix.
 DENSE_CELLS = 2**17  # Up to here, a matrix is written out once and kept.
 DENSE_SHARE = 1 / 4  # Columns with this share of nonzero entries are faster dense than sparse.
 KEPT_CELLS = 2**22  # Up to here, blocks are put together once and kept.
@@ -88,14 +89,6 @@ def _divided(part: Part) -> Divided:
     return [scaled], [], [False] * len(scaled.values)
 
 
-def _indicators(factors: Sequence[Factor]) -> Indicators:
-    starts = (0, *accumulate(factor.levels for factor in factors))
-    codes = np.empty((len(factors[0].codes), len(factors)), np.int32)
-    for index, factor in enumerate(factors):
-        np.add(factor.codes, np.int32(starts[index]), out=codes[:, index], casting="unsafe")
-    return Indicators(codes, starts)
-
-
 def _is_mostly_zero(numbers: Scaled) -> bool:
     """Of a single column, by a sample of it."""
     if numbers.far or len(numbers.values) != 1:
@@ -136,7 +129,8 @@ def _stored_width(part: Stored) -> int:
 
 def _side_by_side(parts: Sequence[Stored], n_rows: int) -> SparseColumns:
     if len(factors := [part for part in parts if isinstance(part, Factor)]) == len(parts):
-        return _indicators(factors)
+        codes, levels = zip(*factors, strict=True)
+        return Indicators(np.array(codes, np.min_scalar_type(-max(levels))), levels)
     if len(parts) == 1 and isinstance(parts[0], sparse.csr_array):
         return SparseNumbers(parts[0].astype(float, copy=False))
     *starts, width = accumulate(map(_stored_width, parts), initial=0)
@@ -171,11 +165,15 @@ def _taken(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 def _block_rows(rows: int, cells_per_row: int) -> int:
     """Smaller blocks spend their time queuing for the interpreter; larger ones leave the cache,
-    which the threads share."""
+    which the threads share. Their number divides evenly among the threads."""
     if rows * cells_per_row <= BLOCK_CELLS:
         return max(rows, 1)
-    size = min(BLOCK_CELLS // 2 // cells_per_row, MAX_BLOCK_ROWS, rows // MIN_BLOCKS + 1)
-    return max(size, MIN_BLOCK_ROWS)
+    count = max(rows * cells_per_row / BLOCK_CELLS, rows / MAX_BLOCK_ROWS, MOST_THREADS)
+    return max(rows // (MOST_THREADS * round(count / MOST_THREADS)) + 1, MIN_BLOCK_ROWS)
+
+
+def _summed(results: Iterable[Sequence[Any]]) -> Sequence[Any]:
+    return reduce(lambda so_far, more: list(map(operator.add, so_far, more)), results)
 
 
 class Matrix:
@@ -283,23 +281,31 @@ class Matrix:
                 self._blocks[rows.start] = block
         return block
 
-    def map(self, work: Callable[[Block], Result]) -> Iterable[Result]:
+    def _by_runs(
+        self, work: Callable[[Block], Any], gather: Callable[[Iterable[Any]], Result]
+    ) -> Iterable[Result]:
+        """Gather the results of each run of blocks, since to hand a thread each block costs more.
+
+        The runs, and so the rounding, are the same on any number of cores.
+        """
+        count = min(len(self._slices), MOST_THREADS)
+        ends = [len(self._slices) * at // count for at in range(count + 1)]
+        runs = [self._slices[first:last] for first, last in pairwise(ends)]
+        return each(lambda run: gather(work(self._kept_block(rows)) for rows in run), runs)
+
+    def map(self, work: Callable[[Block], Result]) -> list[Result]:
         if len(self._slices) > 1:
-            return each(lambda rows: work(self._kept_block(rows)), self._slices)
+            return list(chain.from_iterable(self._by_runs(work, list)))
         checkpoint()
         return [work(self._kept_block(self._slices[0]))]
 
     def total(self, work: Callable[[Block], tuple[Any, ...]]) -> Sequence[Any]:
         """Sum over the blocks each of the things that `work` returns."""
-        results = iter(self.map(work))
-        sums: Sequence[Any] = next(results)
-        for result in results:
-            sums = [so_far + more for so_far, more in zip(sums, result, strict=True)]
-        return sums
+        return _summed(self._by_runs(work, _summed)) if self._slices[1:] else self.map(work)[0]
 
     def joined(self, work: Callable[[Block], np.ndarray]) -> np.ndarray:
         """The blocks' results, each (..., its rows), as one array (..., rows)."""
-        results = list(self.map(work))
+        results = self.map(work)
         return results[0] if len(results) == 1 else np.concatenate(results, axis=-1)
 
     def times(self, theta: np.ndarray) -> np.ndarray:

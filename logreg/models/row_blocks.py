@@ -145,7 +145,7 @@ class MixedBlock(Block):
         result = np.dot(theta[:, 1 : self._split], self._numbers)
         result += theta[:, :1]
         if self._sparse is not None:
-            result += (self._sparse.csr() @ theta[:, self._split :].T).T
+            result += self._sparse.times(theta[:, self._split :].T).T
         return result
 
     def sums(self, values: np.ndarray) -> np.ndarray:
@@ -153,7 +153,7 @@ class MixedBlock(Block):
         result[:, 0] = values.sum(axis=1)
         result[:, 1 : self._split] = np.dot(values, self._numbers.T)
         if self._sparse is not None:
-            result[:, self._split :] = (self._sparse.transposed() @ values.T).T
+            result[:, self._split :] = self._sparse.sums(values.T).T
         return self._storage.column_sums(result)
 
     def squares(self, weights: np.ndarray) -> np.ndarray:
@@ -163,10 +163,7 @@ class MixedBlock(Block):
         if self._sparse is not None:
             result[self._split :] = squares = self._sparse.squares(weights)
             if self._storage.centres is not None and self._storage.scales is not None:
-                centres, sums = (
-                    self._storage.centres[self._split :],
-                    self._sparse.transposed() @ weights,
-                )
+                centres, sums = self._storage.centres[self._split :], self._sparse.sums(weights)
                 squares = squares - centres * (2 * sums - centres * result[0])
                 result[self._split :] = squares / self._storage.scales[self._split :] ** 2
         return result[self._storage.positions]
@@ -179,10 +176,11 @@ class MixedBlock(Block):
         result[0, 1:split] = result[1:split, 0] = np.dot(scaled, root)
         result[1:split, 1:split] = np.dot(scaled, scaled.T)
         if self._sparse is not None:
+            if weights is not None:
+                scaled *= root
             weights = root if weights is None else weights
-            transposed = self._sparse.transposed()
-            result[split:, 0] = transposed @ weights
-            result[split:, 1:split] = transposed @ np.multiply(scaled.T, root[:, None], order="C")
+            result[split:, 0] = self._sparse.sums(weights)
+            result[split:, 1:split] = self._sparse.sums(np.ascontiguousarray(scaled.T))
             result[:split, split:] = result[split:, :split].T
             result[split:, split:] = self._sparse.gram(weights, result[split:, 0])
         return self._storage.column_products(result)
@@ -194,7 +192,7 @@ class MixedBlock(Block):
         multipliers += 2 * form[1:split, :1]
         result = np.full(self.size, form[0, 0])
         if self._sparse is not None:
-            crossed = (self._sparse.csr() @ (2 * form[split:, :split])).T
+            crossed = self._sparse.times(2 * form[split:, :split]).T
             multipliers += crossed[1:]
             result += crossed[0] + self._sparse.quadratic(form[split:, split:])
         return result + np.einsum("ji,ji->i", multipliers, self._numbers)
@@ -203,7 +201,7 @@ class MixedBlock(Block):
         stored = np.empty((self._storage.width, self.size))
         stored[0], stored[1 : self._split] = 1, self._numbers
         if self._sparse is not None:
-            self._sparse.transposed().toarray(out=stored[self._split :])
+            self._sparse.write(stored[self._split :])
         if self._storage.centres is not None and self._storage.scales is not None:
             stored -= self._storage.centres[:, None]
             stored /= self._storage.scales[:, None]
