@@ -8,13 +8,15 @@ import pandas as pd
 
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference.wald import Test
-from logreg.design.terms import Bend, Key
+from logreg.design.terms import Key
 
 
 def for_each_class(fitted: Fitted, labels: pd.DataFrame) -> pd.DataFrame:
     """The contrasts' labels, in the order of `Estimates.contrast`."""
     classes = [None if at is None else fitted.cases.classes[at] for at in fitted.family.compared]
-    return pd.DataFrame({"class": pd.array(classes, dtype="str")}).merge(labels, how="cross")
+    table = pd.concat([labels] * len(classes), ignore_index=True)
+    table.insert(0, "class", pd.array(classes, dtype="str").repeat(len(labels)))
+    return table
 
 
 def wald_statistic(row: Mapping[str, Any]) -> float | None:
@@ -39,12 +41,13 @@ def coefficient_table(fitted: Fitted) -> pd.DataFrame:
     # The matching cancels such a term, of which the centring of an interaction leaves a trace.
     known = [at for at, key in enumerate(keys) if not fitted.cases.is_matched_on(key.column)]
     keys, mapping = [keys[at] for at in known], mapping[known]
-    labels = pd.DataFrame(keys, columns=["column", "level"], dtype="str")
-    table = for_each_class(fitted, labels).assign(**fitted.estimates.contrast(mapping)._asdict())
+    found = fitted.estimates.contrast(mapping)._asdict()
+    table = for_each_class(fitted, pd.DataFrame(keys, columns=["column", "level"], dtype="str"))
     if fitted.family.has_odds_ratios:  # A bend's columns mean something only together.
-        bent = [term.columns[0] for term in fitted.encoding.terms if isinstance(term, Bend)]
-        table["odds_ratio"] = np.exp(table["estimate"]).mask(table["column"].isin(bent))
-    return table
+        bent = fitted.encoding.bent
+        is_bent = np.resize([key.column in bent for key in keys], len(table))
+        found["odds_ratio"] = np.where(is_bent, np.nan, np.exp(found["estimate"]))
+    return pd.concat([table, pd.DataFrame(found)], axis=1)
 
 
 def cutpoint_table(fitted: Fitted) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from logreg.memo import once
 from logreg.models.algebra import Cholesky, independent
 from logreg.models.families import Family
 from logreg.models.objectives import Objective, Plane
@@ -60,15 +61,15 @@ class Groups:
         mixing = (
             np.eye(objective.equations) + (n_slopes > 1) * (np.sqrt(n_slopes + 1) - 1) / n_slopes
         )
-        index = family.index(len(owner))
-        cells = index.positions.ravel()
-        to_table = sparse.csr_array((np.ones(len(cells)), (np.arange(len(cells)), cells)))
-        from_table = np.unique(objective.index.positions, return_index=True)[1]
-        basis = (sparse.kron(mixing, sparse.csr_array(directions), "csr") @ to_table)[from_table]
-        basis = basis.toarray() if index.size <= DENSE_SIZE else sparse.csr_array(basis)
+        index, tables = family.index(len(owner)), objective.index.positions
+        # A parameter that equations share is read from the first of them.
+        equations, columns = np.divmod(np.unique(tables, return_index=True)[1], matrix.width)
+        basis = index.flat(mixing[equations, :, None] * directions[columns, None])
+        basis = basis if index.size <= DENSE_SIZE else sparse.csr_array(basis)
         return cls(objective, basis, owner[index.columns], len(groups))
 
     @property
+    @once
     def plane(self) -> Plane:
         """The unpenalised loss as a function of u."""
         return Plane(self.objective, np.zeros(self.basis.shape[0]), self.basis)
@@ -85,4 +86,4 @@ class Groups:
 
     def spread(self, values: np.ndarray, for_intercepts: float = 0.0) -> np.ndarray:
         """(n_coordinates,) from (n_groups,)."""
-        return np.append(values, for_intercepts)[self.owner]
+        return np.concatenate([values, [for_intercepts]])[self.owner]

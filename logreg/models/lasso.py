@@ -4,6 +4,7 @@ Each step minimises a quadratic model of the loss plus the penalty (proximal New
 proximal gradient on the groups that are in or want to be.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -73,6 +74,11 @@ class Lasso:
         return float(np.max(self.lengths(self._empty().at_u.gradient) / self.sizes, initial=0))
 
     @property
+    @once
+    def _loss_of_a_case(self) -> float:
+        return self._empty().at_u.loss / self.groups.objective.count
+
+    @property
     def grid(self) -> np.ndarray:
         return self.largest * 10 ** -(np.arange(DECADES * PER_DECADE + 1) / PER_DECADE)
 
@@ -80,30 +86,29 @@ class Lasso:
         """The minimum of the quadratic model plus the penalty, with these λ × size."""
         u, (_, gradient, hessian) = here
         assert hessian is not None
-        is_open = (self.lengths(u) > 0) | (self.lengths(gradient) > charges)
-        free = np.flatnonzero(self.groups.spread(is_open, True))
-        hessian, owner = hessian[free[:, None], free], self.groups.owner[free] + 1
-        # One step size for each group, small enough for all of them together.
-        curvatures = np.bincount(owner, hessian.diagonal())[owner] / np.bincount(owner)[owner]
-        roots = np.sqrt(curvatures + 1e-12 * curvatures.max())
-        scaled = hessian / np.outer(roots, roots)
-        rates = 1 / (min(np.abs(scaled).sum(axis=0).max(), np.linalg.norm(scaled)) * roots**2)
-        forward = np.eye(len(free)) - rates[:, None] * hessian
-        offset = rates * (hessian @ u[free] - gradient[free])
-        thresholds = rates * np.append(0, charges)[owner]
-        x = ahead = u[free]
-        since_restart = 0
+        is_open = (self.groups.sums(u != 0) > 0) | (self.lengths(gradient) > charges)
+        free = self.groups.spread(is_open, True).nonzero()[0]
+        hessian, owner = hessian.take(free, 0).take(free, 1), self.groups.owner[free] + 1
+        # Each group gets a unit in which a whole gradient step is safe for all of them together.
+        curvatures = (np.bincount(owner, hessian.diagonal()) / np.bincount(owner))[owner]
+        units = np.sqrt(curvatures + 1e-12 * curvatures.max())
+        hessian /= units[:, None] * units
+        bound = min(np.abs(hessian).sum(axis=0).max(), math.sqrt(np.vdot(hessian, hessian)))
+        units *= math.sqrt(bound)
+        forward = np.eye(len(free)) - hessian / bound
+        x = ahead = u[free] * units
+        offset = x - forward.dot(x) - gradient[free] / units
+        thresholds, since_restart = self.groups.spread(charges)[free] / units, 0
         for _ in range(MOST_ITERATIONS):
-            new = forward @ ahead + offset
+            new = forward.dot(ahead) + offset
             new *= np.fmax(1 - thresholds / np.sqrt(np.bincount(owner, new * new))[owner], 0)
-            moved = new - x
-            pull, x = (new - ahead) / rates, new
-            if pull @ (new - ahead) < 1e-4 * tolerance:
+            moved, pull, x = new - x, new - ahead, new
+            if pull.dot(pull) < 1e-4 * tolerance:
                 break
-            since_restart = since_restart + 1 if pull @ moved > 0 else 0
+            since_restart = since_restart + 1 if pull.dot(moved) > 0 else 0
             ahead = new + since_restart / (since_restart + 3) * moved
         target = np.zeros(len(u))
-        target[free] = x
+        target[free] = x / units
         return target
 
     def _expansion(self, u: np.ndarray, earlier: Expansion) -> Expansion:
@@ -118,7 +123,7 @@ class Lasso:
         if strength >= self.largest:
             return Solution(self._empty().u, self._empty())
         charges = strength * self.sizes
-        tolerance = precision * self._empty().at_u.loss / self.groups.objective.count
+        tolerance = precision * self._loss_of_a_case
         for _ in range(MOST_STEPS):
             u, at_u = here
             step = self._target(here, charges, tolerance) - u

@@ -124,7 +124,10 @@ def columns_of(encoding: Encoding, matrix: Matrix) -> dict[Unit, np.ndarray]:
     """Each unit's columns of the design, reference levels aside."""
     owner = matrix.owner.copy()
     owner[encoding.references()] = -1
-    return {unit: np.flatnonzero(np.isin(owner, at)) for unit, at in units_of(encoding).items()}
+    return {
+        unit: np.concatenate([(owner == at).nonzero()[0] for at in terms])
+        for unit, terms in units_of(encoding).items()
+    }
 
 
 def only(encoding: Encoding, units: Collection[Unit]) -> tuple[Encoding, np.ndarray]:
