@@ -47,6 +47,6 @@ def from_version_1(plain: dict[str, Any]) -> dict[str, Any]:
 def with_own_event(settings: Settings, classes: Sequence[str]) -> Settings:
     """Up to logreg 0.4, "negative" could be the default event. A new fit must be told so."""
     is_default = not (settings.event or settings.order or settings.outcome in settings.reference)
-    if is_default and len(classes) == 2 and non_event_of(classes) == classes[1]:
+    if is_default and len(classes) == 2 and non_event_of(settings.outcome, classes) == classes[1]:
         return settings.but(event=classes[1])
     return settings

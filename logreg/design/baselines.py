@@ -10,10 +10,15 @@ from logreg.tables.words import NEGATIVE_WORDS, POSITIVE_WORDS
 CASE_WORDS = word_set("case cases fall cas caso 病例")
 CONTROL_WORDS = word_set("control controls ctrl kontrolle témoin controle controllo 对照")
 
+_DEAD, _SURVIVED = word_set("dead deceased 死亡"), word_set("survived alive 存活 是否存活")
 # A finding, and the lack of one.
-_FOUND = POSITIVE_WORDS | word_set(
-    "+ (+) （+） ＋ present detected reactive abnormal malignant dead deceased positiva positief "
-    "положительный 陽性 양성 阳 异常 恶性 死亡"
+_FOUND = (
+    POSITIVE_WORDS
+    | _DEAD
+    | word_set(
+        "+ (+) （+） ＋ present detected reactive abnormal malignant positiva positief "
+        "положительный 陽性 양성 阳 异常 恶性"
+    )
 )
 _NOT_FOUND = NEGATIVE_WORDS | word_set(
     "- − (-) （-） － absent none undetected normal benign healthy alive living negativa negatief "
@@ -39,10 +44,13 @@ def no_of(levels: Sequence[str]) -> str | None:
     return None
 
 
-def non_event_of(classes: Sequence[str]) -> str | None:
+def non_event_of(outcome: str, classes: Sequence[str]) -> str | None:
     """Of two classes, the one in which nothing was found or happened, if their words tell."""
     if len(classes) != 2:
         return None
+    dead = [label for label in classes if fold_label(label) in _DEAD]
+    if dead and fold_label(outcome) in _SURVIVED:  # The column's name asks the other question.
+        return no_of(classes) or dead[0]
     for tells in (_is_named, _is_opposite, _is_denial):
         found = [b for a, b in permutations(classes) if tells(fold_label(a), fold_label(b))]
         if len(found) == 1:

@@ -73,7 +73,7 @@ def learn_category(
         )
     levels, commonest = list(sizes), max(sizes, key=lambda level: sizes[level])
     real = [level for level in levels if level != MISSING] or levels
-    by_words = non_event_of(real) if name == settings.outcome else no_of(real)
+    by_words = non_event_of(name, real) if name == settings.outcome else no_of(real)
     reference = default_reference(table, name, sizes, settings, by_words)
     if name in settings.reference:
         reference = _level(name, settings.reference[name], levels)

@@ -42,6 +42,10 @@ def test_labels_shaped_like_names_are_used_only_when_chosen():
     assert "Adeyemi" in analyze(frame, "y", ["a", "col"]).model.to_json()
 
 
+def test_under_the_name_survived_the_event_is_not_death():
+    assert analyze(FRAME.assign(survived=["alive", "dead"] * 60), "survived").event == "alive"
+
+
 def test_names_in_a_tiny_table_are_no_predictor():
     assert analyze(FRAME.head(8).assign(g=list("stuvwxyz")), "a", None).predictors == list("bcy")
 
