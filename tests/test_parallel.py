@@ -7,7 +7,7 @@ import pytest
 import scipy.linalg  # noqa: F401 - loads its BLAS before the threads are counted
 from threadpoolctl import threadpool_info
 
-from logreg import analyze, parallel
+from logreg import LogisticRegression, analyze, parallel
 from logreg.numerics import numerics
 from logreg.parallel import each, meanwhile
 from logreg.progress import watched
@@ -85,3 +85,15 @@ def test_working_ahead_changes_no_check(monkeypatch):
     monkeypatch.setattr(parallel, "THREADS", 2)
     monkeypatch.setattr(parallel, "MIN_ROWS", 0)
     assert repr(analyze(frame, "y").checks) == repr(alone)
+
+
+def test_a_fit_is_the_same_to_the_last_bit_on_any_number_of_cores(monkeypatch):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(70_000, 16))
+    y = X[:, 0] > random.logistic(size=len(X))
+    fits = set()
+    for threads in (1, 2):
+        monkeypatch.setattr(parallel, "THREADS", threads)
+        model = LogisticRegression().fit(X, y)
+        fits.add(model.coef_.tobytes() + model.covariance_.tobytes())
+    assert len(fits) == 1

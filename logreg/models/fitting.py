@@ -103,7 +103,7 @@ def _solve(
     """From a nearby solution if there is one, or else from the sample and its Gram matrix."""
     rows, size = objective.matrix.rows, objective.size
     guess: np.ndarray | Cholesky | None = None
-    tolerance, lenient = 1e-12 if exact else FOR_PREDICTING, None
+    tolerance = 1e-12 if exact else FOR_PREDICTING
     if near is not None:
         theta = objective.index.vector(near.table)
         guess = near.hessian if (rows + size) * size**2 > CHEAP_HESSIAN else None
@@ -117,7 +117,7 @@ def _solve(
             theta = starts.without_iterating(objective, gram)
         else:
             theta, guess = starts.from_sample(sample, gram, rows)
-            lenient = starts.enough(sample, gram, objective.count / rows)
+            tolerance = max(tolerance, starts.enough(sample, gram, guess))
     weight = objective.count / rows  # The decrement, and its rounding error, scale with it.
     tolerance *= weight if exact else min(weight, 1)
     rough = objective if guess is None else objective.rough()
@@ -133,7 +133,6 @@ def _solve(
         max_steps=steps,
         here=here,
         rough=rough,
-        lenient=lenient,
     )
 
 

@@ -1,6 +1,5 @@
 """Newton's method, which on large tables replaces most Hessians with BFGS updates."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -25,7 +24,7 @@ class Run:
     decrement: float  # The squared distance from the optimum, in standard errors.
     hessian: np.ndarray | None = None  # At the end, if the solver needed it.
     factor: Cholesky | None = None  # Of that Hessian, if the solver has it to hand.
-    last_step: np.ndarray | None = None  # Taken from where that Hessian was.
+    last_step: np.ndarray | None = None  # From where that Hessian was taken, if it converged.
 
     @property
     def theta(self) -> np.ndarray:
@@ -94,7 +93,6 @@ def newton(
     patience: int | None = None,
     here: Evaluation | None = None,
     rough: Differentiable | None = None,
-    lenient: Callable[[np.ndarray, float], float] | None = None,
 ) -> Run:
     """Minimise from `start`, until the decrement is below `tolerance`.
 
@@ -103,7 +101,7 @@ def newton(
     against `max_steps`, such steps count for what they cost. `finish_exactly` asks for the true
     Hessian at the end; a run with no guess, or a poor one, gets that anyway. `here` is the
     evaluation at the start, if the caller has it. A `rough` objective steers until the first
-    Hessian. `lenient` may allow a higher tolerance, given the next step and its decrement.
+    Hessian.
     """
     theta = start.ravel()
     rough = None if guess is None else rough
@@ -122,10 +120,9 @@ def newton(
         decrement = -float(np.dot(here.gradient, step))
         if not decrement < np.inf:
             require_finite(here.gradient if here.hessian is None else here.hessian + here.gradient)
-        enough = tolerance if lenient is None else max(tolerance, lenient(step, decrement))
         # The last step is still taken, and will shrink the decrement as the one before it did.
-        foreseen = not finish_exactly and decrement**2 < 1e-3 * enough * previous < np.inf
-        if foreseen or (decrement < enough and (here.hessian is not None or not finish_exactly)):
+        foreseen = not finish_exactly and decrement**2 < 1e-3 * tolerance * previous < np.inf
+        if foreseen or (decrement < tolerance and (here.hessian is not None or not finish_exactly)):
             path[-1] = theta + step
             factor = None if here.hessian is None else curvature.base
             return Run(path, losses, "converged", decrement, here.hessian, factor, step)
@@ -135,7 +132,7 @@ def newton(
         finish_exactly |= slow_steps >= patience
         # Steps alternate in their gain, and a last Hessian that comes too soon must be made again.
         next_decrement = decrement * min(max(shrinkages[-2:], default=1e-2), 1)
-        nearly_there = finish_exactly and next_decrement < enough
+        nearly_there = finish_exactly and next_decrement < tolerance
         exact = always_exact or slow_steps >= max(patience, price) or nearly_there
         judge = objective if exact or rough is None else rough
         moved = downhill(judge, theta, step, here, exact) if spent < max_steps else None

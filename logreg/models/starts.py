@@ -1,6 +1,5 @@
 """Good places for Newton's method to start, which save it most of its passes over the rows."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -82,20 +81,11 @@ def for_firth(objective: Softmax) -> np.ndarray:
     return theta if objective.evaluate(theta).loss < objective.evaluate(plain).loss else plain
 
 
-def enough(
-    sample: Likelihood, gram: np.ndarray, weight: float
-) -> Callable[[np.ndarray, float], float]:
-    """From a step and its decrement, the decrement at which one like it can be the last.
+def enough(sample: Likelihood, gram: np.ndarray, guess: Cholesky) -> float:
+    """The decrement at which the last Newton step can be taken.
 
     That step leaves no error worth the name in θ, but the covariance comes from just before it.
-    So it may move neither a standardised coefficient nor the mean log-odds by over `LAST_MOVE`.
-    `weight` is that of an average row.
+    So it may move no standardised coefficient by more than `LAST_MOVE`.
     """
-    means, deviations = gram[0] / gram[0, 0], np.sqrt(_units(sample, gram))
-
-    def tolerance(step: np.ndarray, decrement: float) -> float:
-        table = sample.index.table(step)
-        move = max(np.abs(table @ means).max(), np.abs(table * deviations)[:, 1:].max(initial=0))
-        return float(np.clip(decrement * (LAST_MOVE / move) ** 2, 1e-9 * weight, 1e-4 * weight))
-
-    return tolerance
+    spreads = sample.index.table(guess.inverse().diagonal()) * _units(sample, gram)
+    return float(np.clip(LAST_MOVE**2 / spreads[:, 1:].max(initial=1e-12), 1e-9, 1e-4))

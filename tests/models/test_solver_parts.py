@@ -36,3 +36,21 @@ def test_a_ceiling_refuses_just_the_firth_losses_above_it(steepness, levels):
     firth = Firth(Softmax(matrix, y, counts))
     assert firth.at(theta, loss + 1e-6).loss == pytest.approx(loss)
     assert firth.at(theta, loss - 1e-6).loss == np.inf
+
+
+@pytest.mark.parametrize("rows", [40, 3000, 30_000])  # More rows cross more categories.
+def test_products_with_categories_equal_those_of_their_written_out_columns(rows):
+    random, levels = np.random.default_rng(0), (5, 7, 130, 6, 9)
+    x, codes = random.normal(size=(3, rows)), [random.integers(n, size=rows) for n in levels]
+    matrix = Matrix([x, *map(Factor, codes, levels)], rows)
+    X = np.vstack([np.ones(rows), x, *map(np.equal.outer, map(np.arange, levels), codes)])
+    theta, values = random.normal(size=(2, len(X))), random.random((2, rows))
+    for found, expected in (
+        (matrix.take(np.arange(30)).dense(), X[:, :30]),
+        (matrix.times(theta), theta @ X),
+        (matrix.sums(values), values @ X.T),
+        (matrix.gram(values[0]), X * values[0] @ X.T),
+        (matrix.gram(), X @ X.T),
+        (matrix.quadratic(theta.T @ theta), np.sum((theta @ X) ** 2, axis=0)),
+    ):
+        assert_allclose(found, expected, atol=1e-8)
