@@ -72,9 +72,7 @@ def probabilities(eta: np.ndarray) -> np.ndarray:
 
 
 def _sum_of_logs(values: np.ndarray, weights: np.ndarray | None) -> float:
-    """Logarithms are slow, so many values are multiplied first where the weights allow it."""
-    if len(values) > 4096 and weights is not None and ((weights == 1) | (weights == 0)).all():
-        values, weights = (values - 1) * weights + 1, None
+    """Logarithms are slow, so many values with no weights are multiplied first."""
     if weights is not None:
         return np.dot(np.log(values), weights)
     if len(values) <= 4096:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from logreg.models.algebra import Cholesky
 from logreg.models.fitting import Fit, Start
 from logreg.models.least_squares import Moments
 from logreg.models.objectives import Objective
@@ -74,13 +75,17 @@ def best_strength(
     # A guess at any fold's Hessian, under any λ, is bare + λ × stiffness.
     stiffness = objective.penalised(units).stiffness()
     bare = first.hessian - share * grid[middle] * stiffness
-    thetas: dict[tuple[int, int], np.ndarray] = {}
+    index, thetas = objective.index, dict[tuple[int, int], np.ndarray]()
 
     def loss(at: int, near: int) -> float:
         """Held out, at one λ of the grid, starting from the fits at its neighbour."""
         hessian, total = bare + grid[at] * stiffness, 0.0
+        factor = Cholesky(hessian)
         for fold, (training, held) in enumerate(pairs):
-            start = Start(thetas.get((near, fold), first.table), first.columns, hessian)
+            # At the neighbour's optimum only the added penalty pulls, so the first step is free.
+            theta = index.vector(thetas.get((near, fold), first.table))
+            theta -= factor.solve(stiffness @ theta * (grid[at] - grid[near]))
+            start = Start(index.table(theta), first.columns, hessian)
             theta = fit(training, grid[at], units=units, start=start, exact=False).theta
             thetas[at, fold] = theta
             total += held.losses(held.matrix.times(theta))
