@@ -28,6 +28,9 @@ from logreg.progress import checkpoint
 from logreg.wording import quoted_column
 
 ROUNDS = 10
+# A column with a smaller share of gaps hardly moves any model, so it waits so many rounds to be
+# drawn again. The order of the visits does not change the distribution that a chain tends to.
+FEW_GAPS, WAIT = 0.05, 3
 MOST_CELLS, MOST_PARAMETERS = 10**8, 1500
 THREADED_CELLS = 400_000  # With fewer, the threads would only queue for the interpreter.
 TINY = 1e-300
@@ -76,6 +79,10 @@ class Equation:
         """Whether it bends or interacts, and so is drawn through the model of the outcome."""
         return len(self.blocks) > 1
 
+    def is_due(self, rounds_left: int) -> bool:
+        has_few_gaps = len(self.unknown) < FEW_GAPS * (len(self.known) + len(self.unknown))
+        return self.is_weighted or not has_few_gaps or rounds_left % WAIT == 0
+
 
 @dataclass(eq=False)
 class _State:
@@ -90,11 +97,13 @@ class _State:
         rows = equation.rows
         self.values[equation.variable.column][rows] = drawn
         changed = self.design[rows]
-        self.gram -= changed.T @ changed
+        columns = np.r_[tuple(block.span for block in equation.blocks)]
+        products = self.gram[columns] - changed[:, columns].T @ changed
         for block in equation.blocks:
             values = {name: self.values[name][rows] for name in block.term.columns}
             self.design[rows, block.span] = changed[:, block.span] = block.of(values)
-        self.gram += changed.T @ changed
+        products += changed[:, columns].T @ changed
+        self.gram[columns], self.gram[:, columns] = products, products.T
 
 
 def _as_learned_here(variable: Variable, cases: Cases) -> Variable:
@@ -213,7 +222,7 @@ class Chain:
         for at, equation in enumerate(equations):
             self._draw(state, equation, equations[at:], random, exact=False)
         for remaining in reversed(range(ROUNDS - 1)):
-            for equation in equations:
+            for equation in (x for x in equations if x.is_due(remaining)):
                 if equation.is_weighted:
                     self._draw_weighted(state, equation, random, exact=not remaining)
                 else:
@@ -253,10 +262,10 @@ class Chain:
             donors = draws.matched(means[known], means[unknown], lacking @ theta, random)
             drawn = values[known[donors]]
         else:
-            rows = design.take(known, axis=0).take(used, axis=1)
-            levels, chances = self._chances(
-                state, name, rows, values[known], lacking[:, used], random, exact
-            )
+            weights = np.ones(len(design))
+            weights[unknown] = 0
+            regression = draws.Regression(design, used, values, weights)
+            levels, chances = self._chances(state, name, regression, lacking, random, exact)
             drawn = levels[draws.chosen(chances, random)]
         if clusters is not None:
             drawn = drawn[np.searchsorted(unknown, clusters[equation.rows])]
@@ -266,19 +275,20 @@ class Chain:
         self,
         state: _State,
         name: str,
-        design: np.ndarray,
-        codes: np.ndarray,
+        regression: draws.Regression,
         lacking: np.ndarray,
         random: Random,
         exact: bool,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The levels in `codes`, and their log chances in `lacking`: (n_levels, n_lacking)."""
-        present = np.bincount(codes) > 0
+        """The levels that it has, and their log chances in `lacking`: (n_levels, n_lacking)."""
+        present = np.bincount(regression.target, regression.weights) > 0
         levels, raw = np.flatnonzero(present), np.zeros((1, len(lacking)))
         if len(levels) > 1:
-            family, target = family_for(len(levels)), (np.cumsum(present) - 1)[codes]
-            table = state.logistic.draw((name, design.shape), family, design, target, random, exact)
-            raw = np.vstack([raw, table @ lacking.T])
+            target = (np.cumsum(present) - 1).clip(0)[regression.target]
+            table = state.logistic.draw(
+                name, family_for(len(levels)), regression._replace(target=target), random, exact
+            )
+            raw = np.vstack([raw, table @ lacking[:, regression.used].T])
         return levels, raw
 
     def _draw_weighted(
@@ -293,8 +303,8 @@ class Chain:
             means = design @ draws.linear(state.gram, target, used, random).theta
             candidates, prior = values[draws.neighbours(means, rows, random)], np.zeros(1)
         else:
-            others = design[:, used]
-            levels, prior = self._chances(state, name, others, values, others[rows], random, exact)
+            regression = draws.Regression(design, used, values)
+            levels, prior = self._chances(state, name, regression, design[rows], random, exact)
             candidates = np.repeat(levels[:, None], len(rows), axis=1)
         likelihood = self._log_likelihood(state, equation, candidates, random, exact)
         state.fill(
@@ -311,7 +321,7 @@ class Chain:
     ) -> np.ndarray:
         """Of each row's outcome, with each candidate in its gap: (n_candidates, n_rows)."""
         rows, first = equation.rows, self._of_outcome.start
-        design = state.design[:, :first]
+        design = state.design
 
         def raw_prediction(table: np.ndarray) -> np.ndarray:
             """(n_equations, n_candidates × n_rows)."""
@@ -328,11 +338,12 @@ class Chain:
         if isinstance(self.cases.outcome, Number):
             _, theta, sigma = draws.linear(state.gram, first, np.arange(first), random)
             means = raw_prediction(theta[None]).reshape(candidates.shape)
-            return -np.square((state.design[rows, first] - means) / sigma) / 2
+            return -np.square((design[rows, first] - means) / sigma) / 2
         classes, target = np.unique(self.cases.target, return_inverse=True)
         if len(classes) < 2:
             return np.zeros(candidates.shape)
         family = family_for(len(classes), self.cases.family.name == "ordinal")
-        table = state.logistic.draw(None, family, design, target, random, exact)
+        regression = draws.Regression(design, np.arange(first), target)
+        table = state.logistic.draw(None, family, regression, random, exact)
         chances = family.predict(raw_prediction(table)).reshape(-1, *candidates.shape)
         return np.log(np.take_along_axis(chances, target[rows][None, None], axis=0)[0] + TINY)

@@ -12,13 +12,16 @@ from logreg.models.families import Family
 from logreg.models.fitting import WEAK_L2
 from logreg.models.matrix import Matrix
 from logreg.models.newton import newton
+from logreg.models.objectives import Objective
 
 Random = np.random.Generator
 
 DONORS, MOST_CANDIDATES = 5, 30
 TIED = 1e-10  # In standard deviations of the column.
 NEAR_MODE = 0.1  # Newton's decrement before the last step, which leaves far less.
-SHARE_OF_DRAW = 0.02  # Before the last round, it may be this share of a draw's own distance.
+# Before the last round, it may be this share of a draw's own. The step and the draw use the same
+# Hessian, so the step then errs half as much as the draw.
+SHARE_OF_DRAW = 0.25
 
 
 def _spread(factor: Cholesky, random: Random) -> np.ndarray:
@@ -49,6 +52,20 @@ def linear(gram: np.ndarray, target: int, used: np.ndarray, random: Random) -> L
     return Linear(mode, theta, sigma)
 
 
+class Regression(NamedTuple):
+    """Of classes on some columns of a design. It is read in place: a copy costs half a fit."""
+
+    design: np.ndarray  # (n_rows, n_columns)
+    used: np.ndarray  # The columns, of which the intercept is the first.
+    target: np.ndarray
+    weights: np.ndarray | None = None  # 0 for a row to pass over, whatever its target.
+
+    def objective(self, family: Family) -> Objective:
+        whole = Matrix([self.design.T], len(self.design))  # It adds an intercept of its own.
+        matrix = whole.select(np.append(0, self.used[1:] + 1))
+        return family.objective(matrix, self.target, self.weights, None)
+
+
 @dataclass(frozen=True)
 class LogisticDraws:
     """It keeps each model's mode and Hessian, from which the next fit is a step or two away."""
@@ -59,22 +76,16 @@ class LogisticDraws:
         return LogisticDraws(dict(self._latest))
 
     def draw(
-        self,
-        name: Hashable,
-        family: Family,
-        design: np.ndarray,
-        target: np.ndarray,
-        random: Random,
-        exact: bool,
+        self, name: str | None, family: Family, regression: Regression, random: Random, exact: bool
     ) -> np.ndarray:
-        """(n_equations, n_columns), from the normal approximation to the posterior.
+        """(n_equations, n_used), from the normal approximation to the posterior.
 
-        `design` is (n_rows, n_columns), with the intercept first. Every class must occur. The weak
-        prior keeps θ finite under separation. Unless `exact`, an earlier Hessian may serve.
+        Every class must occur. The weak prior keeps θ finite under separation. Unless `exact`, an
+        earlier Hessian may serve.
         """
-        matrix = Matrix([design[:, 1:].T], len(design))
-        objective = family.objective(matrix, target, None, None).penalised(WEAK_L2)
-        start, factor = self._latest.get(name) or (objective.intercepts_only(), None)
+        objective = regression.objective(family).penalised(WEAK_L2)
+        key = name, len(regression.used)
+        start, factor = self._latest.get(key) or (objective.intercepts_only(), None)
         run = newton(
             objective,
             start,
@@ -85,7 +96,7 @@ class LogisticDraws:
         )
         factor = factor if run.hessian is None else run.factor or Cholesky(run.hessian)
         assert factor is not None
-        self._latest[name] = run.theta, factor
+        self._latest[key] = run.theta, factor
         return objective.index.table(run.theta + _spread(factor, random))
 
 

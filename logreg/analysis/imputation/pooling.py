@@ -17,7 +17,10 @@ from logreg.errors import DataError
 from logreg.memo import once
 from logreg.messages import say
 from logreg.models.algebra import independent, null_space
+from logreg.models.fitting import Start
 from logreg.parallel import each
+
+FIRM_VARIANCE = 4.0  # Of a coefficient, in log-odds for a level or a standard deviation.
 
 
 class Treatment(NamedTuple):
@@ -43,14 +46,15 @@ class Sets:
     encoding: Encoding
     drawn: list[Draws]
 
-    def fit(self, at: int, treatment: Treatment) -> Fitted:
-        """From no other set's solution, which near separation can be too far to recover from."""
+    def fit(self, at: int, treatment: Treatment, start: Start | None = None) -> Fitted:
         cases = completed(self.cases, self.drawn[at])
         objective = cases.objective(self.encoding.matrix(cases.values))
         procedure = Procedure.of(cases, self.encoding)
         left_out = np.array(sorted({*procedure.references, *treatment.dropped}), int)
         separated = treatment.separated is not None
-        fit = cases.family.fit(objective, 0.0, references=left_out, separated=separated)
+        fit = cases.family.fit(
+            objective, 0.0, references=left_out, start=start, separated=separated
+        )
         return Fitted(self.settings, cases, self.encoding, objective, procedure, fit)
 
     @once
@@ -100,9 +104,12 @@ class Sets:
             treatment = treatment._replace(separated=first)
         thetas, loss = np.empty((n_sets, model.objective.size)), 0.0
         within, hessian = np.zeros((2, *model.hessian.shape))
+        # Near separation, one set's solution can be too far from another's to recover from.
+        is_firm = model.method == "mle" and model.covariance().diagonal().max() < FIRM_VARIANCE
+        start = Start.at(model, self.encoding.width) if is_firm else None
 
         def fit_of(at: int) -> Fitted:
-            return example if at == first else self.fit(at, treatment)
+            return example if at == first else self.fit(at, treatment, start)
 
         threads = sets_at_once(len(self.cases.rows) * model.objective.size)
         for at, fitted in enumerate(each(fit_of, range(n_sets), max_threads=threads)):
