@@ -62,6 +62,13 @@ class Shaped(NamedTuple):
     corner: Corner | None = None
 
 
+class _Foreseen(NamedTuple):
+    form: Form
+    columns: np.ndarray
+    theta: np.ndarray
+    gain: float
+
+
 @dataclass(frozen=True, eq=False)
 class _Contest:
     """The other predictors enter as their fitted sum, so that each trial fit is a small one."""
@@ -89,30 +96,37 @@ class _Contest:
         parts = [self.base, *(term.part(self.cases.values) for term in form)]
         return self.cases.objective(Matrix(parts, len(self.cases.rows))).penalised(TAME)
 
-    def _run(self, objective: Objective) -> Run:
-        return newton(objective, objective.intercepts_only(), tolerance=1e-2, max_steps=30)
+    def _run(self, objective: Objective, near: np.ndarray | None = None) -> Run:
+        if near is None or not objective.evaluate(near).loss < objective.null_loss():
+            near = objective.intercepts_only()
+        return newton(objective, near, tolerance=1e-2, max_steps=30)
 
-    def best_placed(self, spline: Bend, kinds: list[list[Form]]) -> list[Form]:
-        """The best of each list, by the loss's quadratic approximation at the spline's fit."""
-        corners = list(dict.fromkeys(term for forms in kinds for form in forms for term in form))
-        objective = self._objective((spline, *corners))
-        part = objective.matrix.owner[objective.index.columns]  # The base is 0, the spline 1.
-        theta = np.zeros(objective.size)
-        theta[part <= 1] = self._run(self._objective((spline,))).theta
+    def deviances(self, spline: Bend, kinds: list[list[Form]]) -> dict[Form, float]:
+        """Of the spline, and of the best form in each list.
+
+        The loss's quadratic approximation at the spline's fit picks that form, and starts its fit.
+        """
+        terms = list(dict.fromkeys(term for forms in kinds for form in forms for term in form))
+        first, objective = self._objective((spline,)), self._objective((spline, *terms))
+        owner, columns = objective.matrix.owner, objective.index.columns  # The base's owner is 0.
+        theta, run = np.zeros(objective.size), self._run(first)
+        theta[owner[columns] <= 1] = run.theta
         _, gradient, hessian = objective.evaluate(theta, hessian=True)
         assert hessian is not None
-        pull, place = hessian @ theta - gradient, {x: at for at, x in enumerate(corners, 2)}
+        pull, place = hessian @ theta - gradient, {x: at for at, x in enumerate(terms, 2)}
 
-        def gain(form: Form) -> float:
-            used = np.flatnonzero((part <= 0) | np.isin(part, [place[term] for term in form]))
-            return float(pull[used] @ Cholesky(hessian[np.ix_(used, used)]).solve(pull[used]))
+        def foreseen(form: Form) -> _Foreseen:
+            is_used = (owner <= 0) | np.isin(owner, [place[term] for term in form])
+            used = np.flatnonzero(is_used[columns])
+            best = Cholesky(hessian[np.ix_(used, used)]).solve(pull[used])
+            return _Foreseen(form, np.flatnonzero(is_used), best, float(pull[used] @ best))
 
-        return [max(forms, key=gain) for forms in kinds if forms]
-
-    def deviances(self, forms: list[Form]) -> np.ndarray:
-        objectives = list(map(self._objective, forms))
-        losses = np.array([self._run(objective).losses[-1] for objective in objectives])
-        return 2 * losses / objectives[0].dispersion(losses.min())
+        losses: dict[Form, float] = {(spline,): run.losses[-1]}
+        for forms in filter(None, kinds):
+            best = max(map(foreseen, forms), key=lambda x: x.gain)
+            losses[best.form] = self._run(objective.select(best.columns), best.theta).losses[-1]
+        dispersion = first.dispersion(min(losses.values()))
+        return {form: 2 * loss / dispersion for form, loss in losses.items()}
 
 
 def _cost(form: Form, n_slopes: int) -> float:
@@ -130,13 +144,12 @@ def _best_form(fitted: Fitted, variable: Number, own: Bend | None) -> Form:
     kinks = [Corner(variable, at, jumps=False) for at in places[1:-1]]
     jumps: list[Form] = [(Corner(variable, at, jumps=True),) for at in places[1:]]
     both: list[Form] = [(*jump, kink) for jump, kink in zip(jumps[1:], kinks[1:], strict=False)]
-    forms: list[Form] = [(spline,)]
-    if len(knots) > len(spline.knots):
-        forms.append((Bend(variable, tuple(knots.tolist())),))
-    forms += contest.best_placed(spline, [[(kink,) for kink in kinks], jumps, both])
-    scores = contest.deviances(forms) + [_cost(form, n_slopes) for form in forms]
-    scores[0] -= OVERRULING if own else 0
-    return forms[int(scores.argmin())]
+    is_suppler = len(knots) > len(spline.knots)
+    supple: list[Form] = [(Bend(variable, tuple(knots.tolist())),)] if is_suppler else []
+    deviances = contest.deviances(spline, [supple, [(kink,) for kink in kinks], jumps, both])
+    scores = {form: deviance + _cost(form, n_slopes) for form, deviance in deviances.items()}
+    scores[spline,] -= OVERRULING if own else 0
+    return min(scores, key=scores.__getitem__)
 
 
 def _stronger_bends(fitted: Fitted, name: str) -> list[Bend]:
