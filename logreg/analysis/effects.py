@@ -22,13 +22,12 @@ from logreg.analysis.contrasts import (
 from logreg.analysis.estimates import Average
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.model import NO_CHANCES
-from logreg.analysis.scenarios import Patched, Scenario
+from logreg.analysis.scenarios import Design, Patched, Scenario
 from logreg.design.cases import Cases
 from logreg.design.variables import Category, quantiles
 from logreg.errors import DataError
 from logreg.memo import latest, once
 from logreg.messages import say
-from logreg.models.matrix import Matrix
 from logreg.numerics import numerics
 from logreg.wording import named, quoted
 
@@ -113,11 +112,8 @@ class Effects:
         return replace(self.fitted.cases.take(np.tile(rows, len(sets))), values=values)
 
     @latest
-    def _design(self, cases: Cases) -> Matrix:
-        return self.fitted.encoding.matrix(cases.values)
-
-    def _matrix(self, cases: Cases, scenario: Scenario) -> Patched:
-        return Patched.of(self._design(cases), self.fitted.encoding, cases.values, scenario)
+    def _design(self, cases: Cases) -> Design:
+        return Design(self.fitted.encoding, cases.values)
 
     def _shares(self, name: str, *matrices: Patched) -> np.ndarray:
         """Each row's weight in an average: none where the data cannot speak to a scenario.
@@ -132,7 +128,7 @@ class Effects:
         return weights / weights.sum()
 
     def _scenarios(self, name: str, *scenarios: Scenario) -> tuple[list[Patched], np.ndarray]:
-        matrices = [self._matrix(self._cases(name), scenario) for scenario in scenarios]
+        matrices = [self._design(self._cases(name)).under(scenario) for scenario in scenarios]
         return matrices, self._shares(name, *matrices)
 
     def mean_rows(self, name: str, *scenarios: Scenario) -> np.ndarray:
@@ -226,7 +222,7 @@ class Effects:
         cases = self._cases(name)
 
         def matrix(at: float) -> Patched:
-            return self._matrix(cases, {**given, name: at})
+            return self._design(cases).under({**given, name: at})
 
         kept, shares = list(x), self._shares(name)
         for at in x if self.fitted.has_aliases else ():

@@ -22,11 +22,13 @@ from logreg.analysis.legs import Leg, legs, named_points
 from logreg.analysis.observed import FEWEST_ROWS
 from logreg.analysis.scores import Estimate
 from logreg.analysis.shapes import Shaped, shaped
+from logreg.design.cases import Cases
 from logreg.design.terms import Bend
 from logreg.design.variables import MISSING, OTHER, Category, Number
 from logreg.memo import once
 from logreg.numerics import numerics
 
+ROWS = 50_000  # Enough to place a number's landmarks.
 SHEER = 2 / 3  # Of a curve's height, in one step from a value to the next.
 IN_STEP = 100  # A VIF past which a number's two ends, all else equal, lie far from any row.
 WIDEST_ODDS = 10_000  # Past this ratio, a matched study's shape only traces separated sets.
@@ -130,6 +132,12 @@ def _effects(fitted: Fitted) -> Effects:
     return Effects(fitted, at_least=fitted.family.name == "ordinal")
 
 
+@once
+def _sample(fitted: Fitted) -> Cases:
+    cases = fitted.cases
+    return cases if len(cases.rows) <= ROWS else cases.take(fitted.sample(ROWS))
+
+
 def _first_clear(reading: _Reading, choices: list[tuple[int, int, int]]) -> Trend:
     """Of (output, start, end). Where there was a choice, the predictor's own test must agree."""
     fitted = reading.effects.fitted
@@ -175,8 +183,7 @@ def _of_levels(fitted: Fitted, variable: Category, given: Given) -> Trend | None
 def _of_line(fitted: Fitted, variable: Number, given: Given) -> Trend | None:
     x = np.array([variable.low, variable.high])
     if not variable.two_valued:
-        sample = fitted.cases.take(fitted.sample(50_000))
-        low, high = two_ends(sample, variable)[[0, -1]]
+        low, high = two_ends(_sample(fitted), variable)[[0, -1]]
         x = np.linspace(low, high, LINE_POINTS)
     reading = _Reading.of(_effects(fitted), variable.column, x, given)
     if len(reading.x) < len(x):
@@ -186,8 +193,7 @@ def _of_line(fitted: Fitted, variable: Number, given: Given) -> Trend | None:
 
 def _shape_points(found: Shaped, variable: Number) -> tuple[np.ndarray, bool]:
     """Where to read a shape: evenly, where the rows are dense, and on both sides of a jump."""
-    cases = found.fitted.cases.take(found.fitted.sample(50_000))
-    places, are_values = landmarks(cases, variable, 100)
+    places, are_values = landmarks(_sample(found.fitted), variable, 100)
     if not are_values:
         even = np.linspace(places[0], places[-1], SHAPE_POINTS)
         nearest = np.abs(places[:, None] - even).argmin(axis=0)

@@ -98,6 +98,7 @@ class Grid:
     private: bool = False
     spans: Sequence[tuple[str, int]] = ()  # Headings above the header, each over so many columns.
     indented: Collection[int] = ()  # The rows that stand under a label, as levels do.
+    minor: Collection[int] = ()  # The columns that a narrow screen leaves out.
 
     @property
     def numeric(self) -> list[bool]:

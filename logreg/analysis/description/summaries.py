@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg.design.sampling import Sampling
 from logreg.design.variables import quantiles
+from logreg.memo import once
 
 SKEWED = 1.0  # Beyond this skewness, the median and quartiles stand for a column.
 QUARTILES = np.array([0.25, 0.5, 0.75])
@@ -24,20 +25,27 @@ class Recorded:
     def totals(self, amounts: np.ndarray | None = None) -> np.ndarray:
         """(n_groups,): the weighted sums of `amounts`, or of 1."""
         weights = self.sampling.weights
-        if amounts is not None:
-            weights = amounts if weights is None else amounts * weights
-        return np.bincount(self.groups, weights, self.n_groups)
+        if amounts is None:
+            return self.sizes if weights is self.sampling.counts else self._sums(weights)
+        return self._sums(amounts if weights is None else amounts * weights)
+
+    def _sums(self, amounts: np.ndarray | None) -> np.ndarray:
+        if self.n_groups == 1:  # Ten times as quick.
+            return np.array([len(self.groups) if amounts is None else amounts.sum()])
+        return np.bincount(self.groups, amounts, self.n_groups)
 
     @property
+    @once
     def sizes(self) -> np.ndarray:
         """(n_groups,): cases, whatever their survey weights."""
-        return np.bincount(self.groups, self.sampling.counts, self.n_groups)
+        return self._sums(self.sampling.counts)
 
     def crossed(self, n_levels: int, weights: np.ndarray | None) -> np.ndarray:
         """(n_levels, n_groups)."""
         cells = self.values * self.n_groups + self.groups
         return np.bincount(cells, weights, n_levels * self.n_groups).reshape(n_levels, -1)
 
+    @once
     def moments(self) -> tuple[np.ndarray, np.ndarray]:
         """Each group's mean and variance."""
         totals, sizes = self.totals(), self.sizes

@@ -241,7 +241,9 @@ def _comparable(column: Recorded) -> Recorded | None:
     present = column.sizes > 0
     if present.sum() < 2 or column.values.min() == column.values.max():
         return None
-    groups = (np.cumsum(present) - 1)[column.groups] if not present.all() else column.groups
+    if present.all():
+        return column
+    groups = (np.cumsum(present) - 1)[column.groups]
     return replace(column, groups=groups, n_groups=int(present.sum()))
 
 

@@ -3,11 +3,13 @@
 import datetime
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from logreg.analysis import Analysis
 from logreg.languages import long_date
 from logreg.messages import joined, paragraph, say, say_count
+from logreg.parallel import meanwhile
 from logreg.report.blocks import Block, Details, Row, Text
 from logreg.report.exports.privacy import shareable
 from logreg.report.topics import (
@@ -31,6 +33,7 @@ from logreg.report.topics.verdict import problems
 from logreg.wording import quoted_column
 
 MOST_CURVES, MOST_CLASSES = 12, 6
+ONE_CORE = ("performance", "comparison", "described")  # Their figures keep no other core busy.
 
 
 class Section(NamedTuple):
@@ -72,10 +75,14 @@ def sections(analysis: Analysis) -> list[Section]:
         ("data", say("Data"), say("What was done to the data"), preparation.overview),
         ("methods", say("Methods"), say("Methods"), methods.overview),
     ]
+    ahead = [partial(topic, analysis) for key, *_, topic in topics if key in ONE_CORE]
+    _ = analysis.findings  # All topics need the folds, which two threads would otherwise both fit.
+    with meanwhile(analysis.rows_used, *ahead):
+        built = {key: topic(analysis) for key, *_, topic in topics if key not in ONE_CORE}
     return [
         Section(key, name, heading, blocks)
         for key, name, heading, topic in topics
-        if (blocks := shareable(topic(analysis)))
+        if (blocks := shareable(built[key] if key in built else topic(analysis)))
     ]
 
 
@@ -93,13 +100,11 @@ def _answer(analysis: Analysis) -> list[Block]:
 
 def _curve(analysis: Analysis, name: str) -> list[Block]:
     """Of several classes, for the one whose chance the predictor moves most."""
-    if not analysis.has_predictions:
-        return effect_charts.curve(analysis, name, 1)
+    outputs = phrases.outputs(analysis)
+    if len(outputs) == 1 or analysis.is_ordered:  # Ordered classes are drawn all at once.
+        return effect_charts.curve(analysis, name, outputs[0])
     moves = [effect for effect in analysis.effects.of(name) if effect.is_known]
-    output = max(
-        phrases.outputs(analysis),
-        key=lambda at: max((abs(x.estimate[at]) for x in moves), default=0),
-    )
+    output = max(outputs, key=lambda at: max((abs(x.estimate[at]) for x in moves), default=0))
     return effect_charts.curve(analysis, name, output)
 
 

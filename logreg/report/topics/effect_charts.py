@@ -15,20 +15,18 @@ from logreg.messages import column, paragraph, say
 from logreg.report.blocks import Block, Chart
 from logreg.report.glossary import term
 from logreg.report.topics import estimate_cells, odds_notes, phrases, study
-from logreg.report.topics.odds_ratios import Line, adjusted_rows, predictor_lines
+from logreg.report.topics.estimate_cells import Record
+from logreg.report.topics.odds_ratios import Line, adjusted_rows, by_predictor, predictor_lines
 from logreg.wording import quoted_column, value
 
 MOST_IN_FOREST = 36  # Rows, which fill a page.
 
 
-def _lines(analysis: Analysis, name: str, output: int | None) -> list[Line]:
+def _lines(analysis: Analysis, name: str, output: int | None, rows: list[Record]) -> list[Line]:
     """A predictor's rows of the table of odds ratios, but for those with nothing adjusted."""
-    table = adjusted_rows(analysis, name)
-    if table["estimate"].isna().all():
+    if all(np.isnan(row["estimate"]) for row in rows):
         return []
-    lines = predictor_lines(
-        analysis, name, output, [], [*phrases.of_class(analysis, table, output)]
-    )
+    lines = predictor_lines(analysis, name, output, [], rows)
     return [line for line in lines if line.adjusted or line.is_reference or not line.is_indented]
 
 
@@ -37,8 +35,9 @@ def _fitting(
 ) -> tuple[list[Line], bool]:
     """The rows that fit on a page, and whether they are all. No heading is left bare."""
     lines: list[Line] = []
-    for name in names:
-        lines += _lines(analysis, name, output)
+    rows = by_predictor(analysis, adjusted_rows(analysis, *names), output)
+    for name in names or analysis.ranked:
+        lines += _lines(analysis, name, output, rows[name])
         if len(lines) > MOST_IN_FOREST:
             lines = lines[:MOST_IN_FOREST]
             while lines and not lines[-1].adjusted:
@@ -79,7 +78,7 @@ def forest(
 
     With `legend`, the caption is a paper's: it says what the marks are, and teaches nothing.
     """
-    lines, is_whole = _fitting(analysis, names or analysis.ranked, output)
+    lines, is_whole = _fitting(analysis, names, output)
     if not lines:
         return []
     are_ratios = bool(analysis.classes)

@@ -131,7 +131,7 @@ def _estimates(
     return [estimates, p_values] if any(p_values) else [estimates]
 
 
-def _by_predictor(
+def by_predictor(
     analysis: Analysis, table: pd.DataFrame | None, output: int | None
 ) -> dict[str, list[Record]]:
     rows = defaultdict[str, list[Record]](list)
@@ -166,7 +166,7 @@ def _unadjusted(analysis: Analysis) -> pd.DataFrame | None:
 
 def _grid(analysis: Analysis, output: int | None, unadjusted: pd.DataFrame | None) -> Grid:
     alone, together = (
-        _by_predictor(analysis, table, output) for table in (unadjusted, adjusted_rows(analysis))
+        by_predictor(analysis, table, output) for table in (unadjusted, adjusted_rows(analysis))
     )
     lines = [
         line
@@ -177,11 +177,12 @@ def _grid(analysis: Analysis, output: int | None, unadjusted: pd.DataFrame | Non
     if any(line.tally for line in lines):
         header.append(_tally_heading(analysis))
         columns.append([line.tally for line in lines])
-    spans, models = [("", len(header))], [(say("Adjusted"), [line.adjusted for line in lines])]
+    spans, models = [("", 1)] * len(header), [(say("Adjusted"), [line.adjusted for line in lines])]
     if unadjusted is not None:
         models.insert(0, (term("unadjusted"), [line.unadjusted for line in lines]))
     measure = estimate_cells.heading(bool(analysis.classes))
     for heading, rows in models:
+        minor = range(1, len(header))  # In the end, all that stand before the adjusted figures.
         figures = _estimates(analysis, lines, rows)
         spans.append((heading, len(figures)))
         header += [measure, term("p_value")][: len(figures)]
@@ -193,6 +194,7 @@ def _grid(analysis: Analysis, output: int | None, unadjusted: pd.DataFrame | Non
         odds_notes.footnote(analysis, unadjusted),
         spans=spans if unadjusted is not None else (),
         indented={at for at, line in enumerate(lines) if line.is_indented},
+        minor=minor,
     )
 
 
