@@ -166,3 +166,13 @@ def test_the_comparison_with_l2_is_in_plain_sight(people):
     text = visible(logreg.html_report(analysis))
     assert "Logistic minus linear with L2" in text
     assert "Logistic minus plain linear" in text
+
+
+def test_a_merged_label_of_one_case_is_in_no_script_or_scoring_workbook():
+    cells = "job,y\n" + "clerk,0\nclerk,1\ncook,0\ncook,1\n" * 9 + "mayor of Ely,1\n"
+    merge = {"job": {"mayor of Ely": "cook"}}
+    analysis = logreg.analyze(logreg.read_table(cells.encode()), "y", merge=merge)
+    book = zipfile.ZipFile(io.BytesIO(logreg.scoring_workbook(analysis.model)))
+    assert not any(b"of Ely" in book.read(name) for name in book.namelist())
+    script = logreg.python_script(analysis)
+    assert "of Ely" not in script and "load_project(path).settings.merge" in script

@@ -54,7 +54,7 @@ def python_script(analysis: Analysis) -> str:
         advice=spoken(advice),
         suffix=SUFFIX,
         otherwise=_reading(analysis),
-        settings=_arguments(_shareable(analysis).changes()),
+        settings=_settings(analysis),
     )
 
 
@@ -65,28 +65,40 @@ def project_name(table: Table) -> str:
 
 def needs_project(analysis: Analysis) -> bool:
     """Whether the script reads the project, for want of a file or to keep names out of it."""
-    return not isinstance(analysis.table.source, bytes) or _options_name_people(analysis)
+    return not isinstance(analysis.table.source, bytes) or _choices_name_people(analysis)
 
 
 def _private(analysis: Analysis) -> set[str]:
     return {name for name, column in analysis.cases.columns.items() if column.private}
 
 
-def _options_name_people(analysis: Analysis) -> bool:
-    """As they do once two spellings of a name are declared the same, or different."""
-    return not _private(analysis).isdisjoint(
+def _merges_rare_labels(analysis: Analysis) -> bool:
+    return analysis.model.settings.merge != analysis.settings.merge
+
+
+def _choices_name_people(analysis: Analysis) -> bool:
+    """As they may once a rare label is merged, or two spellings of a name are declared the same."""
+    return _merges_rare_labels(analysis) or not _private(analysis).isdisjoint(
         name for name, *_ in analysis.table.options.same_labels
     )
 
 
 def _reading(analysis: Analysis) -> str:
     """Code that reads the table from its own file."""
-    if _options_name_people(analysis):
+    if _choices_name_people(analysis):
         refusal = say("This script needs the project file, which says how the table is read.")
         return f"sys.exit({spoken(refusal)!r})"
     defaults, given = asdict(ReadOptions()), asdict(analysis.table.options)
     options = "".join(f", {name}={_plain(x)!r}" for name, x in given.items() if x != defaults[name])
     return f"table = logreg.read_table(path{options})"
+
+
+def _settings(analysis: Analysis) -> str:
+    settings = _shareable(analysis)
+    if not _merges_rare_labels(analysis):
+        return _arguments(settings.changes())
+    merge = "    merge=logreg.load_project(path).settings.merge,\n"
+    return _arguments(settings.but(merge={}).changes()) + merge
 
 
 def _shareable(analysis: Analysis) -> Settings:

@@ -41,7 +41,7 @@ def about_workbook(model: Model) -> list[Block]:
         Heading(say("What each predictor takes")),
         *(
             Text(paragraph(_takes(x), _without_value(x)), x.column)
-            for x in model.variables.values()
+            for x in model.shareable().variables.values()
         ),
     ]
 
