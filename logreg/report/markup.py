@@ -6,6 +6,7 @@ from logreg.messages import first_sentence, say, spoken
 from logreg.report.blocks import Grid
 from logreg.report.glossary import Term
 
+NARROW = say("A wider screen shows more columns.")
 TEMPLATES = Environment(
     loader=PackageLoader("logreg.report"),
     autoescape=True,
@@ -19,7 +20,9 @@ TEMPLATES.tests["term"] = lambda text: isinstance(text, Term)
 
 
 def grid_html(grid: Grid) -> str:
-    return TEMPLATES.get_template("grid.html").render(grid=grid, numeric=grid.numeric)
+    return TEMPLATES.get_template("grid.html").render(
+        grid=grid, numeric=grid.numeric, narrow=NARROW
+    )
 
 
 def grid_css() -> str:

@@ -140,7 +140,8 @@ def test_levels_stand_under_their_label_with_their_counts():
     assert rows[:2] == [["sex", *[""] * 5], ["female", tally, *["1 (reference)", ""] * 2]]
     assert rows[3][0] == f"Age, per SD ({ship.age.std():.1f} years)"
     assert sorted(grid.indented) == [1, 2, 5, 6, 7]
-    assert [name for name, _ in grid.spans] == ["", "Unadjusted", "Adjusted"]
+    assert [name for name, _ in grid.spans] == ["", "", "Unadjusted", "Adjusted"]
+    assert list(grid.minor) == [1, 2, 3]  # A phone keeps the labels and the adjusted figures.
     events = (ship.survived == "yes").sum()
     for fact in (f"N = {len(ship):,} rows; {events} with", "sex, age and passengerClass", "Wald"):
         assert fact in grid.caption
@@ -217,9 +218,14 @@ def test_each_kind_of_study_prints_each_comparison_once(kind):
     [
         ([(1.52, 1.1, 2.094)], True, ["1.52 (1.10 to 2.09)"]),
         (
-            [(12, 8, 17), (0.9921, 0.9843, 1.0006)],
+            [(12, 8, 17), (2, 1, 4), (0.9921, 0.9843, 1.0006)],
             True,
-            ["12.000 (8.000 to 17.000)", "0.992 (0.984 to 1.001)"],
+            ["12.00 (8.00 to 17.00)", "2.000 (1.000 to 4.000)", "0.992 (0.984 to 1.001)"],
+        ),
+        (
+            [(0.0124, 0.0021, 0.07), (2, 1, 4), (1234.092, 95.5, 20500.4)],
+            True,
+            ["0.012 (0.002 to 0.070)", "2.00 (1.00 to 4.00)", "1,234.09 (95.50 to 20,500.40)"],
         ),
         (
             [(2, 1, 4), (1.000021, 1.000011, 1.000031)],

@@ -15,6 +15,7 @@ Record = Mapping[str, Any]  # A row of `Analysis.contrasts`.
 
 MOST_DECIMALS = 7  # Past these, a figure has significant digits instead.
 MOST_PADDING = 2  # Decimals that a row takes on for the sake of the others.
+TINY_RATIO, LARGE_RATIO = 0.02, 10  # One takes a third decimal alone; the other is never padded.
 LARGEST_RATIO = 1e6
 
 
@@ -24,7 +25,7 @@ def _decimals_needed(row: Record, are_ratios: bool) -> int:
     if not are_ratios:
         return max(1 - math.floor(math.log10(max(high - low, 1e-300))), 0)
     if estimate < 0.5:
-        return 2 if estimate >= 0.02 else 3
+        return 2
     return max(math.ceil(-math.log10(max((high - low) / 2, 1e-300))), 2)
 
 
@@ -39,7 +40,7 @@ def _figure(amount: float, decimals: int, is_ratio: bool) -> str:
 
 
 def intervals(rows: Sequence[Record], are_ratios: bool) -> list[Cell]:
-    """As "1.52 (1.10 to 2.09)". All have the same decimals, unless one needs far more."""
+    """As "1.52 (1.10 to 2.09)". All have the same decimals, unless one is far from the rest."""
     needed = {
         at: _decimals_needed(row, are_ratios)
         for at, row in enumerate(rows)
@@ -52,6 +53,10 @@ def intervals(rows: Sequence[Record], are_ratios: bool) -> list[Cell]:
         if at not in needed:
             return say("cannot be estimated")
         decimals = max(needed[at], shared)
+        if are_ratios and rows[at]["shown"] < TINY_RATIO:
+            decimals = max(decimals, 3)
+        elif are_ratios and rows[at]["shown"] >= LARGE_RATIO:
+            decimals = needed[at]
         estimate, low, high = (_figure(rows[at][name], decimals, are_ratios) for name in SHOWN)
         return Compound(say("{estimate} ({low} to {high})", estimate=estimate, low=low, high=high))
 
