@@ -203,12 +203,17 @@ def test_the_cards_and_the_settings_do_not_wait_for_the_checks(app, monkeypatch)
     assert "How far to trust it" not in [heading.value for heading in app.at.subheader]
 
 
-def test_a_model_with_no_link_says_so_above_every_tab(app):
+def test_a_model_with_no_link_says_so_with_every_tab_and_moves_nothing(app):
     cells = {"A,yes": 30, "A,no": 30, "B,yes": 30, "B,no": 30}
     app.upload("ill.csv", counts("town,ill", cells)).go("train")
     for tab in ("findings", "table"):
-        (problem,) = app.view(train_newton=tab).at.error
-        assert "Do not rely on this model yet" in problem.value
+        page = app.view(train_newton=tab).at
+        (problem,) = page.main.error
+        (alarm,) = (x for x in page.error if x.value != problem.value)
+        assert "Do not rely on this model yet" in problem.value and "guessing" in problem.value
+        assert "Do not rely on this model yet" in alarm.value and "(#trust)" in alarm.value
+        kinds = [element.type for element in page.main]
+        assert kinds.index("tab_container") < kinds.index("error")
 
 
 def test_the_exposure_has_the_first_card(app):

@@ -16,6 +16,7 @@ SEMICOLON = say("; ")
 AND_THAT = say(", and that ")
 # Findings that leave the figures true as averages. Any other casts doubt on them, and comes first.
 SIMPLIFYING = ("nonlinear", "interaction", "unequal_odds")
+UNRELIABLE = say("Do not rely on this model yet.")
 SOUND = {
     "explain": say("Looks sound for explaining."),
     "predict": say("Looks sound for predicting."),
@@ -32,7 +33,7 @@ def problems(analysis: Analysis) -> list[Finding]:
 
 
 def unreliable(problem: Finding) -> Notice:
-    return notice(problem, say("Do not rely on this model yet."))
+    return notice(problem, UNRELIABLE)
 
 
 def _weakness(analysis: Analysis) -> str | None:
