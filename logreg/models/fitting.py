@@ -165,16 +165,17 @@ def _completed(objective: Likelihood, run: Run) -> Run:
 def _is_finite(objective: Likelihood, run: Run, gram: np.ndarray) -> bool:
     """Whether the run proves that the likelihood has a maximum.
 
-    It has one if the next Newton step would move no row's log-odds by as much as 1/2. That
-    move is at most √(decrement × the variance of the log-odds), and `gram` sums the variances.
+    It has one if the last Newton step moved no row's log-odds by as much as 1/2, and `gram` sums
+    the squares of those moves.
     """
     if not run.converged or run.hessian is None:
         return run.converged  # Separation slows gradient-only steps, which forces a Hessian.
+    assert run.last_step is not None
     factor, positions = run.factor or Cholesky(run.hessian), objective.index.positions
-    variance = np.sum(factor.inverse()[positions[..., None], positions[:, None]] * gram)
-    return not factor.singular and variance < min(
-        PLAUSIBLE_VARIANCE, 0.05 / (run.decrement + 1e-30)
-    )
+    variance = np.vdot(factor.inverse()[positions[..., None], positions[:, None]].sum(axis=0), gram)
+    moves = objective.index.table(run.last_step)
+    is_plausible = not factor.singular and variance < PLAUSIBLE_VARIANCE
+    return is_plausible and np.vdot(moves @ gram, moves) < 0.05
 
 
 def has_maximum(objective: Softmax) -> bool:

@@ -24,6 +24,7 @@ class Run:
     decrement: float  # The squared distance from the optimum, in standard errors.
     hessian: np.ndarray | None = None  # At the end, if the solver needed it.
     factor: Cholesky | None = None  # Of that Hessian, if the solver has it to hand.
+    last_step: np.ndarray | None = None  # From where that Hessian was taken, if it converged.
 
     @property
     def theta(self) -> np.ndarray:
@@ -124,7 +125,7 @@ def newton(
         if foreseen or (decrement < tolerance and (here.hessian is not None or not finish_exactly)):
             path[-1] = theta + step
             factor = None if here.hessian is None else curvature.base
-            return Run(path, losses, "converged", decrement, here.hessian, factor)
+            return Run(path, losses, "converged", decrement, here.hessian, factor, step)
         if 0 < previous < np.inf:
             shrinkages.append(decrement / previous)
         slow_steps = sum(shrinkage > SLOW for shrinkage in shrinkages)
