@@ -41,8 +41,6 @@ class Estimates:
     def predict(self, matrix: Matrix | Patched, theta: np.ndarray | None = None) -> np.ndarray:
         """(n_outputs, n_samples)."""
         theta = self.inference.theta if theta is None else theta
-        if isinstance(matrix, Matrix):
-            return self.family.predict(self.family.raw_prediction(matrix.select(self.kept), theta))
         table = np.zeros((self.family.n_equations, matrix.width))
         table[:, self.kept] = self.index.table(theta)
         return self.family.predict(matrix.times(table))
