@@ -193,7 +193,7 @@ def test_a_curve_shows_the_class_that_its_sentence_names(app):
     assert app.at.get_by_key("class town").value == "red"
 
 
-def test_the_cards_and_the_settings_do_not_wait_for_the_checks(app, monkeypatch):
+def test_the_answers_and_the_settings_do_not_wait_for_the_checks(app, monkeypatch):
     def too_slow(_):
         st.stop()
 
@@ -201,13 +201,15 @@ def test_the_cards_and_the_settings_do_not_wait_for_the_checks(app, monkeypatch)
     text = app.upload("ill.csv", TWO_BY_TWO).go("train").text
     assert "75% against 33%" in text and "Predictors: 1 of 1" in text
     assert "How far to trust it" not in [heading.value for heading in app.at.subheader]
+    assert "75% against 33%" in app.view(train_newton="curves").text
+    assert app.go("predict").at.metric
 
 
 def test_a_model_with_no_link_says_so_with_every_tab_and_moves_nothing(app):
     cells = {"A,yes": 30, "A,no": 30, "B,yes": 30, "B,no": 30}
     app.upload("ill.csv", counts("town,ill", cells)).go("train")
-    for tab in ("findings", "table"):
-        page = app.view(train_newton=tab).at
+    for name, tab in (("train", "findings"), ("train", "table"), ("predict", "table")):
+        page = app.go(name).view(train_newton=tab).at
         (problem,) = page.main.error
         (alarm,) = (x for x in page.error if x.value != problem.value)
         assert "Do not rely on this model yet" in problem.value and "guessing" in problem.value

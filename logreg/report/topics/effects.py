@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from logreg.analysis import Analysis, trends
+from logreg.analysis.checks.answers import Finding
+from logreg.analysis.checks.exclusions import preparation_findings
 from logreg.analysis.contrasts import SHOWN, Given, has_levels
 from logreg.analysis.trends import Trend
 from logreg.design.labels import crossed, difference
+from logreg.memo import once
 from logreg.messages import column, joined, paragraph, say, say_count
 from logreg.report.blocks import Text
 from logreg.report.topics.trend_words import Words, headline, held_at
@@ -160,9 +163,15 @@ def interaction(analysis: Analysis, name: str, other: str) -> Text:
     return Text(text, crossed(name, other))
 
 
+@once
+def _possible_codes(analysis: Analysis) -> dict[str, Finding]:
+    found = preparation_findings(analysis.fitted)  # All findings would wait for the folds.
+    return {x.columns[0]: x for x in found if x.kind == "maybe_category"}
+
+
 def sentences(analysis: Analysis, names: Sequence[str]) -> list[Text]:
     """One for each of these predictors and each of their interactions; then how to read them."""
-    doubts = {x.columns[0]: x for x in analysis.findings if x.kind == "maybe_category"}
+    doubts = _possible_codes(analysis)
     blocks: list[Text] = []
     # A model for prediction can have a dozen interactions, which it tells of on request.
     in_full = analysis.settings.goal == "explain" or len(names) == 1

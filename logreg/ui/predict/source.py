@@ -15,12 +15,11 @@ from logreg.errors import DataError
 from logreg.messages import paragraph, say
 from logreg.project import is_project
 from logreg.report.topics import case
-from logreg.report.topics.verdict import problems, verdict
+from logreg.ui import trust
 from logreg.ui.escaping import markdown
 from logreg.ui.guards import require_analysis
 from logreg.ui.navigation import link
 from logreg.ui.progress_bar import stop
-from logreg.ui.render import show
 from logreg.ui.uploads import uploader, uploads_taken
 from logreg.ui.widgets import attempt, bound, options, show_refusal
 from logreg.ui.workspace import NO_OUTCOME, workspace
@@ -180,12 +179,10 @@ def require_model(title: str) -> Model:
             _offer_settings(space.saved_model)
     if space.saved_model is not None and uses_saved():
         show_refusal()
-        model, warning = space.saved_model, []
+        model = space.saved_model
     else:
-        analysis = require_analysis()
-        model, warning = analysis.model, verdict(analysis) if problems(analysis) else []
-    with st.container():
-        show(warning, "verdict")
+        trust.early(analysis := require_analysis())
+        model = analysis.model
     has_predictions = model.estimates.family.has_predictions
     if len(model.classes) == 2 and has_predictions:
         with head:

@@ -8,7 +8,7 @@ import streamlit as st
 from logreg.analysis import Analysis, trends
 from logreg.design.labels import quoted_level
 from logreg.messages import first_sentence, say
-from logreg.report.blocks import Block, Details, Text
+from logreg.report.blocks import Details
 from logreg.report.topics import (
     coefficients,
     effect_charts,
@@ -18,21 +18,17 @@ from logreg.report.topics import (
     solver,
     summary,
 )
-from logreg.report.topics.verdict import UNRELIABLE, problems
-from logreg.ui import widgets
-from logreg.ui.escaping import bold, markdown
+from logreg.ui import trust, widgets
+from logreg.ui.escaping import markdown
 from logreg.ui.navigation import link
 from logreg.ui.render import show, tiles
 from logreg.ui.train import exposure, odds_table
 from logreg.ui.widgets import class_picker, column_options, remembered
 
-WHY, TRUST = say("See why"), "trust"
-
 
 def draw(analysis: Analysis) -> Callable[[], None]:
     """The answer. The function returned adds what must wait for the checks, in places kept."""
-    with st.container():  # No tab should be read without knowing of a problem.
-        show(leak := findings.leak(analysis), "problem")
+    trust.early(analysis)
     table = say("Odds ratios") if analysis.classes else say("Coefficients")
     views = {
         "cost": (say("Cost curve"), _cost, analysis.settings.solver != "newton"),
@@ -49,16 +45,8 @@ def draw(analysis: Analysis) -> Callable[[], None]:
     bottom = st.container()
 
     def finish() -> None:
-        is_late = not leak and bool(problems(analysis))
-        if is_late:  # Above the answer, it would push away what is being read.
-            st.bottom.error(
-                f"{bold(UNRELIABLE)} [{markdown(WHY)}](#{TRUST})", icon=":material/error:"
-            )
         with bottom:
-            if opened == "findings":
-                _judgement(analysis, is_told=bool(leak))
-            elif is_late:
-                _trust(findings.trust(analysis))
+            (_judgement if opened == "findings" else trust.late)(analysis)
 
     return finish
 
@@ -70,20 +58,14 @@ def _findings(analysis: Analysis) -> None:
     st.caption(markdown(first_sentence(how_to_read)), help=markdown(how_to_read))
 
 
-def _trust(verdict: list[Block]) -> None:
-    st.subheader(markdown(say("How far to trust it")), anchor=TRUST)
-    show(verdict, "trust")
-
-
-def _judgement(analysis: Analysis, is_told: bool) -> None:
+def _judgement(analysis: Analysis) -> None:
     usefulness = findings.usefulness(analysis)  # First, so that no empty tile waits for it.
-    use, trust = tiles(2, "judged")
+    use, verdict = tiles(2, "judged")
     with use:
         st.subheader(markdown(say("What it is good for")), anchor=False)
         show(usefulness, "use")
-    with trust:
-        above: list[Block] = [Text(say("Not yet: see the problem above."))]
-        _trust(above if is_told else findings.trust(analysis))
+    with verdict:
+        trust.verdict(analysis)
         show(summary.answer(analysis), "model")
         link("diagnostics", say("See the checks"))
     every = Details(say("Every predictor, with its interval"), lambda: effects.overview(analysis))
