@@ -146,6 +146,23 @@ def test_under_separation_the_risks_agree_with_the_odds_ratio_and_the_other_effe
     )
 
 
+def test_a_predictor_that_repeats_the_exposure_is_in_none_of_its_models():
+    frame = pd.read_csv(DATA / "titanic.csv").assign(months=lambda x: 12 * x["age"])
+    analysis = logreg.analyze(frame, "survived", ["sex", "age", "passengerClass", "months"])
+    exposure = analysis.exposure("age")
+    assert exposure.others == ("sex", "passengerClass")
+    same(exposure.quartiles[RATIO].dropna(), R["titanic"]["quartiles"])
+    assert risks(analysis.exposure("months")).isna().all()
+
+
+def test_a_straight_line_that_separates_the_classes_is_not_said_to_bend():
+    table = cohort(100)
+    exposure = logreg.analyze(table.assign(y=1 * (table["dose"] > 0)), "y", ["dose"]).exposure(
+        "dose"
+    )
+    assert exposure.spline.nonlinear is None
+
+
 def test_risks_are_the_means_over_every_row_of_a_large_table():
     table = cohort(12_000)
     analysis = logreg.analyze(table, "y")

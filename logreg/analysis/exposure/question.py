@@ -14,6 +14,7 @@ from logreg.analysis.exposure import refits, subgroups
 from logreg.analysis.exposure.covariates import is_age, is_sex
 from logreg.analysis.exposure.groups import group_of, tally
 from logreg.analysis.exposure.quartiles import Quartiles, quartiles
+from logreg.analysis.exposure.refits import LABELS
 from logreg.analysis.exposure.risks import risks
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference.wald import Test
@@ -35,7 +36,6 @@ NO_RISKS_ORDERED = say(
     "An ordered outcome has no single event, and so no risk difference or ratio."
 )
 NO_RISKS_NUMERIC = say("A numeric outcome has no risks.")
-LABELS = ["class", "level", "reference", "step"]
 
 
 class Adjustment(NamedTuple):
@@ -127,7 +127,7 @@ class Exposure:
 
     @property
     def others(self) -> tuple[str, ...]:
-        return tuple(name for name in self.fitted.cases.variables if name != self.name)
+        return tuple(name for name in self.full.cases.variables if name != self.name)
 
     @property
     def first(self) -> tuple[str, ...]:
@@ -140,7 +140,7 @@ class Exposure:
     def partners(self) -> tuple[str, ...]:
         """The predictors whose interaction with it the models leave to the subgroups."""
         paired = {x for pair in self.settings.interactions if self.name in pair for x in pair}
-        return tuple(name for name in self.others if name in paired)
+        return tuple(name for name in self.fitted.cases.variables if name in paired - {self.name})
 
     @property
     def grouping(self) -> tuple[str, ...]:
@@ -213,7 +213,9 @@ class Exposure:
         full, variable = self.full, self.variable
         moves = contrasts.moves(full, self.name, self._steps)
         recorded = tuple(x for x in moves if contrasts.label(variable, x.end) != MISSING)
-        return self.adjusted[LABELS].join(risks(full, self.name, recorded))
+        table, found = self.adjusted, risks(full, self.name, recorded)
+        known = table[LABELS].join(found[table["estimate"].notna()])
+        return known.assign(is_delta=found["is_delta"])
 
     def _number(self) -> Number:
         if isinstance(variable := self.variable, Category) or variable.two_valued:
@@ -230,11 +232,13 @@ class Exposure:
     def spline(self) -> Spline:
         fitted = refits.with_bend(self.full, self._number().column)
         terms = (fitted.encoding.terms[at] for at in fitted.encoding.involving([self.name]))
+        # Where a straight line already separates the classes, a bend's test is all penalty.
+        is_settled = fitted.separation is not None and refits.line_separates(self.full, self.name)
         return Spline(
             fitted,
             next(term for term in terms if isinstance(term, Bend)),
             refits.terms_test(fitted, self.name, Main, Bend),
-            refits.terms_test(fitted, self.name, Bend),
+            None if is_settled else refits.terms_test(fitted, self.name, Bend),
         )
 
     def dose_response(self, equation: int = 0) -> DoseResponse:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from logreg.numerics import numerics
 from logreg.progress import checkpoint
 
 Change = Callable[[Cases], Cases]
+LABELS = ["class", "level", "reference", "step"]  # The columns that name one of the `comparisons`.
 
 
 def refitted(fitted: Fitted, settings: Settings, change: Change = lambda cases: cases) -> Fitted:
@@ -75,13 +77,16 @@ def _as_offered(fitted: Fitted, cases: Cases) -> Cases:
 
 @once
 def fully_adjusted(fitted: Fitted, name: str) -> Fitted:
-    """The model itself, unless it is shrunk or gives the exposure no single effect."""
+    """The model itself, unless it is shrunk or gives the exposure no single effect.
+
+    A predictor that it has no coefficient for, as it repeats others, is in none of the refits.
+    """
     settings = fitted.settings
     pairs = tuple(pair for pair in settings.interactions if name not in pair)
-    if pairs == settings.interactions and not is_shrunk(fitted):
-        return fitted
-    plain = settings.but(interactions=pairs, goal="explain", l1=0.0, l2=0.0, backward=False)
-    return refitted(fitted, plain, lambda cases: _as_offered(fitted, cases))
+    if pairs != settings.interactions or is_shrunk(fitted):
+        plain = settings.but(interactions=pairs, goal="explain", l1=0.0, l2=0.0, backward=False)
+        fitted = refitted(fitted, plain, partial(_as_offered, fitted))
+    return adjusted_for(fitted, name, tuple(x for x in fitted.predictors if x != name))
 
 
 @once
@@ -128,6 +133,11 @@ def comparisons(fitted: Fitted, name: str) -> pd.DataFrame:
     note = pd.Series("separated", table.index, "str").where(separated)
     table = table.assign(note=note.mask(table["estimate"].isna(), "inestimable"))
     return table[table["level"] != MISSING].reset_index(drop=True)
+
+
+def line_separates(full: Fitted, name: str) -> bool:
+    """Whether the exposure's slope has no finite maximum-likelihood estimate."""
+    return bool(_are_separated(without_bend(full, name), name).any())
 
 
 def _are_separated(fitted: Fitted, name: str) -> np.ndarray:

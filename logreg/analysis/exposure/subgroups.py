@@ -11,6 +11,7 @@ from logreg.analysis.contrasts import has_levels
 from logreg.analysis.exposure.covariates import is_sex
 from logreg.analysis.exposure.groups import equal_cuts, group_names, group_of, tally
 from logreg.analysis.exposure.refits import (
+    LABELS,
     comparisons,
     refitted,
     straight,
@@ -157,12 +158,11 @@ def subgroups(full: Fitted, exposure: str, name: str, fewest: int) -> Subgroups:
     # A subgroup with one outcome says nothing of an odds ratio, and would separate the model.
     telling = [at for at in shown if np.ptp(cases.target[codes == at]) or not cases.classes]
     fitted = _crossed(full, exposure, name, grouping, telling) if telling else None
-    labels = ["class", "level", "reference", "step"]
     found = comparisons(fitted or without_bend(full, exposure), exposure)
     only = grouping.levels[telling[0]] if len(telling) == 1 else None  # It has no interaction.
     within = found.assign(subgroup=[held[0][1] if held else only for held in found["held"]])
-    table = counts.merge(found[labels].drop_duplicates(), on="class").merge(
-        within.astype({"subgroup": "str"}), "left", [*labels, "subgroup"]
+    table = counts.merge(found[LABELS].drop_duplicates(), on="class").merge(
+        within.astype({"subgroup": "str"}), "left", [*LABELS, "subgroup"]
     )
     table["note"] = table["note"].mask(table["estimate"].isna(), "inestimable")
     return Subgroups(

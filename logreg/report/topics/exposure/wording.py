@@ -8,7 +8,7 @@ import pandas as pd
 
 from logreg.analysis import Analysis
 from logreg.analysis.exposure import Exposure
-from logreg.analysis.exposure.question import LABELS
+from logreg.analysis.exposure.refits import LABELS
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.inference.wald import Test
 from logreg.design.labels import ROWS
