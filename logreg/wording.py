@@ -90,6 +90,15 @@ def named_columns(names: Iterable[str], most: int = 5, last: Literal["and", "or"
     return named(map(column, names), most, last)
 
 
+def graded(severity: str, finding: str) -> str:
+    """Where no colour or mark shows how grave a finding is."""
+    return {
+        "problem": say("Problem: {finding}", finding=finding),
+        "warning": say("Warning: {finding}", finding=finding),
+        "note": say("Note: {finding}", finding=finding),
+    }[severity]
+
+
 def round_step(size: float) -> float:
     """The nearest of 1, 2, 5, 10, 20, 50 and so on."""
     power = 10.0 ** math.floor(math.log10(size))

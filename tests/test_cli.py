@@ -106,6 +106,7 @@ def test_predict_scores_with_a_saved_model(titanic, capsys):
         ([*FIT, "--model", "x" * 300 + "/model.json"], "cannot be written"),
         (["fit", "absent.logreg"], "no file"),
         (["fit", "a.logreg", "--sheet", "Two"], "reading options"),
+        ([*FIT, "--label", "age", "\udcff", "--model", "model.json"], "terminal's encoding"),
         (["--port", "70000"], "65535"),
     ],
 )
@@ -256,6 +257,14 @@ def test_labels_and_new_columns_reach_the_messages_the_project_and_the_script(ti
     expected = smf.logit("survived ~ np.log(age) + sex", kept).fit(disp=False).params["np.log(age)"]
     estimates = script["analysis"].coefficients.set_index("column")["estimate"]
     assert estimates["years"] == pytest.approx(expected)
+
+
+def test_an_exposure_is_told_with_labels_and_a_term_that_is_not_fitted_is_named(capsys):
+    words = "--predictors sex class --exposure sex --label sex Gender --interaction age class"
+    assert main([*FIT, *words.split()]) == 0
+    told = capsys.readouterr().err
+    assert "“Gender” is clearly linked" in told
+    assert "no such term is fitted for “age”." in told
 
 
 def test_duplicates_can_be_dropped(titanic, capsys):

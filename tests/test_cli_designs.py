@@ -1,6 +1,7 @@
 """The command line on each kind of study."""
 
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -69,3 +70,6 @@ def test_refusals_name_the_cause(run):
         status, out, err = run(words)
         assert (status, out) == (2, "")
         assert cause in err
+    outputs = "--workbook a.xlsx --scoring-workbook b.xlsx"
+    assert run(f"fit a.csv --outcome case --predictors x --matched k {outputs}")[0] == 2
+    assert not Path("a.xlsx").exists()

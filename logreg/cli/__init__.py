@@ -31,6 +31,9 @@ def _run(words: Sequence[str] | None, until_exit: ExitStack) -> int:
     except DataError as error:
         _fail(str(error))
         return 2
+    except UnicodeEncodeError:  # Python hands on bytes that it cannot decode as lone surrogates.
+        _fail(say("A name or a text that you typed is not in this terminal's encoding."))
+        return 2
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # The reader, such as `head`, has had enough.

@@ -11,7 +11,7 @@ from typing import Any
 
 import logreg
 from logreg.cli.other_rows import tell_test_on, tell_tests
-from logreg.cli.terminal import tell, visible
+from logreg.cli.terminal import print_file, tell
 from logreg.errors import DataError
 from logreg.files import expanded, write_whole
 from logreg.messages import say, speaking
@@ -60,10 +60,14 @@ def fit(options: Namespace) -> None:
         analysis.describe()  # A choice that was just typed is refused, and not only noted.
     if targets.keys() - {"project"}:  # A project holds the table itself, and says so.
         analysis.model.check_shareable()
-    with speaking(voice(table, analysis.settings)):
-        for kind, path in targets.items():
-            choices = _given(options, ["parts"] if kind == "word" else [])
-            write_whole(path, EXPORTS[kind](analysis, **choices))
+    words = voice(table, analysis.settings)
+    with speaking(words):
+        contents = {  # All are made first, so that a refusal of one leaves no other written.
+            path: EXPORTS[kind](analysis, **_given(options, ["parts"] if kind == "word" else []))
+            for kind, path in targets.items()
+        }
+        for path, content in contents.items():
+            write_whole(path, content)
         if "project" in targets:
             file = quoted(targets["project"])
             tell(say("{file} contains the data: every row of the table.", file=file))
@@ -73,7 +77,8 @@ def fit(options: Namespace) -> None:
     if analysis.settings.exposure is not None:
         from logreg.cli.exposure import print_exposure  # Its topic draws charts too.
 
-        print_exposure(analysis)
+        with speaking(words):
+            print_exposure(analysis)
 
 
 def predict(options: Namespace) -> None:
@@ -97,20 +102,14 @@ def predict(options: Namespace) -> None:
         content = (logreg.scored_csv if as_csv else logreg.scored_workbook)(table, scored)
         if target is not None:
             write_whole(target, content)
-        elif sys.stdout.isatty():
-            print(visible(content.decode("utf-8-sig"), sys.stdout), end="")
         else:
-            sys.stdout.buffer.write(content)
+            print_file(content)
         tell_scored(table, scored, as_csv)
         tell_test_on(model, table)
 
 
 def sql(options: Namespace) -> None:
-    expression = _model(options.model).sql(options.dialect, options.level) + "\n"
-    if sys.stdout.isatty():
-        print(visible(expression, sys.stdout), end="")
-    else:
-        sys.stdout.buffer.write(expression.encode())
+    print_file(f"{_model(options.model).sql(options.dialect, options.level)}\n".encode())
 
 
 def _open(options: Namespace) -> tuple["logreg.Table", "logreg.Project | None"]:

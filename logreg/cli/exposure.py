@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from logreg.analysis import Analysis
 from logreg.cli.terminal import print_table, tell
-from logreg.messages import say
 from logreg.report.blocks import Block, Details, Grid, Notice, Text
 from logreg.report.topics import exposure
+from logreg.wording import graded
 
 
 def _opened(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -28,6 +28,6 @@ def print_exposure(analysis: Analysis) -> None:
                 print_table([[str(cell) for cell in line] for line in lines], 1)
                 tell(block.caption)
             case Notice():
-                tell(say("Note: {finding}", finding=block.text))
+                tell(graded(block.severity, block.text))
             case Text(aside=False):
                 tell(block.text)

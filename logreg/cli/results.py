@@ -1,6 +1,7 @@
 """What `logreg fit` prints of an analysis."""
 
 import shlex
+from itertools import chain
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ from logreg.design.variables import Number
 from logreg.messages import paragraph, say, say_count
 from logreg.report.topics import selection_words
 from logreg.report.topics.designs import design_in_words, order_in_words
-from logreg.wording import quoted_column
+from logreg.wording import graded, named_columns, quoted_column
 
 
 def tell_about(analysis: Analysis) -> None:
@@ -30,21 +31,26 @@ def tell_about(analysis: Analysis) -> None:
             words = options_for(answer.options, table.options)
             tell(say("  {answer}: {options}", answer=answer.label, options=words))
     tell(what_was_fitted(analysis))
+    _tell_idle_terms(analysis)
     if analysis.settings.backward:
         tell(selection_words.FLATTERS)
     if design := design_in_words(analysis.cases.study, analysis.settings.outcome):
         tell(paragraph(design, None if analysis.has_predictions else NO_CHANCES))
     for finding in analysis.findings:
-        text = paragraph(finding.message, finding.private)
-        tell(
-            {
-                "problem": say("Problem: {finding}", finding=text),
-                "warning": say("Warning: {finding}", finding=text),
-                "note": say("Note: {finding}", finding=text),
-            }[finding.severity]
-        )
+        tell(graded(finding.severity, paragraph(finding.message, finding.private)))
         if typed := shlex.join(_design_options(finding)):
             tell(say("  {answer}: {options}", answer=finding.remedies[0].label, options=typed))
+
+
+def _tell_idle_terms(analysis: Analysis) -> None:
+    """The settings keep such a choice for when its column comes back, and say nothing."""
+    asked = dict.fromkeys(chain(analysis.settings.splines, *analysis.settings.interactions))
+    if idle := [x for x in asked if analysis.cases.columns[x].role not in ("number", "category")]:
+        text = say(
+            "Only a predictor can bend or interact, so no such term is fitted for {columns}.",
+            columns=named_columns(idle, last="or"),
+        )
+        tell(graded("note", text))
 
 
 def _design_options(finding: Finding) -> list[str]:

@@ -28,6 +28,14 @@ def tell(message: str) -> None:
     print(_line(message, sys.stderr), file=sys.stderr)
 
 
+def print_file(content: bytes) -> None:
+    """UTF-8 text: as it is into a pipe or a file, and made harmless for a terminal."""
+    if sys.stdout.isatty():
+        print(visible(content.decode("utf-8-sig"), sys.stdout), end="")
+    else:
+        sys.stdout.buffer.write(content)
+
+
 def print_table(rows: Sequence[Sequence[str]], text_columns: int) -> None:
     """The first few columns are set to the left, and the rest to the right."""
     cells = [[_line(cell, sys.stdout) for cell in row] for row in rows]

@@ -33,7 +33,7 @@ from logreg.report.topics import (
     spss,
 )
 from logreg.report.topics.verdict import problems, verdict
-from logreg.wording import named
+from logreg.wording import graded, named
 
 MOST_FORESTS, SHORT_FOREST = 6, 20
 Parts = Collection[str]
@@ -210,13 +210,8 @@ def _equation(analysis: Analysis, parts: Parts) -> Iterator[Content]:
 
 
 def _answer(check: Check) -> str:
-    if check.finding is None:
-        return check.answer
-    return {
-        "problem": say("Problem: {finding}", finding=check.finding.message),
-        "warning": say("Warning: {finding}", finding=check.finding.message),
-        "note": say("Note: {finding}", finding=check.finding.message),
-    }[check.finding.severity]
+    finding = check.finding
+    return graded(finding.severity, finding.message) if finding else check.answer
 
 
 def _checks(analysis: Analysis, parts: Parts) -> Iterator[Content]:
