@@ -10,9 +10,7 @@ from logreg.analysis.observed import Bins
 from logreg.charts import effects, theme
 from logreg.charts.performance import Series
 from logreg.charts.theme import ALARM, OBSERVED, RIDGE
-from logreg.design.labels import (
-    ROWS,
-)
+from logreg.design.labels import ROWS
 from logreg.messages import say
 from logreg.wording import number, percent
 

@@ -10,10 +10,7 @@ from logreg.analysis.effects import Curve
 from logreg.analysis.observed import Bins
 from logreg.charts import theme
 from logreg.charts.theme import MODEL, OBSERVED
-from logreg.design.labels import (
-    column_with_unit,
-    level_name,
-)
+from logreg.design.labels import column_with_unit, level_name
 from logreg.messages import column, say, say_count
 
 

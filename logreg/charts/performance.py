@@ -11,9 +11,7 @@ from logreg.analysis.observed import Bins
 from logreg.charts import theme
 from logreg.charts.lettering import LINE
 from logreg.charts.theme import MODEL, OBSERVED
-from logreg.design.labels import (
-    ROWS,
-)
+from logreg.design.labels import ROWS
 from logreg.messages import say
 
 

@@ -1,11 +1,12 @@
 """Lesson 2: why a straight line fails, and how the sigmoid turns it into a probability."""
 
 import numpy as np
+from scipy.special import expit
 
 from logreg.charts import lessons as charts
 from logreg.charts.theme import LINEAR, MODEL
 from logreg.lessons.parts import Formula, Scene, baseline
-from logreg.lessons.study import Study, sigmoid
+from logreg.lessons.study import Study
 from logreg.messages import paragraph, say
 from logreg.metrics import accuracy_score
 from logreg.report.blocks import Block, Chart, Figure, Figures, Heading, Notice, Num, Text
@@ -125,7 +126,7 @@ def _rule(study: Study, theta: np.ndarray) -> Text:
 
 def steepness() -> list[Block]:
     scores = np.linspace(-6, 6, 121)
-    chances = sigmoid(scores)
+    chances = expit(scores)
     return [
         Heading(say("The sigmoid is steepest in the middle")),
         Text(

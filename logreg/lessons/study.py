@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from logreg.charts.lessons import Points
 from logreg.design.variables import Number
@@ -12,12 +13,8 @@ from logreg.memo import once
 from logreg.messages import amount, column, say
 from logreg.models.fitting import Fit, fit_logistic
 from logreg.models.matrix import Matrix
-from logreg.models.objectives import Softmax, probabilities
+from logreg.models.objectives import Softmax
 from logreg.wording import number, quoted, quoted_column, value
-
-
-def sigmoid(scores: np.ndarray) -> np.ndarray:
-    return probabilities(np.atleast_2d(scores))[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +88,7 @@ class Study:
         return theta[0] + theta[1] * self.variable.standardised(x)
 
     def chances(self, theta: np.ndarray, x: np.ndarray) -> np.ndarray:
-        return sigmoid(self.scores(theta, x))
+        return expit(self.scores(theta, x))
 
     def cost(self, theta: np.ndarray) -> float:
         return self.objective.losses(self.scores(theta, self.x)[None]) / len(self.x)

@@ -294,6 +294,9 @@ def test_what_cannot_be_exported_is_refused_by_name(people):
     for model, cause in [(matched, "matched study"), (private, "look like identifiers")]:
         with pytest.raises(logreg.DataError, match=cause):
             scoring_workbook(model)
+    for rows in (0, -1, 2.5, 2**20):
+        with pytest.raises(logreg.DataError, match="from 1 to"):
+            scoring_workbook(number, rows)
 
 
 def test_the_command_line_writes_both(tmp_path, capsys):

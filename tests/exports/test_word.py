@@ -13,11 +13,10 @@ from sklearn.metrics import roc_auc_score
 
 import logreg
 from logreg.cli import main
-from logreg.report.blocks import Compound, Grid, Notice
+from logreg.report.blocks import Compound, Grid
 from logreg.report.exports.word.layout import laid_out
 from logreg.report.exports.word.writing import document
 from logreg.report.parts import PARTS
-from logreg.report.topics import exposure
 
 PREDICTORS = ["age", "dose", "town"]
 WORDS_AND_TABLES = ["methods", "results", "flow", "table1", "odds_ratios"]
@@ -184,10 +183,9 @@ def test_bad_parts_are_refused(ill, parts, cause):
 def test_a_choice_that_the_rows_rule_out_is_noted_and_costs_no_file(people, stale, cause):
     frame = people.assign(email=[f"p{at}@example.org" for at in range(len(people))])
     analysis = logreg.analyze(frame, "ill", ["age"], keep={"town": {"levels": ["Ash"]}}, **stale)
-    file = paper(analysis, "table1", *["exposure"] * ("subgroups" not in stale))
+    file = paper(analysis, "table1", "exposure")
     assert "age, mean (SD)" in [row[0] for row in rows(file.tables[0])]
-    notes = [x.text for x in exposure.results(analysis) if isinstance(x, Notice)]
-    assert cause in " ".join([*styled(file, "Note to Author"), *notes])
+    assert cause in " ".join(styled(file, "Note to Author"))
 
 
 def test_three_models_stand_upright_and_matched_sets_count_their_controls():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logreg.analysis.model import Model
+from logreg.analysis.model import NO_CHANCES, Model
 from logreg.design.encoding import Encoding
 from logreg.design.variables import Category, Number, Variable
 from logreg.errors import DataError
@@ -40,7 +40,7 @@ def parts_of(model: Model) -> list[Part]:
     """A predictor's own terms go with its first interaction, which saves a table."""
     estimates, terms = model.estimates, model.encoding.terms
     if not has_single_score(model):
-        raise DataError(NO_SINGLE_SCORE)
+        raise DataError(NO_SINGLE_SCORE if estimates.family.has_predictions else NO_CHANCES)
     slopes = np.zeros(model.encoding.width)
     slopes[estimates.kept] = estimates.coefficients[0]
     slopes_by_term = np.split(slopes, np.cumsum([1, *(term.width for term in terms)]))[1:]

@@ -1,6 +1,7 @@
 """An expression as SQL: a scalar subquery over the columns of the row around it."""
 
 import re
+from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import ClassVar
@@ -81,8 +82,8 @@ class Sql(Language):
         under = [(f"{number} < {self.spell(cut)}", str(at)) for at, cut in enumerate(cuts)]
         return _case("", [*under, (f"{number} >= {self.spell(cuts[-1])}", str(len(cuts)))])
 
-    def text(self, text: str) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def text(self, text: str) -> str: ...
 
 
 def _case(subject: str, branches: Sequence[tuple[str, str]]) -> str:

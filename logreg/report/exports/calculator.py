@@ -7,10 +7,8 @@ from logreg.analysis.inference.wald import margin_of_error
 from logreg.analysis.model_file import packed
 from logreg.analysis.portable.expressions import Expression, Input, Language, Step, steps_of
 from logreg.analysis.portable.prediction import Design
-from logreg.design.labels import (
-    column_with_unit,
-    level_name,
-)
+from logreg.design.labels import column_with_unit, level_name
+from logreg.design.replay import TOO_FAR
 from logreg.design.variables import Category, Variable
 from logreg.messages import paragraph, say, spoken
 from logreg.report.markup import TEMPLATES
@@ -95,6 +93,5 @@ def _variable(variable: Variable) -> dict[str, Any]:
     name = spoken(quoted_column(variable.column))
     if isinstance(variable, Category):
         return {"name": name, "levels": len(variable.levels)}
-    return {"name": name} | {
-        x: getattr(variable, x) for x in ("centre", "scale", "low", "high", "fill")
-    }
+    known = {x: getattr(variable, x) for x in ("centre", "low", "high", "fill")}
+    return {"name": name, "reach": TOO_FAR * variable.scale, **known}

@@ -7,6 +7,7 @@ deleting pasted rows cannot put a score beside the wrong one.
 import io
 from collections import Counter
 from collections.abc import Sequence
+from numbers import Integral
 
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
@@ -28,7 +29,7 @@ from logreg.wording import quoted
 
 HEADER = 4  # The number of the row that has the columns' names.
 USUAL_ROWS, FEWEST_ROWS, MOST_FORMULAS = 1000, 20, 200_000
-MOST_COLUMNS = 16_384  # Excel's limit.
+MOST_COLUMNS, MOST_ROWS = 16_384, 1_048_576 - HEADER - 1  # Excel's; the last row raises the alarm.
 PASTE_WIDTH = 700  # Columns that are searched for the model's, unless it needs more.
 SHEETS = {
     "rows": say("Score rows"),
@@ -41,6 +42,8 @@ FINE, GAP, OUTSIDE, UNSCORED = range(4)  # What a row's note says of a predictor
 
 def scoring_workbook(model: Model, rows: int | None = None) -> bytes:
     """With formulas for so many rows; by default 1,000, or fewer for a large model."""
+    if rows is not None and not (isinstance(rows, Integral) and 0 < rows <= MOST_ROWS):
+        raise DataError(say("A workbook can score from 1 to {most:,} rows.", most=MOST_ROWS))
     with speaking(voice(None, model.settings)):
         return _Writer(model, rows).write()
 

@@ -79,7 +79,7 @@ function showCase(form, model) {
   const lacking = names(
     (variable, at) =>
       fields[at].validity.badInput ||
-      (Number.isNaN(values[at]) ? variable.fill === null : Math.abs(values[at] - variable.centre) > 1e30 * variable.scale),
+      (Number.isNaN(values[at]) ? variable.fill === null : Math.abs(values[at] - variable.centre) > variable.reach),
   );
   const outside = names((variable, at) => values[at] < variable.low || values[at] > variable.high);
   const outputs = lacking ? [] : predict(model, values);
