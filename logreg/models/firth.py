@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from logreg.memo import once
 from logreg.models.algebra import Cholesky, require_finite
-from logreg.models.information import Information, information_of
+from logreg.models.information import Information, information_of, quickest
 from logreg.models.matrix import Matrix
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Differentiable, Evaluation, Plane, Softmax
@@ -22,6 +22,7 @@ from logreg.models.separation import weighted_rows
 
 FEW, LARGE = 2000, 20_000  # Rows.
 CERTAIN = 100.0  # Log-odds past which a row adds under 1e-43 to the loss and to its weight.
+WEIGHTLESS = 250.0  # Log-odds past which a row gets no weight, since underflow is slow.
 NEARLY_DEPENDENT = 1e-6  # The share of a column that the earlier ones leave unexplained.
 LOOSE = 0.1**2  # The variance of a row's log-odds from which the row is treated exactly.
 
@@ -35,7 +36,7 @@ class Point(NamedTuple):
     weights: np.ndarray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Firth:
     """Of the rows in `likelihood`, and of any others through their expansion about `origin`."""
 
@@ -43,45 +44,55 @@ class Firth:
     others: Evaluation | None = None
     origin: np.ndarray | float = 0.0
 
+    def __post_init__(self) -> None:
+        matrix, weights = self.likelihood.matrix, self.likelihood.weights
+        self.columns = quickest(matrix)
+        self.counts = np.ones(matrix.rows) if weights is None else weights
+        self.signs = np.where(self.likelihood.target, 1.0, -1.0)
+
     @property
     @once
     def information(self) -> Callable[[np.ndarray], Information]:
-        return information_of(self.likelihood.matrix, self.others and self.others.hessian)
+        extra = self.others and self.others.hessian
+        return information_of(self.likelihood.matrix, extra, self.columns)
 
     @once
     def _least_penalty(self) -> float:
         """No row's variance is above a quarter, which bounds the information."""
-        counts = self.likelihood.weights
-        counts = np.ones(self.likelihood.matrix.rows) if counts is None else counts
-        return -self.information(counts / 4).log_determinant() / 2
+        return -self.information(self.counts / 4).log_determinant() / 2
+
+    def of_others(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
+        """Their loss and gradient."""
+        if (others := self.others) is None:
+            return 0.0, np.zeros(len(theta))
+        bend = others.hessian @ (move := theta - self.origin)
+        return others.loss + (others.gradient + bend / 2) @ move, others.gradient + bend
 
     def at(self, theta: np.ndarray, ceiling: float = np.inf) -> Point:
         """A loss above the `ceiling` is given as infinite, as soon as that is known."""
-        eta, firth = self.likelihood.raw_prediction(theta), self
+        margins, firth = self.columns.times(theta[None])[0] * self.signs, self
         # Under complete separation a fit is so steep that only the rows near its boundary count.
-        if eta.size > FEW and np.abs(eta).max() > CERTAIN:
-            rows = np.flatnonzero(np.where(self.likelihood.target, eta[0], -eta[0]) < CERTAIN)
-            if 0 < len(rows) < eta.size / 4:
-                firth, eta = replace(self, likelihood=self.likelihood.take(rows)), eta[:, rows]
-        likelihood, others = firth.likelihood, self.others
-        loss, gradient = likelihood.losses(eta), np.zeros(len(theta))
-        refused = Point(np.inf, gradient, firth, np.zeros(eta.size))
-        if others is not None and others.hessian is not None:
-            move = theta - self.origin
-            bend = others.hessian @ move
-            loss += others.loss + (others.gradient + bend / 2) @ move
-            gradient = others.gradient + bend
+        if len(margins) > FEW and margins.max() > CERTAIN:
+            rows = np.flatnonzero(margins < CERTAIN)
+            if 0 < len(rows) < len(margins) / 4:
+                firth, margins = replace(self, likelihood=self.likelihood.take(rows)), margins[rows]
+        # From the less likely class's odds, since 1 − p would round a separated row's weight away.
+        sizes, counts = np.minimum(np.abs(margins), WEIGHTLESS), firth.counts
+        odds = np.exp(-sizes) * (sizes < WEIGHTLESS)
+        loss, gradient = self.of_others(theta)
+        loss += np.dot(np.log(total := 1 + odds) - np.minimum(margins, 0), counts)
+        refused = Point(np.inf, gradient, firth, np.zeros(len(margins)))
         if not np.isfinite(loss) or (ceiling < np.inf and loss + self._least_penalty() > ceiling):
             return refused
-        counts, fitted = 1.0 if likelihood.weights is None else likelihood.weights, expit(eta[0])
-        variances = fitted * (1 - fitted)
+        variances = odds / total**2
         information = firth.information(weights := counts * variances)
         loss -= information.log_determinant() / 2
         if information.singular or loss > ceiling:
             return refused
         leverage = np.abs(information.spread()) * weights
-        residuals = counts * (fitted - likelihood.target) + leverage * (fitted - 0.5)
-        gradient += likelihood.matrix.sums(residuals[None])[0]
+        wrong = np.where(margins > 0, odds, 1) / total
+        residuals = (leverage * (0.5 - wrong) - counts * wrong) * firth.signs
+        gradient += firth.columns.sums(residuals[None])[0]
         return Point(loss, gradient, firth, weights + leverage * variances)
 
     def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
@@ -89,7 +100,7 @@ class Firth:
         if not hessian:
             return Evaluation(loss, gradient)
         extra = 0 if self.others is None else self.others.hessian
-        return Evaluation(loss, gradient, firth.likelihood.matrix.gram(weights) + extra)
+        return Evaluation(loss, gradient, firth.columns.gram(weights) + extra)
 
     @classmethod
     def near(cls, likelihood: Softmax, theta: np.ndarray) -> "Firth":

@@ -112,15 +112,21 @@ class _Absorbed(Information):
         return spread + np.append(of_level, 0).take(layout.codes)
 
 
-def information_of(matrix: Matrix, extra: np.ndarray | None) -> Callable[[np.ndarray], Information]:
-    """From the rows' weights to their information, by the cheaper way."""
+def quickest(matrix: Matrix) -> Matrix | DenseBlock:
+    """For many passes over the same rows."""
+    most = MOST_CELLS if matrix.width <= FEW_COLUMNS else DENSE_CELLS
+    return DenseBlock(matrix.dense()) if matrix.rows * matrix.width <= most else matrix
+
+
+def information_of(
+    matrix: Matrix, extra: np.ndarray | None, columns: Matrix | DenseBlock
+) -> Callable[[np.ndarray], Information]:
+    """From the rows' weights to their information. `columns` are the `quickest` of `matrix`."""
     sizes = np.bincount(matrix.owner[matrix.is_level], minlength=1)
     parts = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     numbers = np.flatnonzero(~matrix.is_level)
     entries = matrix.rows * (len(numbers) + len(parts))
     if sizes.max() < FEWEST_LEVELS or entries > min(matrix.width**3 / 20, MOST_ENTRIES):
-        most = MOST_CELLS if matrix.width <= FEW_COLUMNS else DENSE_CELLS
-        is_small = matrix.rows * matrix.width <= most
-        return partial(Information, DenseBlock(matrix.dense()) if is_small else matrix, extra)
+        return partial(Information, columns, extra)
     categories = [np.flatnonzero(matrix.is_level & (matrix.owner == part)) for part in parts]
     return partial(_Absorbed, _Layout.of(matrix, numbers, categories), extra)

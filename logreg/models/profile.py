@@ -1,5 +1,7 @@
 """Profile-likelihood intervals, for the coefficients of Firth's fit that Wald's would get wrong."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +12,20 @@ from logreg.memo import once
 from logreg.models.firth import Firth, Point, well_conditioned
 from logreg.models.newton import Curvature
 from logreg.models.objectives import Softmax
+from logreg.models.restarts import Restarts
 
 CRITICAL = float(ndtri(0.975))
 TOLERANCE = 3e-5  # Of a refit's decrement, which is twice the loss that it leaves.
 ROUGHLY = 0.03  # On the way to a limit, the decrement may be this share of the squared gap to it.
 NEAR = 3e-3  # From here, one Newton step reaches the limit to about the square of this.
 STRIDE_LOSS = 4.0  # The most that one stride along a profile may add to the loss.
-MOST_STEPS, RENEW_EVERY, MOST_RESTARTS = 400, 12, 5
+MOST_STEPS, RENEW_EVERY = 400, 12
+LONGEST_STEP = 5.0  # Standard errors.
+STARTS = 4  # A search has twice so many, and so many more for each that leads elsewhere.
+SAME_OPTIMUM = 2.0  # Standard errors, from within which a refit would only return to it.
+HOPELESS = 20  # Decrements. A refit that is this far above another will stay above it.
+
+Enough = Callable[[np.ndarray, float, float], bool]  # Of θ, the foreseen loss and the decrement.
 
 
 class Unsettled(ArithmeticError):
@@ -36,17 +45,17 @@ class _Refit(NamedTuple):
 class Profile:
     """Penalised likelihood-ratio tests of contrasts of θ, and the intervals that invert them.
 
-    The loss `is_rugged` if nearly all rows are separated: a refit then often has several optima.
+    A refit can have several optima. The search for the best uses up to `most_starts`.
     """
 
     def __init__(
-        self, likelihood: Softmax, best: np.ndarray, covariance: np.ndarray, is_rugged: bool
+        self, likelihood: Softmax, best: np.ndarray, covariance: np.ndarray, most_starts: int
     ) -> None:
-        self._is_rugged = is_rugged
         likelihood, self._basis = well_conditioned(likelihood)
         self._best, self._covariance = self._basis @ best, covariance
         self._firth = Firth.near(likelihood, self._best)
         self._least = self._firth.at(self._best).loss
+        self._restarts, self._most_starts = Restarts(self._firth), most_starts
 
     def _standardised(self, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The contrast in standard errors, and the move of θ that adds one, the rest adjusting."""
@@ -59,8 +68,10 @@ class Profile:
         """The root of the test statistic. The penalty is not convex, so a path can dip."""
         return np.sqrt(2 * max(loss - self._least, 0))
 
-    def _refit(self, contrast: np.ndarray, theta: np.ndarray, here: Point, rough: float) -> _Refit:
-        """BFGS steps that leave the contrast as it is."""
+    def _refit(
+        self, contrast: np.ndarray, theta: np.ndarray, here: Point, enough: Enough | None = None
+    ) -> _Refit:
+        """BFGS steps that leave the contrast as it is, to the optimum or until it is `enough`."""
         for count in range(MOST_STEPS):
             if count % RENEW_EVERY == 0:
                 curvature = Curvature(here.firth.information(here.weights))
@@ -72,8 +83,9 @@ class Profile:
             step -= (contrast @ step) * heading  # Rounding, where the information is near singular.
             decrement = -float(pull @ step)
             loss = here.loss - decrement / 2
-            if decrement < max(TOLERANCE, rough * min((self._size(loss) - CRITICAL) ** 2, 1)):
+            if decrement < TOLERANCE or (enough and enough(theta, loss, decrement)):
                 return _Refit(theta + step, loss, slope, heading, True)
+            step *= min(LONGEST_STEP / np.sqrt(decrement), 1)
             for _ in range(30):
                 there = self._firth.at(theta + step, here.loss + 1e-4 * (pull @ step))
                 if there.loss < np.inf:
@@ -85,12 +97,15 @@ class Profile:
             theta, here = theta + step, there
         return _Refit(theta, here.loss, slope, heading, False)
 
+    def _shows_the_way(self, _: np.ndarray, loss: float, decrement: float) -> bool:
+        return decrement < ROUGHLY * min((self._size(loss) - CRITICAL) ** 2, 1)
+
     def _stride(self, contrast: np.ndarray, last: _Refit, stride: float) -> _Refit:
         """As far that way as is safe: far from the profile, the information is singular."""
         for _ in range(30):
             origin = last.theta + stride * last.heading
             if (here := self._firth.at(origin, last.loss + STRIDE_LOSS)).loss < np.inf:
-                return self._refit(contrast, origin, here, ROUGHLY)
+                return self._refit(contrast, origin, here, self._shows_the_way)
             stride /= 2
         raise Unsettled
 
@@ -117,23 +132,40 @@ class Profile:
             refit = self._stride(contrast, refit, distance - reached)
         raise Unsettled
 
-    def _deepest(self, contrast: np.ndarray, along: np.ndarray, refit: _Refit) -> _Refit:
-        """Of this refit and others that start from the estimate, and from steeper fits."""
-        starts = (self._best, 1.5 * refit.theta, 2.5 * refit.theta) if self._is_rugged else ()
-        for start in starts:
-            origin = start + (contrast @ (refit.theta - start)) * along
-            if (here := self._firth.at(origin)).loss < np.inf:
-                other = self._refit(contrast, origin, here, 0)
-                if other.is_settled and other.loss < refit.loss - NEAR:
-                    refit = other
-        return refit
+    def _deepest(
+        self,
+        contrast: np.ndarray,
+        along: np.ndarray,
+        best: _Refit,
+        onward: Callable[[_Refit], _Refit] = lambda refit: refit,
+    ) -> _Refit:
+        """Of this refit and those from other starts. The search goes `onward` from a better one."""
+
+        def is_back(theta: np.ndarray) -> bool:
+            move = theta - best.theta
+            return bool(move @ metric @ move < SAME_OPTIMUM**2)
+
+        def is_no_better(theta: np.ndarray, loss: float, decrement: float) -> bool:
+            return loss > best.loss and (is_back(theta) or loss - best.loss > HOPELESS * decrement)
+
+        starts, metric = 2 * STARTS, None
+        for draw in range(self._most_starts):
+            if draw == starts:
+                break
+            metric = self._firth.evaluate(best.theta, True).hessian if metric is None else metric
+            origin = self._restarts.start(draw, best.theta, contrast, along)
+            if (here := self._firth.at(origin)).loss == np.inf:
+                continue
+            other = self._refit(contrast, origin, here, is_no_better)
+            starts += 0 if is_back(other.theta) else STARTS
+            if other.is_settled and other.loss < best.loss - NEAR:
+                best, metric = onward(other), None
+        return best
 
     def _limit(self, contrast: np.ndarray, along: np.ndarray) -> np.ndarray:
-        refit = _Refit(self._best, self._least, 0.0, along, True)
-        for _ in range(MOST_RESTARTS):
-            end = self._follow(contrast, refit)
-            if (refit := self._deepest(contrast, along, end)) is end:
-                break
+        follow = partial(self._follow, contrast)
+        end = follow(_Refit(self._best, self._least, 0.0, along, True))
+        end = self._deepest(contrast, along, end, follow)
         return solve_triangular(self._basis, end.theta, check_finite=False)
 
     def limits(self, contrast: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -155,7 +187,7 @@ class Profile:
         nearest = self._nearest_null(contrast, along)
         starts = [(nearest, self._firth.at(nearest)), (0 * nearest, self._at_zero())]
         for theta, here in sorted(starts, key=lambda start: start[1].loss):
-            if here.loss < np.inf and (null := self._refit(contrast, theta, here, 0)).is_settled:
+            if here.loss < np.inf and (null := self._refit(contrast, theta, here)).is_settled:
                 return self._size(self._deepest(contrast, along, null).loss) ** 2
         raise Unsettled
 

@@ -67,6 +67,21 @@ def test_a_profile_with_several_optima_follows_the_best():
     assert statistic == pytest.approx(chi2.isf(0.05, 1), abs=1e-3)
 
 
+@pytest.mark.parametrize("seed", [16, 24])
+def test_a_limit_is_sought_where_other_rows_hold_the_leverage(seed):
+    """The optimum that leads on from the estimate, or from a steeper fit, gives half the limit."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(24, 3))
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=(y := 1 * (x[:, 0] > 0)))
+    analysis, X = analyze(frame, "y"), np.column_stack([np.ones(24), x])
+    table = analysis.coefficients
+    best, starts = table["estimate"].to_numpy(), random.normal(0, 4, (12, 4))
+    statistic = profile_statistic(X, y, best, 1, table["ci_high"][1], starts)
+    assert statistic == pytest.approx(chi2.isf(0.05, 1), abs=1e-3)
+    assert analysis.column_test("x0").p_value == table["p_value"][1]
+    assert_allclose(analyze(frame[::-1], "y").coefficients["ci_high"], table["ci_high"], rtol=1e-4)
+
+
 def test_eliminating_a_category_gives_the_same_information():
     random = np.random.default_rng(0)
     small, large, two = (Factor(np.arange(300) % count, count) for count in (7, 41, 2))
@@ -74,7 +89,7 @@ def test_eliminating_a_category_gives_the_same_information():
     matrix = matrix.select(np.delete(np.arange(53), [3, 9, 52]))
     X, weights, others = matrix.dense(), random.random(300), random.random(300)
     extra = X * others @ X.T
-    found, expected = information_of(matrix, extra)(weights), X * weights @ X.T + extra
+    found, expected = information_of(matrix, extra, matrix)(weights), X * weights @ X.T + extra
     assert found.root.shape == (10, 10)
     assert found.log_determinant() == pytest.approx(np.linalg.slogdet(expected)[1])
     assert_allclose(found.solve(X[:, 0]), np.linalg.solve(expected, X[:, 0]))

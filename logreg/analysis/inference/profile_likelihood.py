@@ -13,6 +13,7 @@ from logreg.models.firth import fit_firth
 from logreg.models.newton import Run
 from logreg.models.objectives import Softmax
 from logreg.models.profile import Profile, Unsettled
+from logreg.models.restarts import affordable
 from logreg.models.separating_columns import Separation
 from logreg.progress import checkpoint
 
@@ -82,6 +83,9 @@ class ProfileLikelihood(LikelihoodRatio):
             return None
         if self.is_robust and not self.separation.responsible[tested].any():
             return self._wald_test(tested)
+        if tested.sum() == 1 and self.is_skewed(gradient := tested.astype(float)):
+            chi2 = self._statistic(_direction(gradient)[0])
+            return Test.of(np.nan if chi2 is None else chi2, 1)
         return super().test(tested)
 
     def evidence(self, tested: np.ndarray) -> float:
@@ -106,8 +110,9 @@ class ProfileLikelihood(LikelihoodRatio):
     @once
     def _profile(self) -> Profile:
         checkpoint(say("Finding profile-likelihood intervals"))
-        is_rugged = len(self.separation.rows) > 0.9 * self._likelihood.matrix.rows
-        return Profile(self._likelihood, self.theta, self.fit.covariance(), is_rugged)
+        rows, coefficients = len(self.separation.rows), self.separation.responsible.sum() + 1
+        starts = affordable(self._likelihood.matrix, rows, coefficients)
+        return Profile(self._likelihood, self.theta, self.fit.covariance(), starts)
 
     @once
     def _limits(self, direction: bytes) -> tuple[np.ndarray, np.ndarray] | None:
