@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from logreg.memo import once
 from logreg.messages import say
 from logreg.models.algebra import Cholesky
 from logreg.models.descent import shortfall
-from logreg.models.extremes import lost_to_rounding, rounding_message
+from logreg.models.extremes import lost_to_rounding, naming_far_out, rounding_message
 from logreg.models.families import Family
 from logreg.models.fitting import Fit, Start, descend
 from logreg.models.matrix import Matrix
@@ -34,6 +35,10 @@ from logreg.wording import quoted
 
 ALIASED = 1e-4
 COSTLY_TUNING = 200  # Coefficients. Past this, ten repeats of nested folds take minutes.
+
+
+def _column_name(encoding: Encoding, column: int) -> str:
+    return quoted(encoding.slots()[column].key.column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +61,12 @@ class Fitted:
         objective = cases.objective(encoding.matrix(cases.values))
         procedure = Procedure.of(cases, encoding, settings.l2)
         solver = settings.solver if settings.solver in family.solvers else "batch"
-        fit = descend(procedure.fit(objective), solver, settings.descent)
+        with naming_far_out(objective.matrix, partial(_column_name, encoding)):
+            fit = descend(procedure.fit(objective), solver, settings.descent)
         if not fit.run.converged:
             raise DataError(shortfall(fit.run, settings.descent))
         if (column := lost_to_rounding(objective, fit.kept, procedure.references)) is not None:
-            raise DataError(rounding_message(quoted(encoding.slots()[column].key.column)))
+            raise DataError(rounding_message(_column_name(encoding, column)))
         return Fitted(settings, cases, encoding, objective, procedure, fit)
 
     @property
@@ -125,7 +131,9 @@ class Fitted:
 
     def held_out(self, split: Split) -> np.ndarray:
         """(n_outputs, len(split.rows)), with every choice made again on the other rows."""
-        return self.procedure.predictions(self.training(split), split.rows, self.fit, self._start())
+        training, start = self.training(split), self._start()
+        with naming_far_out(self.objective.matrix, partial(_column_name, self.encoding)):
+            return self.procedure.predictions(training, split.rows, self.fit, start)
 
     @property
     @once

@@ -9,6 +9,7 @@ from logreg.errors import DataError, SeparationWarning
 from logreg.estimators.arguments import check_size, class_target, row_weights
 from logreg.estimators.estimator import Estimator
 from logreg.metrics import accuracy_score
+from logreg.models.extremes import naming_far_out
 from logreg.models.fitting import fit_logistic
 from logreg.models.objectives import Softmax, probabilities
 from logreg.models.online import Memory
@@ -34,7 +35,8 @@ class LogisticRegression(Estimator):
         check_size(objective.size)
         if weights is not None and not objective.class_counts().all():
             raise DataError("Every row of one class has a weight of zero.")
-        fit = fit_logistic(objective, self.l2, references=features.encoding.references())
+        with naming_far_out(matrix, lambda column: repr(features.coefficient_names[column - 1])):
+            fit = fit_logistic(objective, self.l2, references=features.encoding.references())
         if fit.separated is not None:
             warnings.warn(
                 "The classes are separable, so maximum likelihood has no finite answer. This is "

@@ -1,13 +1,22 @@
 """Far-out numbers, such as a code of 999999999, which would swamp a mean or a sum of squares."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
+from logreg.errors import DataError
 from logreg.messages import say
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective
 
 SAMPLE = 400  # Rows.
 UNEXPLAINED = 1e-3  # Far more of a column than rounding or near dependence would leave.
+FAR_OUT = 1e5  # A standard deviation, in usual spreads.
+
+
+class NoOptimum(DataError):
+    """Newton's method did not reach one. `naming_far_out` can often say why."""
 
 
 def usual_spread(values: np.ndarray) -> np.ndarray:
@@ -27,6 +36,40 @@ def usual_units(matrix: Matrix) -> np.ndarray:
     spread = usual_spread(matrix.take(spaced(np.arange(matrix.rows))).dense())
     deviation = np.sqrt(matrix.units())
     return np.where(spread > 0, np.minimum(spread, deviation), deviation)
+
+
+def is_level_at(objective: Objective, theta: np.ndarray) -> bool:
+    """Whether the gradient is zero in the columns' usual units. The decrement cannot tell.
+
+    Far-out rows of different classes cancel only to within rounding. That is allowed for, except
+    with several slopes to a column, where it could hide a gradient that is real.
+    """
+    matrix, index = objective.matrix, objective.index
+    allowed = 1e-3 * np.sqrt(objective.count) * usual_units(matrix)
+    if np.count_nonzero(index.columns) < matrix.width:
+        residuals = objective.residuals(objective.raw_prediction(theta), objective.target)
+        residuals = residuals.sum(axis=0) * (1 if objective.weights is None else objective.weights)
+        allowed += 1e-9 * np.sqrt(np.abs(matrix.gram(residuals**2).diagonal()))
+    return bool((np.abs(objective.evaluate(theta).gradient) <= allowed[index.columns]).all())
+
+
+@contextmanager
+def naming_far_out(matrix: Matrix, name: Callable[[int], str]) -> Iterator[None]:
+    """Lay a failed fit of `matrix` to its column with the furthest-out number, if it has one."""
+    try:
+        yield
+    except NoOptimum:
+        ratios = np.sqrt(matrix.units()) / usual_units(matrix)
+        if ratios.max() < FAR_OUT:
+            raise
+        raise DataError(
+            say(
+                "The fit did not settle, because a few numbers in {column} are so far from the "
+                "rest that rounding hides the others. Remove those rows: look for codes such as "
+                "999999999.",
+                column=name(int(ratios.argmax())),
+            )
+        ) from None
 
 
 def lost_to_rounding(objective: Objective, kept: np.ndarray, references: np.ndarray) -> int | None:

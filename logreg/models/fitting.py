@@ -5,11 +5,11 @@ from typing import Literal, TypeGuard
 
 import numpy as np
 
-from logreg.errors import DataError
 from logreg.messages import say
 from logreg.models import starts
 from logreg.models.algebra import Cholesky, independent
 from logreg.models.descent import Descent, batch_descent, row_descent
+from logreg.models.extremes import NoOptimum, is_level_at
 from logreg.models.firth import fit_firth
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Likelihood, Objective, Softmax
@@ -22,6 +22,7 @@ MAX_COEFFICIENTS = 2500
 MAX_CLASSES = 30
 WEAK_L2 = 1 / 2.5**2
 MOST_FIRTH = 600  # Coefficients.
+MOST_CREEPING = 750  # Steps: the log-odds at which a chance underflows.
 NONE = np.zeros(0, dtype=int)
 FOR_PREDICTING = 1e-4  # The decrement before the last step of a fit that only has to predict.
 CHEAP_HESSIAN = 2e7  # In multiplications. Below this, every step is an exact Newton step.
@@ -138,7 +139,7 @@ def _solve(
 
 def _settled(run: Run) -> Run:
     if not run.converged:
-        raise DataError(
+        raise NoOptimum(
             say(
                 "The fit did not settle. Look for predictors that are nearly copies of each other, "
                 "and for far-out numbers, such as a code of 999999999; or add an L2 penalty."
@@ -147,19 +148,25 @@ def _settled(run: Run) -> Run:
     return run
 
 
-def _completed(objective: Likelihood, run: Run) -> Run:
-    """Go on to the optimum of a problem that is known to have one.
+def _creeps(objective: Likelihood, run: Run) -> bool:
+    """Whether the last step still moved some row's log-odds, though the decrement is tiny.
 
-    A far-out row makes the decrement tiny while its log-odds still creep up by 1 a step.
+    A far-out row does that: it creeps on by 1 a step, and holds its column's slope near zero.
     """
-    for _ in range(100):
+    assert run.last_step is not None
+    if (moves := np.abs(objective.raw_prediction(run.last_step))).max() < 1e-3:
+        return False
+    return bool((moves > 1e-3 + 1e-4 * np.abs(objective.raw_prediction(run.theta))).any())
+
+
+def _completed(objective: Likelihood, run: Run) -> Run:
+    """Go on to the optimum of a problem that is known to have one."""
+    for _ in range(MOST_CREEPING):
         onward = _settled(newton(objective, run.theta, tolerance=1e-10))
-        before, after = (objective.raw_prediction(end.theta) for end in (run, onward))
         path, losses = run.path[:-1] + onward.path, run.losses[:-1] + onward.losses
-        run = replace(onward, path=path, losses=losses)
-        if np.allclose(before, after, rtol=1e-3, atol=1e-3):
+        if not _creeps(objective, run := replace(onward, path=path, losses=losses)):
             break
-    return run
+    return _settled(run if is_level_at(objective, run.theta) else replace(run, status="stalled"))
 
 
 def _is_finite(objective: Likelihood, run: Run, gram: np.ndarray) -> bool:
@@ -212,6 +219,7 @@ def fit_logistic(
         run = _settled(
             _solve(objective, sample, None, start and start.only(everything), exact, 500)
         )
+        run = _completed(objective, run) if exact and _creeps(objective, run) else run
         return Fit("penalized", objective, everything, run, l2)
 
     kept = np.delete(everything, references) if len(references) else everything

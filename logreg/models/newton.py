@@ -121,7 +121,9 @@ def newton(
         if not decrement < np.inf:
             require_finite(here.gradient if here.hessian is None else here.hessian + here.gradient)
         # The last step is still taken, and will shrink the decrement as the one before it did.
-        foreseen = not finish_exactly and decrement**2 < 1e-3 * tolerance * previous < np.inf
+        foreseen = (
+            not finish_exactly and decrement * decrement < 1e-3 * tolerance * previous < np.inf
+        )
         if foreseen or (decrement < tolerance and (here.hessian is not None or not finish_exactly)):
             path[-1] = theta + step
             factor = None if here.hessian is None else curvature.base

@@ -286,8 +286,11 @@ class Softmax(Likelihood, RowWise):
         if shift is None:
             loss -= np.vdot(eta, observed if weights is None else observed * weights)
         else:  # Row by row, or one huge η would round away the other rows' losses.
-            shift -= np.einsum("ei,ei->i", eta, observed)
-            loss += shift.sum() if weights is None else np.dot(shift, weights)
+            excess = shift - np.einsum("ei,ei->i", eta, observed)
+            loss += excess.sum() if weights is None else np.dot(excess, weights)
+            if self.equations == 1:  # 1 − p would round to zero, and a far-out row to nothing.
+                wrong = np.where(observed, np.exp(-shift) / total, fitted)
+                return loss, wrong, (wrong * (1 - 2 * observed)).astype(float, copy=False)
         return loss, fitted, np.subtract(fitted, observed, out=observed).astype(float, copy=False)
 
     def _hessian(self, block: Block, fitted: np.ndarray, weights: np.ndarray | None) -> np.ndarray:

@@ -5,9 +5,12 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from sklearn import linear_model
 from synthetic import table
 
 from logreg import DataError, LinearRegression, LogisticRegression, analyze
+from logreg.models.families.ordinal import CumulativeLogit
+from logreg.models.matrix import Matrix
 
 COLUMNS = ["a", "b", "c"]
 sizes = pytest.mark.parametrize("rows", [300, 21_000])
@@ -30,7 +33,7 @@ def both_fits(frame):
 
 
 @sizes
-@pytest.mark.parametrize("code", [1e9, 1e12, 1e16])
+@pytest.mark.parametrize("code", [1e9, 1e16, 1e30])
 def test_a_far_row_that_agrees_is_certain_and_changes_nothing(rows, code):
     frame = with_code(rows, code, 1)
     for estimates in both_fits(frame):
@@ -38,12 +41,42 @@ def test_a_far_row_that_agrees_is_certain_and_changes_nothing(rows, code):
 
 
 @sizes
-@pytest.mark.parametrize("code", [1e9, 1e12, 1e16])
+@pytest.mark.parametrize("code", [1e9, 1e16, 1e30])
 def test_a_far_row_that_disagrees_flattens_its_column(rows, code):
     frame = with_code(rows, code, 0)
     expected = np.insert(reference(frame.drop(7), ["b", "c"]).params.to_numpy(), 1, 0)
     for estimates in both_fits(frame):
         assert_allclose(estimates, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("code", [1e60, -1e150])
+@pytest.mark.parametrize("outcome", [0, 1])
+@pytest.mark.parametrize("l2", [0, 1])
+def test_an_absurd_number_on_either_side(code, outcome, l2):
+    frame = with_code(300, code, outcome)
+    columns = COLUMNS if (code > 0) == outcome else ["b", "c"]
+    rest = frame.drop(7)
+    peer = linear_model.LogisticRegression(C=1 / (l2 or 1e-12), solver="newton-cholesky", tol=1e-10)
+    model = LogisticRegression(l2).fit(frame[COLUMNS], frame.y)
+    expected = peer.fit(rest[columns], rest.y).decision_function(rest[columns])
+    assert_allclose(model.decision_function(rest[COLUMNS]), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("outcome", [0, 1, 2])
+def test_with_three_classes_it_is_fitted_exactly_or_named(outcome):
+    frame = table().drop(columns="g").assign(y=lambda own: own.y * (1 + own.index % 2))
+    frame.loc[7, ["a", "y"]] = -1e30, outcome
+    if outcome:
+        with pytest.raises(DataError, match="a few numbers in “a”"):
+            analyze(frame, "y")
+    else:
+        expected = sm.MNLogit(frame.y.drop(7), sm.add_constant(frame.drop(7)[COLUMNS])).fit(disp=0)
+        assert analyze(frame, "y").log_likelihood == pytest.approx(expected.llf)
+
+
+def test_an_ordered_outcome_pays_in_full_for_a_far_row_on_the_wrong_side():
+    objective = CumulativeLogit(Matrix([np.array([[1e9]])], 1), np.array([0]), equations=2)
+    assert objective.evaluate(np.array([1.0, 2.0, -1.0])).loss == pytest.approx(2e9 + 1)
 
 
 @sizes

@@ -14,7 +14,7 @@ from logreg.models.parameters import ParameterIndex, shared_slopes
 from logreg.models.row_blocks import Block
 
 TINY = 1e-300
-CERTAIN = 700.0  # Log-odds that stand for the cuts below the lowest class and above the highest.
+HOPELESS = 300.0  # Log-odds against a row's own class, past which its loss is linear.
 
 
 def _between(upper: np.ndarray, lower: np.ndarray) -> np.ndarray:
@@ -48,12 +48,16 @@ class CumulativeLogit(Likelihood, RowWise):
         """A class's chance is expit(upper) × expit(−lower) × (1 − exp(lower − upper))."""
         n_rows = len(target)
         padded = np.empty((self.equations + 2, n_rows))
-        padded[0], padded[1:-1], padded[-1] = CERTAIN, eta.clip(-CERTAIN / 2, CERTAIN / 2), -CERTAIN
+        padded[0], padded[1:-1], padded[-1] = np.inf, eta, -np.inf
         cells = target * np.intp(n_rows) + np.arange(n_rows)
         upper, lower = padded.take(cells), padded.take(cells + n_rows)
-        odds_under, odds_over, gap = np.exp(-upper), np.exp(lower), -np.expm1(lower - upper)
+        gap, excess = -np.expm1(lower - upper), 0.0
+        if np.abs(eta).max(initial=0) > HOPELESS:  # A far-out row, whose cuts may round to one.
+            gap[gap == 0], excess = 0.5, np.maximum(np.maximum(-upper, lower) - HOPELESS, 0)
+            upper, lower = np.maximum(upper, -HOPELESS), np.minimum(lower, HOPELESS)
+        odds_under, odds_over = np.exp(-upper), np.exp(lower)
         # Where thresholds cross, the loss is no number, and the solver steps back.
-        losses = np.log((1 + odds_under) * (1 + odds_over) / gap)
+        losses = np.log((1 + odds_under) * (1 + odds_over) / gap) + excess
         under, over, tension = (
             odds_under / (1 + odds_under),
             odds_over / (1 + odds_over),
