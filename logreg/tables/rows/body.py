@@ -33,7 +33,8 @@ class Body:
     ) -> None:
         """`columns` hold text, and `numbers` the file's row numbers."""
         self.names, self.columns, self.numbers, self.options = names, columns, numbers, options
-        self.empty = self.blank_in(range(len(columns)))
+        self.blank_after_first = _blank_in(columns[:0:-1], np.ones(len(numbers), bool))
+        self.empty = _blank_in(columns[:1], self.blank_after_first)
         self.keep = ~self.empty
         self.notes: list[Note] = []
         self._skipped: dict[Reason, list[int]] = {}
@@ -57,17 +58,8 @@ class Body:
 
     def after_gaps(self) -> np.ndarray:
         """The indices of the rows that follow an empty one, except the first row of data."""
-        filled = np.flatnonzero(self.keep)[1:]
-        return filled[self.empty[filled - 1]]
-
-    def blank_in(self, positions: Sequence[int]) -> np.ndarray:
-        blank = np.ones(len(self.numbers), bool)
-        for position in positions:
-            column = self.columns[position]
-            blank[blank] = is_blank(column if blank.all() else column.filter(blank))
-            if not blank.any():
-                break
-        return blank
+        following = np.flatnonzero(self.empty[:-1] & self.keep[1:]) + 1
+        return following[following > self.keep.argmax()]
 
     def receipt(self) -> list[Note]:
         notes = list(self.notes)
@@ -111,6 +103,16 @@ def select(cells: Cells, rows: np.ndarray) -> Cells:
 
 def is_blank(text: pa.Array) -> np.ndarray:
     return mask(pc.equal(trimmed(text), ""))
+
+
+def _blank_in(columns: Sequence[pa.Array], among: np.ndarray) -> np.ndarray:
+    """Which rows, of those that `among` masks, are blank in all of these columns."""
+    blank = among.copy()
+    for column in columns:
+        if not blank.any():
+            break
+        blank[blank] = is_blank(select(column, blank))
+    return blank
 
 
 def _joined(parts: list[pa.Array]) -> pa.Array:

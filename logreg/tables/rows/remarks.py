@@ -33,7 +33,7 @@ def skip_header_copies(body: Body) -> None:
 
 def skip_comments(body: Body, sample: RowSample) -> None:
     """Lines that hold only a # comment, or only words where the first column has numbers."""
-    alone = body.blank_in(range(len(body.columns) - 1, 0, -1)) & body.keep
+    alone = body.blank_after_first & body.keep
     if 0 < alone.sum() < body.keep.sum() / 2:
         pattern = r"^\s*(#\s|\pL+\s+\S)" if 0 in sample.numeric else r"^\s*#\s"
         alone[alone] = matches(body.columns[0].filter(alone), pattern)
