@@ -24,7 +24,7 @@ class Shortlist(NamedTuple):
 
     @classmethod
     def of(cls, scores: Scores, output: int) -> "Shortlist":
-        count, ranking = scores.entries.count, scores.ranking(output)
+        count, ranking = scores.entries.count, scores.within_folds(output).averaged()
         most = max(count / 10, min(FEWEST, count / 3), 1)
         power = 10 ** int(np.log10(most))
         size = int(most // power * power)

@@ -116,7 +116,8 @@ def test_churn_reads_as_its_manager_would_want(churn):
     )
     use, figures = findings.usefulness(churn)
     scores = churn.validation.model
-    hits = scores.entries.target[np.argsort(-scores.values[1])[:500]].sum()
+    y, chances = scores.entries.target, scores.values[1]
+    hits = sum(y[fold][np.argsort(-chances[fold])[:100]].sum() for fold in scores.entries.folds)
     assert f"in {hits} of the 500 that" in use.text
     assert use.text.endswith("would find 71.")  # 707 of 5,000 left.
     assert [figure.term for figure in figures.items] == ["auc"]  # Guessing gets 86% too.

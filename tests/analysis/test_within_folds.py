@@ -9,6 +9,7 @@ from sklearn.metrics import auc, roc_auc_score
 from synthetic import table
 
 from logreg import Settings, analyze, compare_models
+from logreg.analysis.shortlist import Shortlist
 
 
 def in_folds(analysis):
@@ -28,6 +29,9 @@ def test_one_yes_or_no_predictor_scores_as_its_two_by_two_table():
     curves = analysis.curves(1)
     assert auc(curves.false_alarm_rate, curves.recall) == pytest.approx(expected, abs=1e-3)
     assert curves.hit_rate(0.1) == pytest.approx(survived[is_female].mean(), abs=0.005)
+    assert Shortlist.of(analysis.validation.model, 1).hit_rate == pytest.approx(
+        survived[is_female].mean(), abs=0.005
+    )
 
 
 def test_a_comparison_scores_the_model_whose_folds_it_uses_as_that_model_does():
