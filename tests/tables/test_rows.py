@@ -123,6 +123,32 @@ def test_statistics_pasted_under_the_table(foot):
     assert values(read(frame.to_csv(index=False) + foot(frame)), "ill") == frame["ill"].tolist()
 
 
+@pytest.mark.parametrize("label", ["Subtotal", "{} Total"])
+@pytest.mark.parametrize("total_at", [None, 0, 99])
+def test_subtotals_in_the_only_column_of_labels(label, total_at):
+    frame = measurements(30).sort_values("group")
+
+    def summed(name, rows):
+        return ",".join([name, *rows.iloc[:, 1:].sum().round(1).astype(str)]) + "\n"
+
+    parts = [
+        rows.to_csv(index=False, header=False) + summed(label.format(name), rows)
+        for name, rows in frame.groupby("group")
+    ]
+    if total_at is not None:
+        parts.insert(total_at, summed("Grand Total", frame))
+    table = read("group,age,crp,ill\n" + "".join(parts))
+    assert values(table, "age") == frame["age"].tolist()
+    assert len(table.set_aside) == len(parts)
+
+
+@pytest.mark.parametrize("at", [[0], [0, 2], [3, 29]])
+def test_a_level_that_is_named_like_a_total_stays(at):
+    frame = measurements(30).assign(ill=[0, 1, 1] + [0] * 20 + [1] * 7)
+    frame.loc[at, "group"] = "total hip"
+    assert len(read(frame.to_csv(index=False))) == 30
+
+
 def test_a_case_filled_with_means_is_no_summary():
     frame = measurements(40)
     age, crp = frame["age"].mean(), frame["crp"].mean()

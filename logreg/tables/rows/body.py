@@ -59,7 +59,7 @@ class Body:
     def after_gaps(self) -> np.ndarray:
         """The indices of the rows that follow an empty one, except the first row of data."""
         following = np.flatnonzero(self.empty[:-1] & self.keep[1:]) + 1
-        return following[following > self.keep.argmax()]
+        return following if len(following) and self.keep[: following[0]].any() else following[1:]
 
     def receipt(self) -> list[Note]:
         notes = list(self.notes)

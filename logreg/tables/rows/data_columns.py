@@ -16,7 +16,7 @@ def data_columns(body: Body) -> tuple[list[int], list[Note]]:
     empty = 0
     stray = np.zeros(len(keep), bool)
     for position, column in enumerate(columns):
-        if position not in named:
+        if not header[position].strip():
             filled = ~is_blank(column) & keep
             is_apart = bool(named) and position > max([*named, *positions]) + 1
             if not filled.any():

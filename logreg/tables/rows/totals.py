@@ -16,12 +16,16 @@ from logreg.tables.words import NUMBER_MARKERS, STATISTIC_LABEL, TOTAL_LABEL
 
 _TOTALS = Reason("totals", say("totals, not data"))
 _CHECKED_COLUMNS = 4
+_ROUNDING = 1e-4
 
 
 def skip_totals(body: Body, sample: RowSample) -> None:
     if not body.applies("totals"):
         return
     filled = np.flatnonzero(body.keep)
+    at_ends = (word for index in filled[[0, -1]] for word in _words(body.row(index)).values())
+    if any(map(TOTAL_LABEL.fullmatch, at_ends)):
+        body.skip(_sums_of_groups(body, sample), _TOTALS)
     body.skip(find_summaries(body, sample), _TOTALS)
     statistics: list[int] = []  # unproven, but summaries if there is a total beside them
     has_total = not body.keep[filled[-1]]
@@ -41,6 +45,22 @@ def skip_totals(body: Body, sample: RowSample) -> None:
     for index in suspects[body.keep[suspects]] if len(filled) > 2 else ():
         if _is_subtotal(sample, body.row(index)):
             body.skip([index], _TOTALS)
+
+
+def _sums_of_groups(body: Body, sample: RowSample) -> np.ndarray:
+    """The rows with a total's label, if in some column each sums the group above it, or all."""
+    is_labelled = body.keep & _with_total_labels(body.columns)
+    at = np.flatnonzero(is_labelled)
+    for position in sorted(sample.numeric)[:_CHECKED_COLUMNS] if len(at) else ():
+        numbers = best_reading(body.columns[position], None)[0].numbers
+        terms = np.where(body.keep & ~is_labelled, np.nan_to_num(numbers), 0)
+        running = terms.cumsum()
+        of_group = np.isclose(numbers[at], np.diff(running[at], prepend=0), rtol=_ROUNDING)
+        of_all = np.isclose(numbers[at], running[-1], rtol=_ROUNDING)
+        covers_all = of_all.any() or not terms[at[-1] :].any()
+        if (of_group | of_all).all() and covers_all and np.count_nonzero(terms) > 2:
+            return at
+    return at[:0]
 
 
 def _with_total_labels(columns: Sequence[pa.Array]) -> np.ndarray:
@@ -100,7 +120,7 @@ def _agreeing(
         numbers = best_reading(columns[column][: len(above) + 1], None)[0].numbers
         terms = numbers[:-1][above & ~np.isnan(numbers[:-1])]
         if np.count_nonzero(terms) > 2:
-            count += bool(np.isclose(statistic(terms), numbers[-1], rtol=1e-4))
+            count += bool(np.isclose(statistic(terms), numbers[-1], rtol=_ROUNDING))
     return count
 
 

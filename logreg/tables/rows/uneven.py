@@ -27,7 +27,7 @@ def fit_header(header: Header, rows: list[list[str]]) -> list[str]:
     names, width = header.cells, usual_width(rows)
     if not names:
         return [""] * width
-    named = max(position for position, name in enumerate(names, 1) if name.strip())
+    named = max((position for position, name in enumerate(names, 1) if name.strip()), default=0)
     full = [row for row in rows if len(row) == width]
     if width <= len(names) or not any("".join(row[len(names) :]).strip() for row in full):
         return (names + [""] * width)[: max(width, named)]
