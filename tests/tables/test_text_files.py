@@ -176,6 +176,7 @@ def test_the_encoding_can_be_chosen_and_is_strict():
         (b"%PDF-1.7\n", "PDF"),
         (b"\x89PNG\r\n", "picture"),
         (b"\x1f\x8b\x08", "compressed"),
+        (b"\x1c" + bytes(7) + b"ENCRYPTEDSAV\x15" + bytes(15), "password"),
         (bytes(range(256)) * 9, "not a table"),
         ('[{"a": 1}]', "JSON"),
         ("<html><table>", "web page"),
@@ -295,6 +296,14 @@ def test_the_cells_of_a_web_page_stay_as_written():
     assert [table.cells(name).to_pylist() for name in table.columns] == [
         *(["Köln & Süd"] * 2, ["02134", "1,5"], ["a b", "c"])
     ]
+
+
+def test_a_web_page_with_rows_in_a_form_and_paragraphs_in_a_cell():
+    page = (
+        "<table><tr><th>x<th>codes<th>y</tr><tfoot><tr><td>5<td>e<td>0</tr></tfoot>"
+        "<form><tr><td>1<td>a<p>1</p><p>2</p><td>0</tr></form><tr><td>3<td>c<td>1</tr></table>"
+    )
+    assert content(read(page)) == {"x": [1, 3, 5], "codes": ["a 1 2", "c", "e"], "y": [0, 1, 0]}
 
 
 def test_a_name_that_starts_with_a_tilde_is_a_file_name(tmp_path, monkeypatch):

@@ -32,7 +32,7 @@ _OTHER_FILES = {
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": say(
         "This file is compressed; unpack it first."
     ),
-    rb".{36}ENCRYPTED": say(
+    rb"\x1c\0{7}ENCRYPTED": say(  # SPSS
         "The file is protected by a password; save a copy without the password."
     ),
 }

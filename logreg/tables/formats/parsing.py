@@ -25,7 +25,7 @@ class _Part(NamedTuple):
 
 
 def count_lines(data: bytes) -> int:
-    end = _line_end(data)
+    end = line_end(data)
     octets = np.frombuffer(data, np.uint8)
     blocks = (octets[start : start + _PART] for start in range(0, len(octets), _PART))
     ends = sum(int(np.count_nonzero(block == ord(end))) for block in blocks)
@@ -34,7 +34,7 @@ def count_lines(data: bytes) -> int:
 
 def parse_by_lines(data: bytes, separator: str, width: int) -> Sheet | None:
     """The quick way, in threads. None if a quote runs over a line's end, or may do so."""
-    lines, end, has_quotes = count_lines(data), _line_end(data), b'"' in data
+    lines, end, has_quotes = count_lines(data), line_end(data), b'"' in data
     if has_quotes and not limits.allows_shape(lines, width):
         return None
     limits.check_shape(lines, width)
@@ -69,7 +69,7 @@ def parse_whole(data: bytes, separator: str, width: int, rows: int) -> Sheet:
     return _joined([_Part(columns, lengths)], separator)
 
 
-def _line_end(data: bytes) -> bytes:
+def line_end(data: bytes) -> bytes:
     return b"\n" if b"\n" in data else b"\r"
 
 

@@ -7,6 +7,7 @@ from typing import NoReturn
 from logreg.errors import DataError
 from logreg.messages import say
 from logreg.tables.cells.levels import fold
+from logreg.tables.formats.parsing import line_end
 from logreg.tables.formats.separators import NO_SEPARATOR, Dialect, find_dialect, first_lines
 from logreg.tables.quoting import LISTED
 from logreg.tables.read_options import ReadOptions
@@ -66,7 +67,7 @@ def mend_stray(
     rows are ordinary characters; one that is never properly closed is refused.
     """
     gap = dialect.separator.encode()
-    end = b"\n" if b"\n" in data else b"\r"
+    end = line_end(data)
     shape = _RowShape(data, dialect, options)
     pieces, lines, done, breaks = [], [], 0, 0
     line = 1
@@ -118,7 +119,7 @@ def _open_cells(data: bytes, dialect: Dialect) -> Iterator[tuple[int, int]]:
 
 
 def _refuse(data: bytes, position: int) -> NoReturn:
-    line = data.count(b"\n" if b"\n" in data else b"\r", 0, position) + 1
+    line = data.count(line_end(data), 0, position) + 1
     raise DataError(
         say(
             'A quote (") opens on line {line} and is not closed; close or remove it and save the '

@@ -15,14 +15,12 @@ from logreg.tables.records import Book, NoTableError, Sheet
 
 def read_web_page(utf8: bytes) -> Book:
     page = etree.fromstring(utf8, lxml.html.HTMLParser(encoding="utf-8", huge_tree=True))
-    if page is None:
+    if page is None or page.find(".//table") is None:
         raise DataError(say("This web page has no table; save the table as CSV."))
     etree.strip_elements(page, "script", "style", with_tail=False)
-    for line_break in page.iter("br"):
-        line_break.tail = " " + (line_break.tail or "")
+    for block in page.iter("br", "p", "div", "li"):  # Lines of a cell must not run together.
+        block.text, block.tail = " " + (block.text or ""), " " + (block.tail or "")
     tables = {f"Table {number}": table for number, table in enumerate(page.iter("table"), 1)}
-    if not tables:
-        raise DataError(say("This web page has no table; save the table as CSV."))
     # A table that holds other tables is usually there for the layout.
     inner = tuple(name for name, table in tables.items() if table.find(".//table") is None)
     return Book(tuple(tables), inner, lambda name: _sheet(name, tables[name]))
@@ -32,7 +30,9 @@ def _sheet(name: str, table: lxml.html.HtmlElement) -> Sheet:
     rows: list[list[str]] = []
     merged: dict[int, tuple[int, str]] = {}  # by column: the last row spanned, and the text
     width = 0
-    lines = table.xpath("tr | thead/tr | tbody/tr") + table.xpath("tfoot/tr")
+    # Rows may be wrapped in a form, and the foot may be written before the body.
+    lines = [line for line in table.iter("tr") if next(line.iterancestors("table")) is table]
+    lines.sort(key=lambda line: line.getparent().tag == "tfoot")
     for index, line in enumerate(lines):
         row: list[str] = []
         for cell in [*line.iterchildren("td", "th"), None]:
