@@ -5,14 +5,13 @@ from typing import Any, Literal
 import numpy as np
 
 from logreg.errors import DataError
-from logreg.metrics.inputs import checked_weights, labels_of, paired, positions
+from logreg.metrics.inputs import checked_weights, labels_of, paired_classes, positions
 
 Average = Literal["binary", "macro", "weighted", "micro"] | None
 
 
 def accuracy_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    truth, predicted = paired(y_true, y_pred)
-    labels_of(truth[:100], predicted[:100])
+    truth, predicted = paired_classes(y_true, y_pred)
     return float(np.average(truth == predicted, weights=checked_weights(sample_weight, truth)))
 
 
@@ -20,7 +19,7 @@ def confusion_matrix(
     y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None
 ) -> np.ndarray:
     """Counts, (true classes, predicted classes)."""
-    truth, predicted = paired(y_true, y_pred)
+    truth, predicted = paired_classes(y_true, y_pred)
     labels = labels_of(truth, predicted) if labels is None else np.asarray(labels)
     size = len(labels) + 1  # The first row and column collect what is not among the labels.
     cells = (positions(truth, labels).astype(np.intp) + 1) * size + positions(predicted, labels) + 1
@@ -44,7 +43,7 @@ def _f_measure(
 
     The true counts' share is 0 for precision, 1 for recall, and a half for F1.
     """
-    labels = labels_of(*paired(y_true, y_pred))
+    labels = labels_of(*paired_classes(y_true, y_pred))
     table = confusion_matrix(y_true, y_pred, labels=labels, sample_weight=weights)
     true_positives, actual = table.diagonal(), table.sum(axis=1)
     denominators = recall_share * actual + (1 - recall_share) * table.sum(axis=0)

@@ -25,6 +25,19 @@ def paired(y_true: Any, other: Any, columns: bool = False) -> tuple[np.ndarray, 
     return truth, second
 
 
+def paired_classes(y_true: Any, y_pred: Any) -> tuple[np.ndarray, np.ndarray]:
+    """True and predicted labels. The first rows show if they are of different kinds."""
+    truth, predicted = paired(y_true, y_pred)
+    labels_of(truth[:100], predicted[:100])
+    if _has_fractions(predicted[:100]) and not _has_fractions(truth):
+        raise DataError("This metric needs predicted classes, not probabilities or scores.")
+    return truth, predicted
+
+
+def _has_fractions(array: np.ndarray) -> bool:
+    return array.dtype.kind == "f" and bool((array % 1).any())
+
+
 def _flat(array: np.ndarray) -> np.ndarray:
     return array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
 
@@ -73,9 +86,14 @@ def positions(array: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def events(truth: np.ndarray, pos_label: Any) -> np.ndarray:
-    """Which rows are positive: by default those with a 1, or the later of two labels."""
+    """Which rows are positive: by default the later of two labels, or a lone label of 1."""
     if pos_label is not None:
-        return truth == pos_label
+        is_event = truth == pos_label
+        if not is_event.any() and len(labels := labels_of(truth)) > 1:
+            raise DataError(
+                f"pos_label {pos_label!r} is not among the labels {labels[:10].tolist()}."
+            )
+        return is_event
     if truth.dtype == bool:
         return truth
     labels = labels_of(truth)

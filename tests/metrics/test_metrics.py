@@ -94,6 +94,8 @@ def test_no_events():
         ("accuracy_score", ([1, 0], [1]), "2 true values and 1"),
         ("accuracy_score", ([], []), "one or more"),
         ("accuracy_score", ([1, 0], ["1", "0"]), "mix"),
+        ("accuracy_score", ([1, 0], [0.8, 0.3]), "not probabilities"),
+        ("confusion_matrix", ([1, 0], [0.8, 0.3]), "not probabilities"),
         ("mean_squared_error", ([1, 2], [1, np.nan]), "NaN"),
         ("mean_squared_error", (["a", "b"], [1, 2]), "numbers"),
         ("r2_score", (np.ones((2, 2)), np.ones((2, 2))), "one value a row"),
@@ -107,3 +109,8 @@ def test_no_events():
 def test_bad_input(name, arguments, message):
     with pytest.raises(DataError, match=message):
         getattr(metrics, name)(*arguments)
+
+
+def test_a_mistyped_positive_label_is_refused():
+    with pytest.raises(DataError, match="'Yes' is not among"):
+        metrics.brier_score_loss(["no", "yes"], [0.2, 0.7], pos_label="Yes")
