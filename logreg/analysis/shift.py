@@ -17,10 +17,8 @@ from logreg.memo import latest
 from logreg.tables import Table
 
 MOST_SORTED = 50_000  # Rows. A sample of this many places the edges well enough.
-NOTABLE, ALPHA = (
-    0.1,
-    0.01,
-)  # The customary limit of the stability index, and a guard against chance.
+NOTABLE = 0.1  # The customary limit of the stability index.
+ALPHA = 0.01
 
 
 def _told_apart(variable: Variable) -> Variable:

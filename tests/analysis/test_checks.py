@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from public import public
-from synthetic import FAULTS, SOUND, faulty, sound, table
+from synthetic import FAULTS, SOUND, drawn, faulty, sound, table
 
 from logreg import analyze
 
@@ -93,6 +93,14 @@ def test_a_cluster_of_far_values_is_found_whatever_its_size(task, rows, far):
     pd.testing.assert_frame_equal(remedied(analysis, finding).odds_ratios, expected)
 
 
+def test_leaving_out_far_values_says_so_if_it_costs_the_filled_rows():
+    frame = table().assign(a=lambda x: x.a.mask(x.index < 3, 123_456).mask(x.index >= 260))
+    analysis = analyze(frame, "y", missing="fill")
+    finding = alarms(analysis)["influential"]
+    assert "all 43 rows" in finding.remedies[0].label
+    assert remedied(analysis, finding).rows_used == 300 - 43
+
+
 def test_far_values_in_a_numeric_outcome():
     frame = table("numeric", 1000).assign(y=lambda x: x.y.mask(x.index < 150, 4242.0))
     assert analyze(frame, "y").findings[0].columns == ("y",)
@@ -104,6 +112,36 @@ def test_repeated_measures_under_a_name_that_gives_no_hint():
     assert finding.columns == ("Chick",)
     grouped = remedied(analysis, finding)
     assert (grouped.cases.study.groups, grouped.predictors) == ("Chick", ["Time", "Diet"])
+
+
+def birds_in_pens(varies_by):
+    """Four pens of 20 to a flock. The feed differs between pens, and the breed between flocks."""
+    random, pen = np.random.default_rng(0), np.arange(2400) // 20
+    birds = pd.DataFrame({"pen": pen, "flock": pen // 4 * 7, "feed": np.array([*"pqrs"])[pen % 4]})
+    chance = random.normal(0, 1.2, 840)[birds[varies_by]]
+    return birds.assign(breed=birds.flock % 2, y=drawn(random, chance)).drop(columns="pen")
+
+
+@pytest.mark.parametrize("varies_by", ["flock", "pen"])
+def test_rows_of_trials_are_alike_only_beyond_their_overdispersion(varies_by):
+    pens = birds_in_pens(varies_by).groupby(["flock", "breed", "feed"]).y.agg(y="sum", n="size")
+    found = alarms(analyze(pens.reset_index(), "y", ["breed", "feed"], trials="n"))
+    assert "overdispersed" in found and ("repeated_rows" in found) == (varies_by == "flock")
+
+
+@pytest.mark.parametrize(("predictor", "said"), [("breed", "too small"), ("feed", "hardly widen")])
+def test_rows_with_counts_are_as_alike_as_in_the_expanded_table(predictor, said):
+    birds = birds_in_pens("flock")
+    counted, expanded = (
+        next(x.answer for x in analysis.checks if x.kind == "repeated_rows")
+        for analysis in (
+            analyze(
+                birds.value_counts(sort=False).reset_index(), "y", [predictor], weights="count"
+            ),
+            analyze(birds.assign(bird=birds.index), "y", [predictor]),
+        )
+    )
+    assert counted == expanded and said in counted
 
 
 def test_a_table_sorted_by_a_number_that_bends_has_no_subjects():

@@ -1,6 +1,7 @@
 """What was done to the rows and columns on the way to the model, as findings."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def check_missing(fitted: Fitted) -> Check:
         columns=named_columns(fitted.filled, 4),
     )
     worst = [name for name in blamed if name in fitted.cases.variables][:1]
-    return Check(check.kind, check.question, "", evidence).failed(
+    return replace(check, evidence=evidence).failed(
         "warning" if share > MANY_LOST else "note",
         paragraph(
             lost if account.incomplete else None,
@@ -132,24 +133,7 @@ def preparation_findings(fitted: Fitted) -> Iterator[Finding]:
         if note.kind == "outcome_non_answers":
             yield Finding(note.kind, "note", note.message, (settings.outcome,), private=note.detail)
     yield from _too_empty(fitted, doubted["costly_gaps"], doubted["telling_gaps"])
-    for name in doubted["maybe_category"]:
-        if name in fitted.predictors and name not in fitted.encoding.bent:
-            yield Finding(
-                "maybe_category",
-                "note",
-                say(
-                    "{column} was read as a quantity. If its few values are codes for kinds, "
-                    "treat it as a category.",
-                    column=quoted_column(name),
-                ),
-                (name,),
-                (
-                    Remedy(
-                        say("Treat {column} as a category", column=quoted_column(name)),
-                        {"categorical": (*settings.categorical, name)},
-                    ),
-                ),
-            )
+    yield from _maybe_categories(fitted, doubted["maybe_category"])
     yield from _row_counts(fitted)
     if not fitted.procedure.l2 and fitted.procedure.is_wide(fitted.objective):
         yield Finding(
@@ -182,6 +166,21 @@ def _too_empty(
             columns=named_columns(telling, 8),
         )
         yield Finding("telling_gaps", "note", message, telling)
+
+
+def _maybe_categories(fitted: Fitted, doubted: tuple[str, ...]) -> Iterator[Finding]:
+    straight = set(fitted.predictors) - set(fitted.encoding.bent)
+    for name in filter(straight.__contains__, doubted):
+        message = say(
+            "{column} was read as a quantity. If its few values are codes for kinds, "
+            "treat it as a category.",
+            column=quoted_column(name),
+        )
+        remedy = Remedy(
+            say("Treat {column} as a category", column=quoted_column(name)),
+            {"categorical": (*fitted.settings.categorical, name)},
+        )
+        yield Finding("maybe_category", "note", message, (name,), (remedy,))
 
 
 def _nested(fitted: Fitted) -> Iterator[Finding]:

@@ -59,36 +59,51 @@ def _acts_like_label(fitted: Fitted, table: Table, name: str) -> bool:
     )
 
 
-def _likeness(residuals: np.ndarray, groups: np.ndarray) -> float:
+def _residuals(fitted: Fitted, at: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Of some cases: their rows in the table, (n_equations, n_rows) residuals, and row counts.
+
+    A row of trials counts once, with its total. That its own trials are alike is overdispersion.
+    """
+    cases = fitted.cases
+    residuals = fitted.fit.objective.residuals(fitted.raw_prediction[:, at], cases.target[at])
+    counts = np.ones(len(at)) if cases.sampling.counts is None else cases.sampling.counts[at]
+    if not cases.study.trials:
+        return cases.rows[at], residuals, counts
+    rows, row_of_case = np.unique(cases.rows[at], return_inverse=True)
+    return rows, np.bincount(row_of_case, counts * residuals[0])[None], np.ones(len(rows))
+
+
+def _likeness(residuals: np.ndarray, counts: np.ndarray, groups: np.ndarray) -> float:
     """The score statistic for a positive correlation of the residuals within groups."""
-    sums, squares, fourths = (np.bincount(groups, residuals**power) for power in (1, 2, 4))
+    sums, squares, fourths = (np.bincount(groups, counts * residuals**power) for power in (1, 2, 4))
     return float(np.sum(sums**2 - squares) / np.sqrt(2 * np.sum(squares**2 - fourths) + 1e-300))
 
 
-def _detrended(residuals: np.ndarray, x: np.ndarray) -> np.ndarray:
+def _detrended(residuals: np.ndarray, counts: np.ndarray, x: np.ndarray) -> np.ndarray:
     """Less what a smooth curve along x explains, which is a missed bend and no subject."""
     x = np.nan_to_num((x - np.nanmean(x)) / np.nanstd(x))
-    knots = tuple(np.unique(quantiles(x, KNOTS, None)))
+    knots = tuple(np.unique(quantiles(x, KNOTS, counts)))
     curve = np.vstack([np.ones(len(x)), x, natural_spline(x, knots)])
-    return residuals - np.linalg.lstsq(curve @ curve.T, curve @ residuals.T)[0].T @ curve
+    weighted = curve * counts
+    return residuals - np.linalg.lstsq(weighted @ curve.T, weighted @ residuals.T)[0].T @ curve
 
 
 def _suspects(fitted: Fitted, table: Table) -> Iterator[tuple[float, str]]:
     """Columns whose equal values go with alike residuals, and how clearly."""
-    cases, objective = fitted.cases, fitted.fit.objective
+    cases = fitted.cases
     for column in filter(_may_be_subject, cases.columns.values()):
         is_quantity = column.profile.kind == "number" and not column.private
         if is_quantity and not _acts_like_label(fitted, table, column.name):
             continue
-        codes = table.labels(column.name).codes[cases.rows]
-        rows = np.flatnonzero((codes >= 0) & (codes % (len(codes) // MOST_ROWS + 1) == 0))
+        codes, every = table.labels(column.name).codes, len(cases.rows) // MOST_ROWS + 1
+        is_sampled = (codes >= 0) & (codes % every == 0)
+        rows, residuals, counts = _residuals(fitted, np.flatnonzero(is_sampled[cases.rows]))
         groups = np.unique(codes[rows], return_inverse=True)[1]
         if groups.max(initial=0) + 1 < FEWEST_PEOPLE:
             continue
-        residuals = objective.residuals(fitted.raw_prediction[:, rows], cases.target[rows])
         if is_quantity:
-            residuals = _detrended(residuals, table.numbers(column.name)[cases.rows[rows]])
-        yield max(_likeness(output, groups) for output in residuals), column.name
+            residuals = _detrended(residuals, counts, table.numbers(column.name)[rows])
+        yield max(_likeness(output, counts, groups) for output in residuals), column.name
 
 
 def _widening(fitted: Fitted, table: Table, name: str) -> float:
@@ -161,8 +176,9 @@ def check_independence(fitted: Fitted, table: Table) -> Check:
         return replace(check, answer=say("Yes. The survey's clusters are allowed for."))
     if fitted.is_exact:
         return check.skipped(say("Not checked: the model fits every row exactly."))
-    for likeness, name in sorted(_suspects(fitted, table), reverse=True)[:3]:
-        if likeness > ALIKE and (times := _widening(fitted, table, name)) > WIDER:
+    alike = [name for z, name in sorted(_suspects(fitted, table), reverse=True) if z > ALIKE]
+    for name in alike[:3]:
+        if (times := _widening(fitted, table, name)) > WIDER:
             return check.failed(
                 "warning",
                 say(
@@ -180,7 +196,14 @@ def check_independence(fitted: Fitted, table: Table) -> Check:
             )
     if surplus(fitted, table):
         return check.skipped(say("Not known: some rows repeat whole, and may be copies."))
-    return check
+    if not alike:
+        return check
+    answer = say(
+        "Yes, as far as it matters. Rows with the same {column} are alike, but allowing for that "
+        "would hardly widen the intervals.",
+        column=quoted_column(alike[0]),
+    )
+    return replace(check, answer=answer)
 
 
 def surplus(fitted: Fitted, table: Table) -> int:

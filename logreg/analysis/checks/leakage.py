@@ -15,31 +15,24 @@ from logreg.design.variables import Category, Number
 from logreg.memo import once
 from logreg.messages import column, paragraph, say, say_count
 from logreg.numerics import numerics
+from logreg.tables.arrays import factorize
 from logreg.wording import named_columns, quoted_column
 
 CLASSES_LIMIT = 0.93  # Mean of sensitivity and specificity. Honest predictors rarely pass 0.9.
 ONE_CLASS_LIMIT = 0.985  # For a cut in a number: one class often stands well apart by nature.
 PURITY = 50  # How many times likelier a marking level is in its class than outside it.
-MOST_BUTTONS, FEW_VALUES = 3, 64
+MOST_BUTTONS = 3
 NUMBER_LIMIT = 0.98  # R².
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    distinct = np.unique(values)  # Among a few, a search is quicker than sorting the rows.
-    if len(distinct) < FEW_VALUES:
-        return distinct.searchsorted(values)
-    return np.unique(values, return_inverse=True)[1]
 
 
 def _crosstab(cases: Cases, name: str) -> np.ndarray:
     """(levels, classes) of counts. A number's levels are its values, rising, with gaps first."""
     values, classes = cases.values[name], len(cases.classes)
     if not isinstance(cases.variables[name], Category):
-        values = _ranks(np.where(np.isnan(values), -np.inf, values))
+        values = factorize(np.where(np.isnan(values), -np.inf, values))[0]
     cells = values.astype(np.intp) * classes + cases.target
-    return np.bincount(cells, cases.sampling.counts, (int(values.max()) + 1) * classes).reshape(
-        -1, classes
-    )
+    size = (int(values.max()) + 1) * classes
+    return np.bincount(cells, cases.sampling.counts, size).reshape(-1, classes)
 
 
 def _tells_apart(ones: np.ndarray, others: np.ndarray, is_number: bool) -> float:
@@ -107,9 +100,8 @@ def _explains(cases: Cases, name: str) -> tuple[float, None]:
         values = variable.standardised(values)
     moments = np.cov(values, cases.target, aweights=cases.weights)
     unexplained = 1 - np.nan_to_num(moments[0, 1] ** 2 / moments.diagonal().prod())
-    return float(
-        max(1 - unexplained * (cases.count - 1) / max(cases.count - 1 - used, 1e-9), 0)
-    ), None
+    adjusted = 1 - unexplained * (cases.count - 1) / max(cases.count - 1 - used, 1e-9)
+    return float(max(adjusted, 0)), None
 
 
 def _enough_of_each(cases: Cases, tries: int) -> bool:
@@ -141,8 +133,7 @@ MEASURES = {
 
 def _remedies(fitted: Fitted, leaks: tuple[str, ...]) -> list[Remedy | None]:
     known = fitted.settings.known_beforehand
-    answers: dict[str, tuple[str, ...]]
-    answers = {
+    answers: dict[str, tuple[str, ...]] = {
         say("{column} is known beforehand", column=quoted_column(name)): (name,)
         for name in leaks[:MOST_BUTTONS]
     }

@@ -11,17 +11,12 @@ from logreg.analysis.checks.common import enough_rows, refit
 from logreg.analysis.checks.far_values import ABSURD, FarValues, far_values
 from logreg.analysis.fitted import Fitted
 from logreg.analysis.influence import Influence, raw_covariance
+from logreg.design.cases import Cases
 from logreg.design.row_rules import Keep
 from logreg.design.variables import Number, quantiles
 from logreg.messages import amount, paragraph, say, say_count
 from logreg.models.algebra import Cholesky
-from logreg.wording import (
-    listed,
-    named_columns,
-    number,
-    quoted_column,
-    value,
-)
+from logreg.wording import listed, named_columns, number, quoted_column, value
 
 SHIFT, SET_SHIFT = 0.5, 1.5  # In standard errors.
 FAR_OUT = 1.5  # Past the middle 80% by this many times its width: 5 SD in a normal column.
@@ -56,6 +51,7 @@ def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
     """Rows with a number far from the rest of its column, if together they sway the fit."""
     cases, sample = fitted.cases, fitted.sample(2000)
     weights = None if cases.weights is None else cases.weights[sample]
+    counts = 1 if cases.sampling.counts is None else cases.sampling.counts[influence.rows]
     far = np.zeros(len(influence.rows), bool)
     for name in fitted.predictors:
         if isinstance(variable := cases.variables[name], Number) and not variable.two_valued:
@@ -64,9 +60,6 @@ def _far_out(fitted: Fitted, influence: Influence) -> np.ndarray:
             if fence and (variable.low < low - fence or variable.high > high + fence):
                 values = cases.recorded_numbers(name)[influence.rows]
                 outside = (values < low - fence) | (values > high + fence)
-                counts = (
-                    1 if cases.sampling.counts is None else cases.sampling.counts[influence.rows]
-                )
                 far |= outside & (np.sum(influence.leverage * counts, where=outside) > SWAY)
     return influence.rows[far]
 
@@ -108,21 +101,37 @@ def _in_file(row_numbers: np.ndarray) -> str:
     )
 
 
+def _n_rows(cases: Cases, at: np.ndarray) -> float:
+    """As messages count them: a row of trials once, and a row with a count that many times."""
+    return len(np.unique(cases.rows[at])) if cases.study.trials else cases.sampling.n_cases_in(at)
+
+
+def _keeping_the_rest(fitted: Fitted, far: FarValues) -> Remedy:
+    """A range also leaves out the rows whose value was filled in, so the label owns up to those."""
+    cases, rule = fitted.cases, Keep(low=far.low, high=far.high)
+    lost = np.flatnonzero(~rule.covers(cases.table.numbers(far.column)[cases.rows]))
+    label = say_count("Leave out that {row}", "Leave out those {rows}", _n_rows(cases, lost))
+    if len(lost) > len(far.rows):
+        label = say(
+            "Leave out all {count:,.0f} {rows} where {column} is far out or missing",
+            count=_n_rows(cases, lost),
+            column=quoted_column(far.column),
+        )
+    return Remedy(label, {"keep": {**fitted.settings.keep, far.column: rule}})
+
+
 def _far_out_values(
     check: Check, fitted: Fitted, found: list[FarValues], row_numbers: np.ndarray
 ) -> Check:
     found.sort(key=lambda far: not far.matters)
     first, cases, names = found[0], fitted.cases, tuple(far.column for far in found)
-    count = cases.sampling.n_cases_in(first.rows)
-    if cases.study.trials:
-        count = len(np.unique(cases.rows[first.rows]))
     message = paragraph(
         say_count(
             "{count} {row} has a value of {column} far beyond the rest, which run from {low} to "
             "{high}.",
             "{count} {rows} have values of {column} far beyond the rest, which run from {low} to "
             "{high}.",
-            count,
+            _n_rows(cases, first.rows),
             column=quoted_column(first.column),
             low=value(first.low),
             high=amount(first.column, value(first.high)),
@@ -133,12 +142,11 @@ def _far_out_values(
         else None,
         CHECK_FOR_SLIPS,
     )
-    keep = {**fitted.settings.keep, first.column: Keep(low=first.low, high=first.high)}
     return check.failed(
         "problem" if first.matters and first.gap >= ABSURD else "warning",
         message,
         names,
-        Remedy(say_count("Leave out that {row}", "Leave out those {rows}", count), {"keep": keep}),
+        _keeping_the_rest(fitted, first),
         private=_in_file(row_numbers[cases.rows[first.rows]]),
         brief=say(
             "some values of {columns} are far beyond the rest", columns=named_columns(names, 3)
@@ -147,7 +155,7 @@ def _far_out_values(
 
 
 def _odd_sets(check: Check, fitted: Fitted, sets: np.ndarray, row_numbers: np.ndarray) -> Check:
-    """The sets that were unlikely to fall as they did, and that move the fit by one Newton step."""
+    """The sets without which one Newton step would move the fit far."""
     fit, rows = fitted.fit, fitted.cases.rows
     scores = fit.objective.scores(fit.run.theta)
     totals = np.array([np.bincount(sets, score) for score in scores])
@@ -188,22 +196,22 @@ def check_influence(
         return _odd_sets(check, fitted, cases.sampling.sets, row_numbers)
     influence = influence_of_rows()
     shifts = np.sqrt(np.abs(np.nan_to_num(influence.cooks_distance)) * size)
-    top = {
-        say("Row {number}", number=row_numbers[cases.rows[influence.rows[at]]]): float(shifts[at])
-        for at in np.argsort(-shifts, kind="stable")[:10]
-    }
+    top: dict[str, float] = {}
+    for at in np.argsort(-shifts, kind="stable")[:10]:  # A row of trials can come twice.
+        name = say("Row {number}", number=row_numbers[cases.rows[influence.rows[at]]])
+        top.setdefault(name, float(shifts[at]))
     evidence = Evidence(say("Shift without the row, in standard errors"), top, private=True)
     check = replace(check, evidence=evidence)
     found = (_one_by_one(fitted, influence, shifts), _together(fitted, influence))
-    rows = list(dict.fromkeys(np.concatenate([flagged for flagged, _ in found]).tolist()))
-    if not rows:
+    rows = pd.unique(np.concatenate([flagged for flagged, _ in found]))
+    if not len(rows):
         return check
     message = say_count(
         "{count} {row} is far from what the others predict and can move the estimates by up to "
         "{shift} standard errors.",
         "{count} {rows} are far from what the others predict and can move the estimates by up to "
         "{shift} standard errors.",
-        len(rows),
+        _n_rows(cases, rows),
         shift=number(max(shift for _, shift in found), 2),
     )
     return check.failed(
