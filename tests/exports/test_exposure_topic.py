@@ -99,6 +99,14 @@ def test_each_kind_of_study_has_the_parts_that_have_a_meaning(name, choices, sai
     assert ("spline" in methods) == ("spline" in text)
 
 
+def test_a_curve_that_cannot_be_fitted_does_not_cost_the_answer():
+    table = cohort(rows=200)
+    table.loc[0, "dose"] = 1e7
+    analysis = logreg.analyze(table, "y", ["dose", "age"], exposure="dose")
+    assert "cannot be fitted" in words(exposure.dose_response(analysis, 1))
+    assert exposure.answer(analysis, 1)[0].text.startswith("With age held equal, “dose”")
+
+
 def test_no_private_or_lone_level_is_shown():
     table = cohort(rows=200)
     table["surgeon name"] = np.tile(["Anna Meyer", "John Smith"], 100)

@@ -12,6 +12,7 @@ from logreg.analysis.exposure import Exposure
 from logreg.analysis.exposure.risks import RATIO
 from logreg.design.labels import difference
 from logreg.design.variables import Category
+from logreg.errors import DataError
 from logreg.messages import paragraph, say
 from logreg.report.blocks import Block, Figure, Figures, Notice, Num, Style, Text
 from logreg.report.topics import phrases
@@ -129,7 +130,10 @@ def _figures(analysis: Analysis, exposure: Exposure, row: Record) -> Figures:
 
 def _bend(exposure: Exposure) -> list[Block]:
     name = exposure.name
-    if name in exposure.full.encoding.bent or not doses.bends(exposure):
+    try:
+        if name in exposure.full.encoding.bent or not doses.bends(exposure):
+            return []
+    except DataError:  # The answer needs no curve, whose own part says why there is none.
         return []
     text = say(
         "These figures take {column} as a straight line, but its link bends ({p}). Its curve and "
