@@ -46,8 +46,10 @@ def _file_name(source: Source, name: str | None) -> str:
     path = name or (
         source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     )
-    # A Windows path is split at either kind of slash.
-    return PureWindowsPath(path).name if isinstance(path, str | os.PathLike) else "table"
+    if not isinstance(path, str | os.PathLike):
+        return "table"
+    # A Windows path is split at either kind of slash. On Linux a name may be no valid Unicode.
+    return PureWindowsPath(path).name.encode(errors="replace").decode()
 
 
 def _content(source: Source) -> bytes | str:

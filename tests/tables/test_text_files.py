@@ -203,6 +203,7 @@ def test_every_kind_of_source(tmp_path):
             table = read_table(source)
             assert (table.name, content(table)) == (path.name, PLAIN)
     assert read_table(io.BytesIO(TEXT.encode()), name="C:\\data\\a.csv").name == "a.csv"
+    assert read_table(TEXT.encode(), name="d\udce9.csv").name == "d?.csv"
     assert content(read_pasted(TEXT.replace(",", "\t"))) == PLAIN
     with pytest.raises(DataError, match="folder"):
         read_table(tmp_path)

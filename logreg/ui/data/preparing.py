@@ -16,6 +16,7 @@ from logreg.design.labels import named_levels, quoted_level
 from logreg.design.settings import Settings
 from logreg.design.variables import read_labels
 from logreg.messages import amount, paragraph, say, say_count
+from logreg.report.topics.phrases import row_count
 from logreg.tables import Table
 from logreg.ui.data.prepare_forms import ACTIONS, apply_change, show_refusal_at
 from logreg.ui.escaping import markdown
@@ -82,15 +83,11 @@ def _filter_steps(settings: Settings, masks: list[np.ndarray]) -> Iterator[Prepa
         )
 
 
-def _rows(count: int) -> str:
-    return say_count("{count} {row}", "{count} {rows}", count)
-
-
 def _band_steps(table: Table, settings: Settings, kept: np.ndarray) -> Iterator[PreparationStep]:
     for name, cuts in settings.bands.items():
         sizes = tallies.level_sizes(read_labels(table, name, cuts, {}), kept)
         bands = [
-            say("{band} ({size})", band=quoted(band), size=_rows(size))
+            say("{band} ({size})", band=quoted(band), size=row_count(size))
             for band, size in sizes.items()
         ]
         lacking = int(kept.sum()) - sum(sizes.values())
