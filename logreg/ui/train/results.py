@@ -8,7 +8,7 @@ import streamlit as st
 from logreg.analysis import Analysis, trends
 from logreg.design.labels import quoted_level
 from logreg.messages import first_sentence, say
-from logreg.report.blocks import Details, Text
+from logreg.report.blocks import Details
 from logreg.report.topics import (
     coefficients,
     effect_charts,
@@ -18,8 +18,7 @@ from logreg.report.topics import (
     solver,
     summary,
 )
-from logreg.report.topics.verdict import problems
-from logreg.ui import widgets
+from logreg.ui import trust, widgets
 from logreg.ui.escaping import markdown
 from logreg.ui.navigation import link
 from logreg.ui.render import show, tiles
@@ -29,9 +28,7 @@ from logreg.ui.widgets import class_picker, column_options, remembered
 
 def draw(analysis: Analysis) -> Callable[[], None]:
     """The answer. The function returned adds what must wait for the checks, in places kept."""
-    top = st.container()  # No tab should be read without knowing of a problem.
-    with top:
-        show(leak := findings.leak(analysis), "problem")
+    trust.early(analysis)
     table = say("Odds ratios") if analysis.classes else say("Coefficients")
     views = {
         "cost": (say("Cost curve"), _cost, analysis.settings.solver != "newton"),
@@ -48,12 +45,8 @@ def draw(analysis: Analysis) -> Callable[[], None]:
     bottom = st.container()
 
     def finish() -> None:
-        if opened == "findings":
-            with bottom:
-                _judgement(analysis)
-        if not leak and problems(analysis):
-            with top:
-                show(findings.trust(analysis), "problem")
+        with bottom:
+            (_judgement if opened == "findings" else trust.late)(analysis)
 
     return finish
 
@@ -67,14 +60,12 @@ def _findings(analysis: Analysis) -> None:
 
 def _judgement(analysis: Analysis) -> None:
     usefulness = findings.usefulness(analysis)  # First, so that no empty tile waits for it.
-    use, trust = tiles(2, "judged")
+    use, verdict = tiles(2, "judged")
     with use:
         st.subheader(markdown(say("What it is good for")), anchor=False)
         show(usefulness, "use")
-    with trust:
-        st.subheader(markdown(say("How far to trust it")), anchor=False)
-        above = [Text(say("Not yet: see the problem above."))]
-        show(above if problems(analysis) else findings.trust(analysis), "trust")
+    with verdict:
+        trust.verdict(analysis)
         show(summary.answer(analysis), "model")
         link("diagnostics", say("See the checks"))
     every = Details(say("Every predictor, with its interval"), lambda: effects.overview(analysis))
