@@ -197,6 +197,16 @@ def test_the_verdict_names_the_fault_that_was_planted(shift, scale, said, unsaid
     assert said in text and unsaid not in text
 
 
+def test_a_lower_score_that_may_be_chance_gets_no_plain_yes():
+    analysis, seen = analyze(table(rows=2000), "y"), set()
+    for seed in range(1, 9):
+        tested = analysis.tested_on(table(rows=80, seed=seed))
+        is_lower = tested.other_test["auc"] < analysis.held_out["auc"] - 0.03
+        assert not (is_lower and tested.checks[-1].answer.startswith("Yes."))
+        seen.add(tested.checks[-1].answer.partition(".")[0])
+    assert {"Yes", "Yes, as far as these rows can tell"} <= seen
+
+
 def test_fresh_rows_seldom_raise_an_alarm():
     """Two tests at 5% each should speak of about 4 in 40 tables."""
     model = analyze(table(rows=5000), "y").model

@@ -101,7 +101,8 @@ def check_test(validation: Validation, tested: Callable[[], ExternalValidation |
         before=fixed(validation.model.value(measure)),
     )
     change, line = test.change_from(validation.model), test.line if test.classes else None
-    if change.high < 0 and change.value < -OVERFIT_GAP[measure] / 2:
+    is_lower = change.value < -OVERFIT_GAP[measure] / 2
+    if is_lower and change.high < 0:
         message = paragraph(say("The model does clearly worse on the test {rows}."), figures)
         return check.failed(
             "warning", message, brief=say("the model does worse on the test {rows}")
@@ -114,7 +115,8 @@ def check_test(validation: Validation, tested: Callable[[], ExternalValidation |
         )
         brief = say("the predicted chances miss the mark on the test {rows}")
         return replace(check, kind="drifted").failed("warning", message, brief=brief)
-    return replace(check, answer=paragraph(say("Yes."), figures))
+    verdict = say("Yes, as far as these rows can tell.") if is_lower else say("Yes.")
+    return replace(check, answer=paragraph(verdict, figures))
 
 
 def _miscalibrated(level: str, gap: float, too_extreme: bool) -> str:
