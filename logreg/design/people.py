@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from logreg.design import names
+from logreg.design.ranges import ranges
 from logreg.tables import fold_label
 
 # A full name, an e-mail address or a phone number stands for one person. Strangers share a
@@ -20,6 +21,7 @@ _CHINESE_NAME = re.compile(
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁"
     "任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦付方白邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵万钱严][一-鿿]{1,2}"
 )
+_CHINESE_KINDS = tuple("卡病症压型类级色区省市县部科业")  # They end a word, and hardly a name.
 _TITLES = names.word_set("mr mrs ms miss dr prof herr frau sr sra mme")
 _GIVEN_NAMES = names.word_set(
     """
@@ -80,6 +82,20 @@ def _is_phone(label: str) -> bool:
     return 7 <= digits <= 17 and bool(_PHONE.fullmatch(label)) and not _is_amount(label)
 
 
+def _are_phones(labels: Sequence[str]) -> bool:
+    """Not bands such as 3001-5000 and 5001-8000, of which each begins where another has ended."""
+    phones = [label for label in labels if _is_phone(label)]
+    bands = ranges(phones)
+    return 2 * len(phones) >= len(labels) and not (bands and all(x.low < x.high for x in bands))
+
+
+def _are_chinese_names(labels: Sequence[str]) -> bool:
+    """People differ in their surnames, where the weekdays all start with 周."""
+    found = [x for x in labels if _CHINESE_NAME.fullmatch(x) and not x.endswith(_CHINESE_KINDS)]
+    is_varied = len({label[0] for label in found}) > 2
+    return len(labels) >= FEWEST_NAMES and len(found) >= 0.7 * len(labels) and is_varied
+
+
 def _is_amount(label: str) -> bool:
     return bool(_RANGE_OR_DECIMAL.fullmatch(label)) or bool(re.match(r"(19|20)\d\d[-/]", label))
 
@@ -126,10 +142,10 @@ def naming(header: str, labels: Sequence[str]) -> Naming | None:
     several = [2 <= len(parts) <= 5 for parts in words]
     known = [_starts_like_a_name(label) for label in sample]
     if (
-        share([_is_phone(label) for label in sample]) >= 0.5
+        _are_phones(sample)
         or (share(several) >= 0.5 and (share(known) >= 0.3 or names.is_person(header)))
         or (names.is_address(header) and share([re.search(r"\d", x) for x in sample]) >= 0.5)
-        or (len(sample) >= 5 and share([_CHINESE_NAME.fullmatch(x) for x in sample]) >= 0.7)
+        or _are_chinese_names(sample)
     ):
         return "person"
     if share([len(parts) == 1 and parts[0] in _NAMES for parts in words]) >= 0.5:
