@@ -150,6 +150,11 @@ def test_dates(cells, note):
     assert notes(table, note)
 
 
+def test_a_year_of_two_digits_is_read_as_excel_reads_it():
+    table = column(["13/03/30", "29/02/56", "14/05/72", "25/12/29"])
+    assert [day.year for day in values(table, "x")] == [1930, 1956, 1972, 2029]
+
+
 def test_identifiers_are_text_and_never_merged():
     cells = [f"{letter}{n}" for n in range(30) for letter in "aA"]
     table = column([*cells, "N/A"])

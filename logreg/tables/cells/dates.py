@@ -120,5 +120,7 @@ def _parse(text: pa.Array, forms: list[str]) -> np.ndarray:
     for form in forms:
         if (left := np.isnat(dates)).any():
             parsed = pd.to_datetime(cells[left], format=form, errors="coerce", utc=True)
+            if "%y" in form:  # As Excel reads it. For pandas, someone born in 55 is unborn.
+                parsed = parsed.where(parsed.year < 2030, parsed - pd.DateOffset(years=100))
             dates[left] = parsed.tz_localize(None).as_unit("us").to_numpy()
     return dates[encoded.indices.to_numpy()]
