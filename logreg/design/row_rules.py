@@ -39,7 +39,8 @@ class Keep:
             until=_day(self.until),
             recipe=as_recipe(self.recipe),
         )
-        if self.is_period and (self.levels, self.low, self.high) != (None, None, None):
+        has_range = (self.low, self.high) != (None, None)
+        if self.is_period + has_range + (self.levels is not None) > 1:
             raise DataError(say("Keep rows by dates, by levels or by numbers, but not by several."))
 
     @property

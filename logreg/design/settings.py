@@ -142,8 +142,8 @@ class Settings:
                 for name in ("predictors", "described", "adjust_first", "subgroups")
             },
             **{
-                name: None if (column := getattr(self, name)) is None else str(column)
-                for name in ("describe_by", "exposure")
+                name: _column(name, getattr(self, name))
+                for name in ("weights", "groups", "matched", "trials", "describe_by", "exposure")
             },
             **{
                 name: str(getattr(self, name) or "").strip() for name in ("title", "author", "note")
@@ -251,6 +251,12 @@ class Settings:
             *(name for pair in self.interactions for name in pair),
             *(name for step in self.computed for name in step.columns),
         ]
+
+
+def _column(setting: str, given: Any) -> str | None:
+    if not isinstance(given, str) and isinstance(given, Iterable):
+        raise TypeError(f"{setting} takes the name of a column, not its values")
+    return None if given is None else str(given)
 
 
 def _order(labels: Any) -> tuple[str, ...]:
