@@ -10,7 +10,7 @@ from scipy.special import gammaln
 from logreg.design import names
 from logreg.design.computed import is_computed
 from logreg.design.non_answers import without_non_answers
-from logreg.design.roles import DESIGN_ROLES, ColumnRole, Role
+from logreg.design.roles import DESIGN_ROLES, ColumnRole, Columns, Role
 from logreg.design.settings import Settings
 from logreg.design.study import Study
 from logreg.design.study_editing import conflict, with_design
@@ -22,8 +22,6 @@ from logreg.wording import quoted_column
 
 FEWEST_SETS, LARGEST_SET = 8, 25  # The latter on average.
 BY_CHANCE = 1e-4  # Of so even a spread of the cases, had the rows been sampled one by one.
-
-Columns = dict[str, ColumnRole]
 
 
 class Hint(NamedTuple):

@@ -28,6 +28,7 @@ from logreg.messages import (
     spoken,
 )
 from logreg.tables import Table
+from logreg.tables.arrays import spell_number
 from logreg.wording import named, quoted, value
 
 LONGEST = 60  # Characters of a file's label that a sentence can carry.
@@ -78,7 +79,7 @@ def labelled_settings(table: Table, settings: Settings, columns: Collection[Vari
     for variable in columns:
         held = variable.levels if isinstance(variable, Category) else ()
         if not isinstance(variable, Category) and variable.two_valued:
-            held = (_code_of(variable.low), _code_of(variable.high))
+            held = (spell_number(float(variable.low)), spell_number(float(variable.high)))
         shown[variable.column] = (*shown.get(variable.column, ()), *held)
         for source in variable.recipe.sources if variable.recipe else ():
             shown.setdefault(source.column, ())
@@ -171,11 +172,6 @@ def _without_middle(text: str) -> str:
         return text
     head, tail = text[: LONGEST // 2], text[-LONGEST // 2 + 2 :]
     return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
-
-
-def _code_of(number: float) -> str:
-    """A number as the key of its name in `Label.codes`."""
-    return str(int(number)) if float(number).is_integer() else str(number)
 
 
 def level_name(name: str, code: str) -> str:

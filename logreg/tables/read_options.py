@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from numbers import Integral
 from typing import Any, Literal, get_args
 
 from logreg.errors import DataError
@@ -74,7 +75,8 @@ class ReadOptions:
                 object.__setattr__(self, field.name, tuple(_items(given)))
         if self.decimal not in (None, ".", ","):
             raise DataError(say("The decimal mark must be a point or a comma."))
-        if self.header_row is not None and self.header_row < 0:
+        row = self.header_row
+        if row is not None and (not isinstance(row, Integral) or row < 0):
             raise DataError(say("The header row must be a row number, or 0 if there is no header."))
         for rule in self.rules_off:
             if rule not in RULES:
@@ -91,6 +93,14 @@ class ReadOptions:
                         choice=choice,
                     )
                 )
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "ReadOptions":
+        """From a caller's keywords."""
+        known = [field.name for field in fields(cls)]
+        if unknown := sorted(options.keys() - set(known)):
+            raise DataError(f"There is no option {unknown[0]}. The options are {', '.join(known)}.")
+        return cls(**options)
 
     def without(self, rule: Rule) -> "ReadOptions":
         """These options with one more rule switched off."""

@@ -26,7 +26,7 @@ def read_table(source: Source, *, name: str | None = None, **options: Any) -> Ta
     `options` are the fields of `ReadOptions`, such as `sheet`, `encoding`, `header_row` and
     `decimal`. One left as None is found from the file; `Table.found` says what was used.
     """
-    chosen = ReadOptions(**options)
+    chosen = ReadOptions.of(options)
     content = _content(source)
     table = table_from_grid(read_grid(content, chosen), _file_name(source, name), chosen, content)
     release_memory()
@@ -57,6 +57,10 @@ def _content(source: Source) -> bytes | str:
         return bytes(source)
     if isinstance(source, str | os.PathLike):
         return read_whole(source, limits.MAX_BYTES)
+    if not hasattr(source, "seekable"):
+        raise DataError(
+            "Pass a path, bytes or an open file. For a DataFrame, use Table.from_frame."
+        )
     try:
         if source.seekable():
             source.seek(0)

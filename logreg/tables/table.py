@@ -51,7 +51,7 @@ class Table:
 
         `options` are those of `read_table` that concern cells.
         """
-        return table_from_grid(grid_from_frame(frame), "table", ReadOptions(**options))
+        return table_from_grid(grid_from_frame(frame), "table", ReadOptions.of(options))
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -140,3 +140,8 @@ def test_months_are_dates_whose_labels_stay_as_written(form):
 )
 def test_seasons_weeks_and_codes_are_no_months(cells):
     assert column(cells * 3).kinds["x"] == "category"
+
+
+def test_genotypes_stay_apart_beside_other_labels():
+    table = column(["AA", "Aa", "aa", "failed", "failed", "Failed"])
+    assert values(table, "x") == ["AA", "Aa", "aa", *["failed"] * 3]

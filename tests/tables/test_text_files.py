@@ -313,3 +313,16 @@ def test_a_name_that_starts_with_a_tilde_is_a_file_name(tmp_path, monkeypatch):
     assert read_table("~$doses.csv").name == "~$doses.csv"
     with pytest.raises(DataError, match="There is no file"):
         read_table("~$absent.csv")
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "cause"),
+    [
+        ([1], {}, "from_frame"),
+        (b"a", {"sep": ","}, "no option sep"),
+        (b"a", {"header_row": "1"}, "row number"),
+    ],
+)
+def test_a_wrong_argument_is_refused_with_its_cause(source, options, cause):
+    with pytest.raises(DataError, match=cause):
+        read_table(source, **options)

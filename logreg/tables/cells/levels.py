@@ -51,7 +51,17 @@ def merge_spellings(counts: dict[str, int]) -> dict[str, str]:
         # If case is all that tells the rows apart, it is meant: "a" and "A".
         return {spelling: composed(spelling.strip(SPACES)) for spelling in counts}
     names = {key: max(sorted(group), key=group.__getitem__) for key, group in groups.items()}
-    return {spelling: names[fold_spelling(spelling)] for spelling in counts}
+    genotypes = {key for key, group in groups.items() if _are_genotypes(group)}
+    return {
+        x: x.strip(SPACES) if (key := fold_spelling(x)) in genotypes else names[key] for x in counts
+    }
+
+
+def _are_genotypes(spellings: Collection[str]) -> bool:
+    """As AA, Aa and aa."""
+    letter = min(spellings)[:1]
+    big, small = letter.upper(), letter.lower()
+    return big != small and {big + big, big + small, small + small} <= set(spellings)
 
 
 def to_labels(codes: np.ndarray, names: Sequence[str | None], *, sort: bool = True) -> Labels:
