@@ -180,3 +180,17 @@ def test_the_penalties_settle_where_a_rare_class_is_nearly_separated():
     analysis = logreg.analyze(training, "type", goal="predict")
     guessing = entropy(glass["type"].value_counts())
     assert analysis.model.validate(glass.drop(training.index))["log_loss"] < 0.85 * guessing
+
+
+@pytest.mark.parametrize("choices", [{"goal": "predict"}, {"l2": 30.0}])
+def test_subjects_that_change_nothing_leave_a_penalised_interval_as_wide(choices):
+    """Among independent rows, the meat estimates the information; the prior adds the rest."""
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": random.normal(size=2000), "patient": np.arange(2000) // 2})
+    rows["y"] = (2 * rows["x"] + random.logistic(size=2000) > 2).astype(int)
+    rows["kind"] = np.where(rows["x"].rank() <= 8, "rare", "usual")  # Where no event is expected.
+    alone, together = (
+        logreg.analyze(rows, "y", ["x", "kind"], groups=groups, **choices).contrasts()["std_error"]
+        for groups in (None, "patient")
+    )
+    np.testing.assert_allclose(together, alone, rtol=0.2)

@@ -21,8 +21,10 @@ def covariance_of(fit: Fit, sampling: Sampling, separation: Separation | None) -
     if separation is not None:
         free = separation.unbounded
         return sandwich + free @ np.linalg.pinv(free.T @ fit.hessian @ free) @ free.T
-    if fit.separated is not None:
-        return sandwich + fit.covariance() @ fit.objective.stiffness() @ fit.covariance()
+    if fit.l2:  # Where the rows say little, the doubt is the prior's, as it is among lone cases.
+        bare = fit.objective.penalised(0.0).evaluate(fit.run.theta, hessian=True).hessian
+        assert bare is not None
+        return sandwich + fit.covariance() @ (fit.hessian - bare) @ fit.factor.inverse()
     return sandwich
 
 
