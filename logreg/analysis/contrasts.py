@@ -5,7 +5,7 @@ Sentences, odds ratios and the forest plot all take their steps and values from 
 
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -175,34 +175,36 @@ def contrast_table(
     With `like`, a fit of the same encoding, they are the comparisons that it would show.
     """
     variables, like = fitted.cases.variables, like or fitted
-    labels = pd.DataFrame(
-        [
-            {
-                "column": name,
-                "level": None if move.step else label(variables[name], move.end),
-                "reference": None if move.step else label(variables[name], move.start),
-                "step": move.step,
-                "held": () if np.isnan(move.end) else _held(variables, given),
-            }
-            for name in names
-            for move, given in _changes(like, name)
-        ]
-    )
-    labels["given"] = [", ".join(map(" = ".join, held)) or None for held in labels["held"]]
-    labels = labels.astype(
-        dict.fromkeys(["column", "level", "reference", "given"], "str") | {"step": float}
-    )
+    rows = [(name, move, given) for name in names for move, given in _changes(like, name)]
+    held = [() if np.isnan(move.end) else _held(variables, given) for _, move, given in rows]
+
+    def levels(end: str) -> Any:
+        texts = [None if m.step else label(variables[x], getattr(m, end)) for x, m, _ in rows]
+        return pd.array(texts, dtype="str")
+
+    labels = {
+        "column": pd.array([name for name, _, _ in rows], dtype="str"),
+        "level": levels("end"),
+        "reference": levels("start"),
+        "step": np.array([move.step for _, move, _ in rows], float),
+        "held": np.fromiter(held, object),
+        "given": pd.array([", ".join(map(" = ".join, x)) or None for x in held], dtype="str"),
+    }
     contrasts = design_rows(like, names)
     known = fitted.is_estimable(contrasts) & contrasts[:, fitted.fit.kept].any(axis=1)
-    found = pd.DataFrame(fitted.estimates.contrast(contrasts[known][:, fitted.fit.kept])._asdict())
-    found.index = pd.Index(np.flatnonzero(np.tile(known, len(fitted.family.compared))))
-    return _with_shown(fitted, for_each_class(fitted, labels).join(found))
+    found = fitted.estimates.contrast(contrasts[known][:, fitted.fit.kept])._asdict()
+    known = np.tile(known, len(fitted.family.compared))
+    figures = {key: np.full(len(known), np.nan, x.dtype) for key, x in found.items()}
+    for key, values in found.items():
+        figures[key][known] = values
+    table = for_each_class(fitted, pd.DataFrame(labels))
+    return pd.concat([table, pd.DataFrame(figures | _shown(fitted, figures))], axis=1)
 
 
-def _with_shown(fitted: Fitted, table: pd.DataFrame) -> pd.DataFrame:
-    shown = table[["estimate", "ci_low", "ci_high"]]
-    table[SHOWN] = np.exp(shown.clip(-600, 600)) if fitted.family.has_odds_ratios else shown
-    return table
+def _shown(fitted: Fitted, figures: Any) -> dict[str, np.ndarray]:
+    shown = np.array([figures[key] for key in ("estimate", "ci_low", "ci_high")])
+    shown = np.exp(shown.clip(-600, 600)) if fitted.family.has_odds_ratios else shown
+    return dict(zip(SHOWN, shown, strict=True))
 
 
 def with_steps(fitted: Fitted, table: pd.DataFrame, steps: Steps) -> pd.DataFrame:
@@ -212,7 +214,7 @@ def with_steps(fitted: Fitted, table: pd.DataFrame, steps: Steps) -> pd.DataFram
     step = table["column"].map(steps).fillna(table["step"]).where(table["step"].notna())
     figures = table[["estimate", "std_error", "ci_low", "ci_high"]]
     scaled = figures.mul((step / table["step"]).fillna(1), axis=0)
-    return _with_shown(fitted, table.assign(step=step, **scaled))
+    return table.assign(step=step, **scaled, **_shown(fitted, scaled))
 
 
 def _held(variables: dict[str, Variable], given: Given) -> tuple[tuple[str, str], ...]:

@@ -18,13 +18,13 @@ from logreg.models.matrix import Matrix
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Differentiable, Evaluation, Plane, Softmax
 from logreg.models.row_blocks import Block
-from logreg.models.separation import weighted_rows
 
 FEW, LARGE = 2000, 20_000  # Rows.
 CERTAIN = 100.0  # Log-odds past which a row adds under 1e-43 to the loss and to its weight.
 WEIGHTLESS = 250.0  # Log-odds past which a row gets no weight, since underflow is slow.
 NEARLY_DEPENDENT = 1e-6  # The share of a column that the earlier ones leave unexplained.
 LOOSE = 0.1**2  # The variance of a row's log-odds from which the row is treated exactly.
+ROUGH = 1e-4  # A tolerance that leaves no need to renew the leverages of the other rows.
 
 
 class Point(NamedTuple):
@@ -43,6 +43,7 @@ class Firth:
     likelihood: Softmax
     others: Evaluation | None = None
     origin: np.ndarray | float = 0.0
+    pull: np.ndarray | float = 0.0  # The penalty's share of the others' gradient.
 
     def __post_init__(self) -> None:
         matrix, weights = self.likelihood.matrix, self.likelihood.weights
@@ -123,10 +124,19 @@ class Firth:
             fitted = expit(block.times(theta[None]))
             return (block.sums(spread[block.rows] * fitted * (1 - fitted) * (fitted - 0.5))[0],)
 
-        few = likelihood.take(np.flatnonzero(loose))
+        few, pull = likelihood.take(np.flatnonzero(loose)), likelihood.matrix.total(work)[0]
         loss, gradient, hessian = few.evaluate(theta, hessian=True)
-        gradient = whole.gradient - gradient + likelihood.matrix.total(work)[0]
-        return cls(few, Evaluation(whole.loss - loss, gradient, whole.hessian - hessian), theta)
+        gradient = whole.gradient - gradient + pull
+        others = Evaluation(whole.loss - loss, gradient, whole.hessian - hessian)
+        return cls(few, others, theta, pull)
+
+    def recentred(self, likelihood: Softmax, theta: np.ndarray) -> "Firth":
+        """The stand-in at a θ nearby, for a tenth of the work: the others' leverages stay."""
+        assert self.others is not None
+        whole, few = likelihood.evaluate(theta), self.likelihood.evaluate(theta)
+        gradient = whole.gradient - few.gradient + self.pull
+        others = self.others._replace(loss=whole.loss - few.loss, gradient=gradient)
+        return replace(self, others=others, origin=theta)
 
 
 def minimise(objective: Differentiable, start: np.ndarray, tolerance: float = 1e-12) -> Run:
@@ -145,18 +155,24 @@ def minimise(objective: Differentiable, start: np.ndarray, tolerance: float = 1e
     )
 
 
+@once
+def _decorrelated(matrix: Matrix) -> tuple[Matrix, np.ndarray] | None:
+    """None if there is no need. Folds and tests ask of the same matrix."""
+    gram = matrix.gram() / matrix.rows
+    root = Cholesky(gram).root
+    if (root.diagonal() ** 2 > NEARLY_DEPENDENT * gram.diagonal()).all():
+        return None
+    return Matrix([solve_triangular(root, matrix.dense(), lower=True)[1:]], matrix.rows), root.T
+
+
 def well_conditioned(likelihood: Softmax) -> tuple[Softmax, np.ndarray]:
     """The same model on other columns, if these are nearly dependent, and T such that it has Tθ.
 
     Rounding would otherwise swamp the log-determinant. Firth's fit does not depend on the columns.
     """
-    matrix = likelihood.matrix
-    gram = matrix.gram(likelihood.weights) / likelihood.count
-    root = Cholesky(gram).root
-    if (root.diagonal() ** 2 > NEARLY_DEPENDENT * gram.diagonal()).all():
-        return likelihood, np.eye(matrix.width)
-    columns = solve_triangular(root, matrix.dense(), lower=True)
-    return replace(likelihood, matrix=Matrix([columns[1:]], matrix.rows)), root.T
+    if (other := _decorrelated(likelihood.matrix)) is None:
+        return likelihood, np.eye(likelihood.matrix.width)
+    return replace(likelihood, matrix=other[0]), other[1]
 
 
 def _within(firth: Firth, basis: np.ndarray) -> Differentiable:
@@ -168,12 +184,18 @@ def _descend(likelihood: Softmax, theta: np.ndarray, tolerance: float, basis: np
     """Within the span of `basis`. The stand-in is renewed until it no longer moves the fit."""
     path: list[np.ndarray] = []
     losses: list[float] = []
+    firth = Firth.near(likelihood, basis @ theta)
     for attempt in range(12):
-        firth = Firth.near(likelihood, basis @ theta) if attempt < 11 else Firth(likelihood)
         run = minimise(_within(firth, basis), theta, tolerance)
-        if firth.others is None or not run.losses[0] - run.losses[-1] >= 1e4 * tolerance:
+        if firth.others is None or not (gain := run.losses[0] - run.losses[-1]) >= 1e4 * tolerance:
             break
         theta, path, losses = run.theta, [*path, theta], [*losses, run.losses[0]]
+        if attempt == 10:
+            firth = Firth(likelihood)
+        elif tolerance >= ROUGH and gain < len(theta):
+            firth = firth.recentred(likelihood, basis @ theta)
+        else:
+            firth = Firth.near(likelihood, basis @ theta)
     return replace(run, path=path + run.path, losses=losses + run.losses)
 
 
@@ -181,7 +203,7 @@ def fit_firth(
     likelihood: Softmax, start: np.ndarray, tolerance: float, free: np.ndarray | None = None
 ) -> Run:
     """With `free`, only those entries of θ are fitted. The run may not have converged."""
-    likelihood, basis = well_conditioned(weighted_rows(likelihood))
+    likelihood, basis = well_conditioned(likelihood)
     basis = basis[:, slice(None) if free is None else free]
     # Another fit's optimum can be so steep that all of these rows are certain; zero never is.
     run = _descend(likelihood, start.ravel(), tolerance, basis)

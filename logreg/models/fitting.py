@@ -1,7 +1,7 @@
 """From an objective to a fit: drop dependent columns, solve, and remedy separation."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, TypeGuard
+from typing import Literal, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -178,15 +178,33 @@ def _is_finite(objective: Likelihood, run: Run, gram: np.ndarray) -> bool:
     return is_plausible and np.vdot(moves @ gram, moves) < 0.05
 
 
-def has_maximum(objective: Softmax) -> bool:
-    """Whether the likelihood has one, whatever the rank of the columns."""
+class _FullRank(NamedTuple):
+    kept: np.ndarray
+    plain: Likelihood  # With only those columns.
+    sample: Likelihood
+    gram: np.ndarray
+    missed: bool  # Whether some column was dependent in the sample.
+
+
+def _full_rank(objective: Likelihood, kept: np.ndarray) -> _FullRank:
+    plain = objective.select(kept)
+    sample = starts.sample_of(plain)
+    gram = sample.gram()
+    if missed := len(free := independent(gram)) < len(kept):
+        if not (whole := sample is plain):  # Only all rows can show that a column is redundant.
+            free = independent(gram := plain.gram())
+        kept, gram = kept[free], gram[np.ix_(free, free)]
+        plain = plain.select(free)
+        sample = plain if whole else sample.select(free)
+    return _FullRank(kept, plain, sample, gram, missed)
+
+
+def shows_maximum(objective: Softmax) -> bool:
+    """Whether a short fit proves that the likelihood has one, whatever the rank of the columns."""
     if not objective.class_counts().all():
         return False
-    gram = objective.matrix.gram(objective.weights)
-    free = independent(gram)
-    plain, gram = objective.select(free), gram[np.ix_(free, free)]
-    run = newton(plain, plain.intercepts_only(), max_steps=15)
-    return _is_finite(plain, run, gram) or not is_separated(plain)
+    _, plain, sample, gram, _ = _full_rank(objective, np.arange(objective.matrix.width))
+    return _is_finite(plain, _solve(plain, sample, gram, None, True, 15), gram)
 
 
 def fit_logistic(
@@ -215,16 +233,7 @@ def fit_logistic(
         return Fit("penalized", objective, everything, run, l2)
 
     kept = np.delete(everything, references) if len(references) else everything
-    plain = objective.select(kept)
-    sample = starts.sample_of(plain)
-    gram = sample.gram()
-    if missed := len(free := independent(gram)) < len(kept):
-        if not (whole := sample is plain):  # Only all rows can show that a column is redundant.
-            free = independent(gram := plain.gram())
-        kept, gram = kept[free], gram[np.ix_(free, free)]
-        plain = plain.select(free)
-        sample = plain if whole else sample.select(free)
-
+    kept, plain, sample, gram, missed = _full_rank(objective, kept)
     # The sample shows whether a look for an empty cell among all rows is worth its pass.
     suspect = sample is plain or missed or has_empty_cell(sample)
     if not separated and not (suspect and has_empty_cell(objective)):

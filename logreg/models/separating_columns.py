@@ -10,7 +10,7 @@ import numpy as np
 
 from logreg.memo import once
 from logreg.models.algebra import null_space
-from logreg.models.fitting import has_maximum, suits_firth
+from logreg.models.fitting import shows_maximum, suits_firth
 from logreg.models.objectives import Likelihood, Softmax
 from logreg.models.pairwise import CLEAR
 from logreg.models.separation import (
@@ -58,10 +58,11 @@ def describe(likelihood: Likelihood, kept: np.ndarray) -> Separation:
     # Only Firth's intervals need every separated row to be known.
     if suits_firth(plain) or not alone:
         rest = plain.take(others := np.flatnonzero(~settled))
-        if not alone or (len(others) and not has_maximum(rest)):
+        if not alone or (len(others) and not shows_maximum(rest)):
             cells = all_separated_cells(rest, rival_cells(rest))
             settled[others] = cells.any(axis=0)
-            together = _smallest_set(rest, cells) if plain.size <= MOST_ELIMINATED else []
+            if cells.any() and plain.size <= MOST_ELIMINATED:
+                together = _smallest_set(rest, cells)
     overlap = plain.matrix.gram(np.where(settled, 0.0, 1.0))
     rows = np.unique(origins[settled])
     # A separated reference level makes every other level of its part infinite.

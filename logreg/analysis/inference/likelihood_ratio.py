@@ -10,7 +10,7 @@ from logreg.memo import once
 from logreg.messages import say
 from logreg.models.fitting import Fit
 from logreg.models.newton import Run, newton
-from logreg.models.objectives import Objective
+from logreg.models.objectives import Evaluation, Objective
 from logreg.models.submodels import least_losses, zeroed
 from logreg.progress import checkpoint
 
@@ -52,8 +52,10 @@ class LikelihoodRatio(Inference):
 
     def _refit(self, free: np.ndarray) -> Run:
         smaller = self._smaller(free)
-        start, guess = self._start(smaller, free), self.fit.hessian[np.ix_(free, free)]
-        run = newton(smaller, start, guess=guess, finish_exactly=False, tolerance=TOLERANCE)
+        (start, here), guess = self._start(smaller, free), self.fit.hessian[np.ix_(free, free)]
+        run = newton(
+            smaller, start, guess=guess, finish_exactly=False, tolerance=TOLERANCE, here=here
+        )
         if run.converged:
             return run
         return newton(smaller, smaller.intercepts_only(), tolerance=TOLERANCE)
@@ -61,7 +63,11 @@ class LikelihoodRatio(Inference):
     def _smaller(self, free: np.ndarray) -> Objective:
         return self.fit.objective.select(np.unique(self.fit.objective.index.columns[free]))
 
-    def _start(self, smaller: Objective, free: np.ndarray) -> np.ndarray:
+    def _start(self, smaller: Objective, free: np.ndarray) -> tuple[np.ndarray, Evaluation | None]:
         """The quadratic approximation's optimum, unless it overshoots, as after a strong column."""
-        starts = (smaller.intercepts_only(), zeroed(self.theta, self._inverse(), ~free)[free])
-        return min(starts, key=lambda theta: smaller.evaluate(theta).loss)
+        here = smaller.evaluate(theta := zeroed(self.theta, self._inverse(), ~free)[free])
+        return (theta, here) if here.loss < self._null_loss() else (smaller.intercepts_only(), None)
+
+    @once
+    def _null_loss(self) -> float:
+        return self.fit.objective.null_loss()

@@ -104,7 +104,7 @@ class ProfileLikelihood(LikelihoodRatio):
         return self.fit.separated
 
     def _refit(self, free: np.ndarray) -> Run:
-        start = self._start(self._smaller(free), free)
+        start = self._start(self._smaller(free), free)[0]
         return fit_firth(self._likelihood, start, TOLERANCE, free)
 
     @once
