@@ -6,13 +6,15 @@ from contextlib import contextmanager
 import numpy as np
 
 from logreg.errors import DataError
+from logreg.memo import once
 from logreg.messages import say
 from logreg.models.matrix import Matrix
 from logreg.models.objectives import Objective
 
 SAMPLE = 400  # Rows.
 UNEXPLAINED = 1e-3  # Far more of a column than rounding or near dependence would leave.
-FAR_OUT = 1e5  # A standard deviation, in usual spreads.
+FAR_OUT = 1e4  # A standard deviation, in usual spreads.
+SWAMPING = 1e12  # Log-odds that round away those of the other rows in a matched set.
 
 
 class NoOptimum(DataError):
@@ -38,18 +40,27 @@ def usual_units(matrix: Matrix) -> np.ndarray:
     return np.where(spread > 0, np.minimum(spread, deviation), deviation)
 
 
+@once
+def far_out_column(matrix: Matrix) -> int | None:
+    """The one with the furthest-out number, if any has one."""
+    ratios = np.sqrt(matrix.units()) / usual_units(matrix)
+    return int(ratios.argmax()) if ratios.max() > FAR_OUT else None
+
+
 def is_level_at(objective: Objective, theta: np.ndarray) -> bool:
     """Whether the gradient is zero in the columns' usual units. The decrement cannot tell.
 
-    Far-out rows of different classes cancel only to within rounding. That is allowed for, except
+    Rounding leaves a share of what far-out rows add to it. That is allowed for, except
     with several slopes to a column, where it could hide a gradient that is real.
     """
-    matrix, index = objective.matrix, objective.index
+    matrix, index, eta = objective.matrix, objective.index, objective.raw_prediction(theta)
+    if not objective.rows_are_independent and np.abs(eta).max() > SWAMPING:
+        return False
     allowed = 1e-3 * np.sqrt(objective.count) * usual_units(matrix)
     if np.count_nonzero(index.columns) < matrix.width:
-        residuals = objective.residuals(objective.raw_prediction(theta), objective.target)
+        residuals = objective.residuals(eta, objective.target)
         residuals = residuals.sum(axis=0) * (1 if objective.weights is None else objective.weights)
-        allowed += 1e-9 * np.sqrt(np.abs(matrix.gram(residuals**2).diagonal()))
+        allowed += 1e-2 * np.sqrt(np.abs(matrix.gram(residuals**2).diagonal()))
     return bool((np.abs(objective.evaluate(theta).gradient) <= allowed[index.columns]).all())
 
 
@@ -59,15 +70,14 @@ def naming_far_out(matrix: Matrix, name: Callable[[int], str]) -> Iterator[None]
     try:
         yield
     except NoOptimum:
-        ratios = np.sqrt(matrix.units()) / usual_units(matrix)
-        if ratios.max() < FAR_OUT:
+        if (column := far_out_column(matrix)) is None:
             raise
         raise DataError(
             say(
                 "The fit did not settle, because a few numbers in {column} are so far from the "
                 "rest that rounding hides the others. Remove those rows: look for codes such as "
                 "999999999.",
-                column=name(int(ratios.argmax())),
+                column=name(column),
             )
         ) from None
 

@@ -9,7 +9,7 @@ from logreg.messages import say
 from logreg.models import starts
 from logreg.models.algebra import Cholesky, independent
 from logreg.models.descent import Descent, batch_descent, row_descent
-from logreg.models.extremes import NoOptimum, is_level_at
+from logreg.models.extremes import NoOptimum, far_out_column, is_level_at
 from logreg.models.firth import fit_firth
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Likelihood, Objective, Softmax
@@ -240,6 +240,8 @@ def fit_logistic(
         run = _completed(objective, run) if exact and _creeps(objective, run) else run
         return Fit("penalized", objective, everything, run, l2)
 
+    if start is not None and far_out_column(objective.matrix) is not None:
+        start, exact = None, True  # One row more or less can move such a fit a long way.
     kept = np.delete(everything, references) if len(references) else everything
     kept, plain, sample, gram, missed = _full_rank(objective, kept)
     # The sample shows whether a look for an empty cell among all rows is worth its pass.

@@ -62,6 +62,21 @@ def test_an_absurd_number_on_either_side(code, outcome, l2):
     assert_allclose(model.decision_function(rest[COLUMNS]), expected, atol=1e-5)
 
 
+def _best_with_rising_a(frame, others):
+    free = reference(frame, ["a", *others])
+    return (free if free.params["a"] > 0 else reference(frame, others)).llf
+
+
+def test_a_refit_is_not_held_up_by_a_far_row():
+    """The row only forbids a falling slope of a."""
+    random = np.random.default_rng(4)
+    frame = pd.DataFrame(random.normal(size=(300, 3)), columns=COLUMNS)
+    frame["y"] = 1 * (frame.b + frame.c > random.logistic(size=300))
+    frame.loc[7, ["a", "y"]] = 1e12, 1
+    whole, rest = (_best_with_rising_a(frame.drop(7), others) for others in (["b", "c"], ["c"]))
+    assert analyze(frame, "y").column_test("b").statistic == pytest.approx(2 * (whole - rest))
+
+
 @pytest.mark.parametrize("outcome", [0, 1, 2])
 def test_with_three_classes_it_is_fitted_exactly_or_named(outcome):
     frame = table().drop(columns="g").assign(y=lambda own: own.y * (1 + own.index % 2))

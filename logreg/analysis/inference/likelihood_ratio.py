@@ -8,9 +8,10 @@ import numpy as np
 from logreg.analysis.inference.wald import Inference, Test
 from logreg.memo import once
 from logreg.messages import say
-from logreg.models.fitting import Fit
+from logreg.models.extremes import NoOptimum, far_out_column
+from logreg.models.fitting import Fit, fit_logistic
 from logreg.models.newton import Run, newton
-from logreg.models.objectives import Evaluation, Objective
+from logreg.models.objectives import Evaluation, Likelihood, Objective
 from logreg.models.submodels import least_losses, zeroed
 from logreg.progress import checkpoint
 
@@ -28,17 +29,25 @@ class LikelihoodRatio(Inference):
 
     def test(self, tested: np.ndarray) -> Test | None:
         checkpoint()
-        run = self._refit(~tested)
+        try:
+            run = self._refit(~tested)
+        except NoOptimum:
+            return self._against(np.nan, tested)
         return self._against(run.losses[-1] if run.converged else np.nan, tested)
 
     def tests(self, masks: Sequence[np.ndarray]) -> list[Test | None]:
-        if len(masks) < MANY or self.fit.method != "mle":
+        if len(masks) < MANY or self.fit.method != "mle" or self._has_far_out:
             return super().tests(masks)
         losses = least_losses(self.fit.objective, self.theta, self._inverse(), masks, TOLERANCE)
         return [
             self.test(tested) if np.isnan(loss) else self._against(loss, tested)
             for tested, loss in zip(masks, losses, strict=True)
         ]
+
+    @property
+    def _has_far_out(self) -> bool:
+        """Then a small decrement does not show that a refit is done."""
+        return far_out_column(self.fit.objective.matrix) is not None
 
     @once
     def _inverse(self) -> np.ndarray:
@@ -52,6 +61,8 @@ class LikelihoodRatio(Inference):
 
     def _refit(self, free: np.ndarray) -> Run:
         smaller = self._smaller(free)
+        if self._has_far_out and isinstance(smaller, Likelihood):
+            return fit_logistic(smaller).run
         (start, here), guess = self._start(smaller, free), self.fit.hessian[np.ix_(free, free)]
         run = newton(
             smaller, start, guess=guess, finish_exactly=False, tolerance=TOLERANCE, here=here
