@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from logreg.analysis import Analysis
+from logreg.analysis import Analysis, trends
 from logreg.languages import long_date
 from logreg.messages import joined, paragraph, say, say_count
 from logreg.parallel import meanwhile
@@ -99,13 +99,11 @@ def _answer(analysis: Analysis) -> list[Block]:
 
 
 def _curve(analysis: Analysis, name: str) -> list[Block]:
-    """Of several classes, for the one whose chance the predictor moves most."""
-    outputs = phrases.outputs(analysis)
-    if len(outputs) == 1 or analysis.is_ordered:  # Ordered classes are drawn all at once.
-        return effect_charts.curve(analysis, name, outputs[0])
-    moves = [effect for effect in analysis.effects.of(name) if effect.is_known]
-    output = max(outputs, key=lambda at: max((abs(x.estimate[at]) for x in moves), default=0))
-    return effect_charts.curve(analysis, name, output)
+    """Of several classes, for the one that the predictor's sentence names."""
+    trend = trends.trend(analysis.fitted, name)
+    return effect_charts.curve(
+        analysis, name, trend.output if trend else phrases.outputs(analysis)[0]
+    )
 
 
 def _effects(analysis: Analysis) -> list[Block]:
