@@ -189,8 +189,15 @@ def test_reports_do_not_quote_a_merged_level_of_one_row():
     frame = table()
     frame.loc[[3, 4, 5], "g"] = ["Qzx has a rash", "late", "late"]
     text = reports(analyze(frame, "y", merge={"g": {"Qzx has a rash": "other", "late": "other"}}))
-    assert "“late” became “other”. 1 level of one row at most became “other”." in text
+    assert "“late” became “other”. 1 rare level became “other”." in text
     assert "Qzx" not in text
+
+
+def test_reports_do_not_quote_a_merged_level_of_one_subject():
+    frame = table().assign(patient=np.arange(300) // 4)
+    frame.loc[:3, "g"] = "Qzx has a rash"
+    analysis = analyze(frame, "y", groups="patient", merge={"g": {"Qzx has a rash": "p"}})
+    assert "Qzx" not in reports(analysis)
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from logreg.analysis import Analysis
-from logreg.design.cases import Cases
 from logreg.design.labels import (
     LONGEST,
     column_with_unit,
@@ -88,7 +85,7 @@ def _column(analysis: Analysis, found: ColumnRole) -> list[Cell]:
         )
         if analysis.is_ordered:
             against = say("In the order {order}.", order=study.order(analysis))
-        use = paragraph(against, *_recoding(cases, cases.outcome))
+        use = paragraph(against, *_recoding(analysis, cases.outcome))
     return [name, role, Num(found.profile.rows - found.profile.present, "count"), use]
 
 
@@ -102,7 +99,7 @@ def _predictor(analysis: Analysis, variable: Variable) -> str:
                 count=len(variable.levels),
                 reference=quoted_level(name, variable.reference),
             ),
-            *_recoding(analysis.cases, variable),
+            *_recoding(analysis, variable),
             say("Missing is a level of its own.")
             if filled and MISSING in variable.levels
             else None,
@@ -116,30 +113,22 @@ def _predictor(analysis: Analysis, variable: Variable) -> str:
     )
 
 
-def _lone_labels(cases: Cases, name: str) -> set[str]:
-    """The file's labels that one row at most of the model has, and that could name someone."""
-    codes, labels = cases.table.labels(name)
-    sizes = np.bincount(
-        codes[cases.rows].astype(np.intp) + 1, cases.sampling.counts, len(labels) + 1
-    )
-    return {label for label, size in zip(labels, sizes[1:], strict=True) if size <= 1}
-
-
-def _recoding(cases: Cases, variable: Category) -> Iterator[str]:
+def _recoding(analysis: Analysis, variable: Category) -> Iterator[str]:
     name = variable.column
     if variable.cuts:
         yield say("Cut into bands at {cuts}.", cuts=phrases.amounts(name, variable.cuts))
-    lone = _lone_labels(cases, name) if variable.merge else set()
+    # A saved model names no label that could be one person's, and nor does a report.
+    named = analysis.model.settings.merge.get(name, {}) if variable.merge else {}
     for target in dict.fromkeys(variable.merge.values()):
         sources = [old for old, new in variable.merge.items() if new == target != old]
         merged = quoted_level(name, target)
-        if common := [old for old in sources if old not in lone]:
+        if common := [old for old in sources if old in named]:
             levels = named_levels(name, common, 8)
             yield say("{levels} became {merged}.", levels=levels, merged=merged)
         if rare := len(sources) - len(common):
             yield say_count(
-                "{count} level of one {row} at most became {merged}.",
-                "{count} levels of one {row} at most became {merged}.",
+                "{count} rare level became {merged}.",
+                "{count} rare levels became {merged}.",
                 rare,
                 merged=merged,
             )
