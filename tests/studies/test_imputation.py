@@ -315,3 +315,14 @@ def test_the_reports_say_what_was_done():
         assert words in report
     assert "complete-case" not in methods.wording(analysis)
     assert excel_report(analysis).startswith(b"PK")
+
+
+def test_close_relatives_with_few_gaps_are_drawn_from_each_other():
+    """The first round draws `a` without `b`, so this rests on the few later visits."""
+    random = np.random.default_rng(0)
+    a = random.normal(size=600)
+    rows = pd.DataFrame({"a": a, "b": a + 0.2 * random.normal(size=600), "y": np.arange(600) % 2})
+    rows.loc[:19, "a"] = rows.loc[10:29, "b"] = np.nan
+    sets = analyze(rows, "y", missing="impute").fitted.sets()
+    gaps = np.array([(cases.values["b"] - cases.values["a"])[:30] for cases in sets])
+    np.testing.assert_allclose(gaps.reshape(-1, 3, 10).std(axis=(0, 2)), 0.2, rtol=0.3)
