@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -26,6 +26,8 @@ from logreg.ui.predict import elsewhere
 from logreg.ui.predict.download import send
 from logreg.ui.widgets import options, remembered, setting
 from logreg.ui.workspace import workspace
+
+Content = TypeVar("Content", str, bytes)
 
 LANGUAGE, PART = "files_language", "word_part_"  # In the view.
 
@@ -47,10 +49,10 @@ def _language() -> str:
     return workspace().view.get(LANGUAGE, workspace().language)
 
 
-def _spoken_file(build: Callable[..., str | bytes], **more: Any) -> Callable[[], str | bytes]:
+def _spoken_file(build: Callable[..., Content], **more: Any) -> Callable[[], Content]:
     language = _language()
 
-    def in_language(analysis: Analysis) -> str | bytes:
+    def in_language(analysis: Analysis) -> Content:
         relabelled = analysis.shown_with(translated(analysis.settings, language))
         return build(relabelled, language=language, **more)
 
@@ -162,8 +164,12 @@ def other_files(analysis: Analysis) -> None:
 
 
 def scoring(analysis: Analysis) -> None:
+    def workbook(analysis: Analysis, language: str) -> bytes:
+        with languages.in_language(language):
+            return exports.scoring_workbook(analysis.model)
+
     if analysis.has_predictions:
-        elsewhere.draw(analysis.model, PurePath(analysis.table.name).stem)
+        elsewhere.draw(analysis.model, PurePath(analysis.table.name).stem, _spoken_file(workbook))
 
 
 def methods_paragraph(analysis: Analysis) -> None:

@@ -1,5 +1,7 @@
 """Predict and Share, for what only some models have."""
 
+import io
+
 import numpy as np
 import pandas as pd
 
@@ -27,3 +29,14 @@ def test_only_a_single_score_makes_a_scorecard(app):
     opened(app, outcome="kind", order=["a", "b", "c"])
     assert "double the odds of a higher “kind”" in app.text
     assert "read its points" in app.view(points_form="nomogram").text
+
+
+def test_the_scoring_workbook_is_in_the_language_of_the_files(app, monkeypatch):
+    sent = []
+    monkeypatch.setattr("logreg.ui.predict.elsewhere.send", lambda build, _: sent.append(build()))
+    monkeypatch.setattr("logreg.report.exports.live_workbook.USUAL_ROWS", 20)
+    app.click("Titanic").go("share").view(files_language="zh")
+    app.at.session_state["elsewhere"] = True
+    app.run().at.session_state["elsewhere"] = True
+    app.click("Download the scoring workbook")
+    assert pd.ExcelFile(io.BytesIO(sent[0]), "calamine").sheet_names[0] == "预测"

@@ -1,5 +1,6 @@
 """On request: the model as a workbook or as SQL, for scoring rows where logreg is not."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -18,15 +19,15 @@ from logreg.wording import quoted
 MOST_SHOWN = 100_000  # Characters. More would slow the page.
 
 
-def draw(model: Model, stem: str) -> None:
-    """`stem` starts the files' names."""
+def draw(model: Model, stem: str, workbook: Callable[[], bytes] | None = None) -> None:
+    """`stem` starts the files' names. `workbook` builds that file, if not in the app's language."""
     title = say("Score rows without logreg: in Excel, or in a database")
     panel = st.expander(markdown(title), key="elsewhere", on_change="rerun")
     if not panel.open:
         return
     with panel:
         if st.button(markdown(say("Download the scoring workbook")), icon=":material/download:"):
-            send(partial(scoring_workbook, model), f"{stem} scoring.xlsx")
+            send(workbook or partial(scoring_workbook, model), f"{stem} scoring.xlsx")
         st.markdown(
             markdown(say("Paste rows into it, and its formulas score them. It has no macros."))
         )
