@@ -33,6 +33,7 @@ from logreg.report.topics.verdict import problems
 from logreg.wording import quoted_column
 
 MOST_CURVES, MOST_CLASSES = 12, 6
+USUAL_WIDTH = 20  # A wider model's row counts for more, in judging whether a thread pays.
 ONE_CORE = ("performance", "comparison", "described")  # Their figures keep no other core busy.
 
 
@@ -77,7 +78,7 @@ def sections(analysis: Analysis) -> list[Section]:
     ]
     ahead = [partial(topic, analysis) for key, *_, topic in topics if key in ONE_CORE]
     _ = analysis.findings  # All topics need the folds, which two threads would otherwise both fit.
-    with meanwhile(analysis.rows_used, *ahead):
+    with meanwhile(analysis.rows_used * max(analysis.encoding.width / USUAL_WIDTH, 1), *ahead):
         built = {key: topic(analysis) for key, *_, topic in topics if key not in ONE_CORE}
     return [
         Section(key, name, heading, blocks)
