@@ -10,7 +10,7 @@ from logreg.charts.theme import CONFIG
 from logreg.messages import Voice, current_voice, say, speaking, spoken
 from logreg.report.blocks import Chart
 from logreg.report.exports.figures import file_stem
-from logreg.ui.escaping import markdown
+from logreg.ui.escaping import bold, markdown
 
 # The download is an icon in the corner that the axis's title leaves empty. Results that stand
 # in a chart get the page's ink, and not the paler one of its axes.
@@ -45,7 +45,7 @@ FILES: dict[paper.Format, tuple[str, str]] = {
 
 def draw(chart: Chart, key: str) -> None:
     if chart.title:
-        st.markdown(f"**{markdown(chart.title)}**")
+        st.markdown(bold(chart.title))
     plot(chart, key)
     st.caption(markdown(chart.caption))
 

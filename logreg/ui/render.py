@@ -69,7 +69,7 @@ def _draw(block: blocks.Block, key: str) -> None:
         case blocks.Cards():
             _cards(block.items, key)
         case blocks.Notice():
-            title = f"**{markdown(block.title)}** " if block.title else ""
+            title = f"{bold(block.title)} " if block.title else ""
             body = title + markdown(paragraph(block.text, block.private_text))
             getattr(st, ALERTS[block.severity])(body, icon=f":material/{ICONS[block.severity]}:")
             _remedies(block.remedies, key, "secondary")

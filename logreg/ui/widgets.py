@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from logreg.analysis import Analysis
+from logreg.design.labels import quoted_level
 from logreg.errors import DataError
 from logreg.languages import in_language
 from logreg.messages import Message, column, level, say, spoken
@@ -129,3 +131,12 @@ def class_picker(
     outcome = workspace().loaded()[1].outcome
     names = options({name: level(outcome, name) for name in offered})
     return classes.index(remembered(st.selectbox, label, key, offered[usual], width=240, **names))
+
+
+def compared_picker(analysis: Analysis) -> int | None:
+    """One of `Analysis.compared`."""
+    if len(analysis.compared) == 1:
+        return analysis.compared[0]
+    baseline = quoted_level(analysis.settings.outcome, analysis.classes[0])
+    label = say("Class to compare with {level}", level=baseline)
+    return class_picker(analysis.classes, label, skip_baseline=True)

@@ -12,6 +12,7 @@ from logreg.design.computed import described
 from logreg.design.labels import (
     column_with_unit,
 )
+from logreg.design.replay import TOO_FAR
 from logreg.design.terms import Gap
 from logreg.design.variables import MISSING, Category, Number, Variable
 from logreg.messages import amount, column, level, paragraph, say, say_count
@@ -214,7 +215,7 @@ def _lacking(model: Model, case: Case) -> list[str]:
     def is_usable(variable: Number, entered: float) -> bool:
         if np.isnan(entered):
             return variable.fill is not None
-        return abs(entered - variable.centre) <= 1e30 * variable.scale
+        return abs(entered - variable.centre) <= TOO_FAR * variable.scale
 
     return [
         name

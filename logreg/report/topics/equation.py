@@ -11,7 +11,7 @@ from logreg.design.labels import (
     level_name,
 )
 from logreg.design.terms import INTERCEPT, Bend, Key
-from logreg.messages import paragraph, say
+from logreg.messages import joined, paragraph, say
 from logreg.report.topics import phrases, selection
 from logreg.report.topics.coefficient_names import coefficient_names
 from logreg.wording import (
@@ -70,8 +70,8 @@ def equation(analysis: Analysis) -> str:
     for output in analysis.compared:
         fitted = by_key(analysis, output)
         summands = [_summand(key, names[key], row["estimate"]) for key, row in fitted.items()]
-        parts.append(phrases.joined("\n    ", [_left_side(analysis, output), *summands]))
-    return phrases.joined("\n\n", [*parts, *_link(analysis)])
+        parts.append(joined("\n    ", [_left_side(analysis, output), *summands]))
+    return joined("\n\n", [*parts, *_link(analysis)])
 
 
 def equation_guide(analysis: Analysis) -> str:

@@ -23,10 +23,10 @@ from logreg.design.terms import Bend
 from logreg.design.variables import MISSING, Category, Variable
 from logreg.messages import (
     Label,
-    Message,
     Voice,
     amount,
     column,
+    joined,
     level,
     say,
     say_count,
@@ -211,11 +211,6 @@ def given(analysis: Analysis, row: Mapping[str, Any]) -> str:
     variables = analysis.cases.variables
     held = [equals(name, value_of(variables[name], text)) for name, text in row["held"]]
     return joined(say(", "), held) if held else ""
-
-
-def joined(separator: str, items: Sequence[str]) -> str:
-    """A list with no "and"."""
-    return Message(lambda voice: spoken(separator, voice).join(spoken(x, voice) for x in items))
 
 
 def with_value(name: str, shown: str) -> str:

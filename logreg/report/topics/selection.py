@@ -10,7 +10,7 @@ from logreg.charts import selection as charts
 from logreg.design.labels import crossed, quoted_level
 from logreg.design.taming import FEWEST_CASES
 from logreg.design.variables import Category, Number
-from logreg.messages import amount, column, paragraph, say, say_count
+from logreg.messages import amount, column, joined, paragraph, say, say_count
 from logreg.report.blocks import Block, Cell, Chart, Details, Grid, Num, Text
 from logreg.report.glossary import term
 from logreg.report.topics import effects, phrases
@@ -279,7 +279,7 @@ def limits(analysis: Analysis) -> str | None:
         return None
     return say(
         "A number outside its limits counts as the nearer one ({limits}).",
-        limits=phrases.joined(say("; "), limited),
+        limits=joined(say("; "), limited),
     )
 
 

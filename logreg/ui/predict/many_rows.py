@@ -19,6 +19,7 @@ from logreg.report.exports.scored import (
     workbook_obstacle,
 )
 from logreg.report.topics import case, phrases
+from logreg.report.topics.performance.other_rows import IS_FAIR
 from logreg.tables import Table
 from logreg.ui.escaping import markdown
 from logreg.ui.predict import new_rows, source
@@ -188,12 +189,11 @@ def _performance(batch: Batch) -> None:
         text = say("The model was built on this table, so Diagnostics is the fair test of it.")
         st.caption(markdown(text))
     elif blocks := batch.performance():
-        text = say("This is a fair test only if the model did not learn from these {rows}.")
         title = say(
             "How did the model do? These {rows} have {outcome}",
             outcome=quoted_column(batch.model.outcome.column),
         )
-        content: list[Block] = [*blocks, Text(text, aside=True)]
+        content: list[Block] = [*blocks, Text(IS_FAIR, aside=True)]
         show([Details(title, content.copy, opened=True)], "judged")
 
 

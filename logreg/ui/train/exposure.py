@@ -8,13 +8,12 @@ from logreg.analysis import Analysis
 from logreg.analysis.exposure import Exposure, candidates, obstacle
 from logreg.analysis.exposure.subgroups import offered
 from logreg.design.editing import with_role
-from logreg.design.labels import quoted_level
 from logreg.messages import say
 from logreg.report.blocks import Notice
 from logreg.report.topics import exposure as topic
 from logreg.ui.escaping import markdown
 from logreg.ui.render import show
-from logreg.ui.widgets import bound, button, class_picker, column_options
+from logreg.ui.widgets import bound, button, column_options, compared_picker
 from logreg.ui.workspace import workspace
 from logreg.wording import quoted_column
 
@@ -23,7 +22,7 @@ def draw(analysis: Analysis) -> None:
     exposure = topic.chosen(analysis)
     with st.container(horizontal=True):
         _choose(analysis, exposure)
-        output = _output(analysis) if exposure else None
+        output = compared_picker(analysis) if exposure else None
     if exposure is None:
         _without(analysis)
         return
@@ -58,14 +57,6 @@ def _choose(analysis: Analysis, exposure: Exposure | None) -> None:
         width=320,
         **column_options(candidates(analysis.fitted)),
     )
-
-
-def _output(analysis: Analysis) -> int | None:
-    if len(analysis.compared) == 1:
-        return analysis.compared[0]
-    baseline = quoted_level(analysis.settings.outcome, analysis.classes[0])
-    label = say("Class to compare with {level}", level=baseline)
-    return class_picker(analysis.classes, label, skip_baseline=True)
 
 
 def _without(analysis: Analysis) -> None:

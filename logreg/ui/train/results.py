@@ -6,7 +6,6 @@ from dataclasses import replace
 import streamlit as st
 
 from logreg.analysis import Analysis, trends
-from logreg.design.labels import quoted_level
 from logreg.messages import first_sentence, say
 from logreg.report.blocks import Details
 from logreg.report.topics import (
@@ -75,12 +74,7 @@ def _judgement(analysis: Analysis) -> None:
 def _table(analysis: Analysis) -> None:
     with st.container():
         odds_table.draw(analysis)
-    compared = analysis.compared[0]
-    if len(analysis.compared) > 1:
-        baseline = quoted_level(analysis.settings.outcome, analysis.classes[0])
-        label = say("Class to compare with {level}", level=baseline)
-        compared = class_picker(analysis.classes, label, skip_baseline=True)
-    show(effect_charts.forest(analysis, compared), "forest")
+    show(effect_charts.forest(analysis, widgets.compared_picker(analysis)), "forest")
 
 
 def _curves(analysis: Analysis) -> None:
