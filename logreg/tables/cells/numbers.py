@@ -117,10 +117,12 @@ def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
 
 
 def _are_phone_numbers(text: pa.Array, numbers: np.ndarray) -> bool:
-    """As +447700900123. Amounts that carry a plus have negative ones among them."""
+    """As +447700900123 or +34 612 345 678. Amounts that carry a plus have negative ones among them."""
     if (numbers < 0).any() or not (numbers >= 1e8).any():
         return False
-    return bool(2 * matches(text, r"^\s*\+\d{9,15}\s*$").sum() > np.isfinite(numbers).sum())
+    return bool(
+        2 * matches(text, r"^\s*\+(\d[ \x{a0}]?){9,15}\s*$").sum() > np.isfinite(numbers).sum()
+    )
 
 
 def _reads_more(text: pa.Array, reading: Numbers) -> bool:
