@@ -38,6 +38,14 @@ class Encoding:
     @classmethod
     def learn(cls, cases: Cases, settings: Settings) -> "Encoding":
         """Bends and interactions of columns that are not in the model are passed over."""
+        if INTERCEPT.column in cases.variables:
+            raise DataError(
+                say(
+                    "{column} is the name of the model's constant. Rename that column, or leave "
+                    "it out.",
+                    column=quoted_column(INTERCEPT.column),
+                )
+            )
         terms: list[Term] = []
         for name, variable in cases.variables.items():
             terms.append(Main(variable))

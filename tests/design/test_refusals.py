@@ -75,3 +75,9 @@ def test_limits_are_refused_before_memory_is_taken():
     columns = ["huge", "huge", "wide", "wide × tall"]
     for column, message in zip(columns, run.stdout.splitlines(), strict=True):
         assert f"“{column}”" in message and "limit" in message
+
+
+def test_a_predictor_cannot_have_the_name_of_the_constant():
+    frame = pd.DataFrame({"(intercept)": np.arange(40) % 7 / 2, "y": np.arange(40) % 2})
+    with pytest.raises(DataError, match="name of the model's constant"):
+        analyze(frame, "y")

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pytest
 from tables.table_files import notes, read, same_numbers, spelled, values
 
+from logreg import DataError
 from logreg.tables import Table
 
 
@@ -78,3 +79,15 @@ def test_codes_are_missing_as_in_a_file():
     assert values(Table.from_frame(frame), "age")[-3:] == [79, None, None]
     kept = Table.from_frame(frame, cell_rules={None: {"codes": "off"}})
     assert values(kept, "age")[-3:] == [79, 999, -99]
+
+
+def test_extended_precision_is_read_as_numbers():
+    table = Table.from_frame(pd.DataFrame({"x": np.array([0.5, 2], np.longdouble)}))
+    assert table.numbers("x").tolist() == [0.5, 2]
+
+
+@pytest.mark.parametrize(("name", "cell"), [("caf\udce9", "a"), ("x", "caf\udce9")])
+def test_wrongly_decoded_text_is_named(name, cell):
+    frame = pd.DataFrame([[cell]], columns=pd.Index([name], dtype=object), dtype=object)
+    with pytest.raises(DataError, match=r"caf.*wrong encoding"):
+        Table.from_frame(frame)

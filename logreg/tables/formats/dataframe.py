@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from logreg.errors import DataError
+from logreg.messages import say
 from logreg.tables.arrays import from_objects, spell
 from logreg.tables.cells.levels import to_labels
 from logreg.tables.formats import durations
@@ -15,7 +17,20 @@ _TRUTH = ("False", "True")
 
 
 def grid_from_frame(frame: pd.DataFrame) -> CellGrid:
-    header = [_name(label) for label in frame.columns]
+    try:
+        return _grid(frame)
+    except UnicodeEncodeError as error:
+        raise DataError(
+            say(
+                "The text {text} was read in the wrong encoding. Read its file with read_table, "
+                "which finds the encoding.",
+                text=ascii(error.object[:40]),
+            )
+        ) from None
+
+
+def _grid(frame: pd.DataFrame) -> CellGrid:
+    header = pa.array(map(_name, frame.columns), pa.string()).to_pylist()  # Arrow checks the text.
     grid = CellGrid(header, [], np.arange(1, len(frame) + 1), truth=_TRUTH)
     settled = frame.attrs.get(SETTLED, ())
     for position, (_, series) in enumerate(frame.items()):
@@ -52,6 +67,7 @@ def _cells_from_series(series: pd.Series) -> Cells:
     if isinstance(dtype, pd.StringDtype | pd.ArrowDtype) or dtype.kind in "biufMm":
         # A copy, since Arrow would share memory that the caller may later write to.
         native = dtype.newbyteorder("=") if isinstance(dtype, np.dtype) else dtype
+        native = np.dtype(float) if native == np.longdouble else native
         return pa.array(series.astype(native).copy(), from_pandas=True)
     cells = series.to_numpy(object, copy=True)
     cells[series.isna().to_numpy()] = None
