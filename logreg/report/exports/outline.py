@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from logreg.analysis import Analysis
+from logreg.analysis import Analysis, trends
 from logreg.languages import long_date
 from logreg.messages import joined, paragraph, say, say_count
 from logreg.parallel import meanwhile
@@ -33,6 +33,7 @@ from logreg.report.topics.verdict import problems
 from logreg.wording import quoted_column
 
 MOST_CURVES, MOST_CLASSES = 12, 6
+USUAL_WIDTH = 20  # A wider model's row counts for more, in judging whether a thread pays.
 ONE_CORE = ("performance", "comparison", "described")  # Their figures keep no other core busy.
 
 
@@ -77,7 +78,7 @@ def sections(analysis: Analysis) -> list[Section]:
     ]
     ahead = [partial(topic, analysis) for key, *_, topic in topics if key in ONE_CORE]
     _ = analysis.findings  # All topics need the folds, which two threads would otherwise both fit.
-    with meanwhile(analysis.rows_used, *ahead):
+    with meanwhile(analysis.rows_used * max(analysis.encoding.width / USUAL_WIDTH, 1), *ahead):
         built = {key: topic(analysis) for key, *_, topic in topics if key not in ONE_CORE}
     return [
         Section(key, name, heading, blocks)
@@ -99,13 +100,11 @@ def _answer(analysis: Analysis) -> list[Block]:
 
 
 def _curve(analysis: Analysis, name: str) -> list[Block]:
-    """Of several classes, for the one whose chance the predictor moves most."""
-    outputs = phrases.outputs(analysis)
-    if len(outputs) == 1 or analysis.is_ordered:  # Ordered classes are drawn all at once.
-        return effect_charts.curve(analysis, name, outputs[0])
-    moves = [effect for effect in analysis.effects.of(name) if effect.is_known]
-    output = max(outputs, key=lambda at: max((abs(x.estimate[at]) for x in moves), default=0))
-    return effect_charts.curve(analysis, name, output)
+    """Of several classes, for the one that the predictor's sentence names."""
+    trend = trends.trend(analysis.fitted, name)
+    return effect_charts.curve(
+        analysis, name, trend.output if trend else phrases.outputs(analysis)[0]
+    )
 
 
 def _effects(analysis: Analysis) -> list[Block]:
