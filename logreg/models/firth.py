@@ -5,6 +5,7 @@ The loss is the usual one minus half the log-determinant of the Fisher informati
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,26 +18,35 @@ from logreg.models.information import Information, information_of, quickest
 from logreg.models.matrix import Matrix
 from logreg.models.newton import Run, newton
 from logreg.models.objectives import Differentiable, Evaluation, Plane, Softmax
-from logreg.models.row_blocks import Block
+from logreg.models.row_blocks import Block, DenseBlock
 
-FEW, LARGE = 2000, 20_000  # Rows.
-CERTAIN = 100.0  # Log-odds past which a row adds under 1e-43 to the loss and to its weight.
+FEW, LARGE = 500, 20_000  # Rows.
+CERTAIN = 50.0  # Log-odds past which a row adds under 1e-21 to the loss and to its weight.
 WEIGHTLESS = 250.0  # Log-odds past which a row gets no weight, since underflow is slow.
 NEARLY_DEPENDENT = 1e-6  # The share of a column that the earlier ones leave unexplained.
 LOOSE = 0.1**2  # The variance of a row's log-odds from which the row is treated exactly.
 ROUGH = 1e-4  # A tolerance that leaves no need to renew the leverages of the other rows.
 
 
+class Rows(NamedTuple):
+    """What each evaluation needs of some rows."""
+
+    columns: Matrix | DenseBlock
+    counts: np.ndarray
+    signs: np.ndarray  # 1 for an event, and else −1.
+    information: Callable[[np.ndarray], Information]
+
+
 class Point(NamedTuple):
     loss: float
     gradient: np.ndarray
-    firth: "Firth"  # Of the rows that bear on it.
+    rows: Rows  # Those that bear on it.
     # Those rows' weights w(1 + leverage). They give no true Hessian, but with them a level of one
     # row does not stall.
     weights: np.ndarray
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Firth:
     """Of the rows in `likelihood`, and of any others through their expansion about `origin`."""
 
@@ -45,22 +55,26 @@ class Firth:
     origin: np.ndarray | float = 0.0
     pull: np.ndarray | float = 0.0  # The penalty's share of the others' gradient.
 
-    def __post_init__(self) -> None:
-        matrix, weights = self.likelihood.matrix, self.likelihood.weights
-        self.columns = quickest(matrix)
-        self.counts = np.ones(matrix.rows) if weights is None else weights
-        self.signs = np.where(self.likelihood.target, 1.0, -1.0)
-
     @property
     @once
-    def information(self) -> Callable[[np.ndarray], Information]:
-        extra = self.others and self.others.hessian
-        return information_of(self.likelihood.matrix, extra, self.columns)
+    def rows(self) -> Rows:
+        matrix, weights = self.likelihood.matrix, self.likelihood.weights
+        columns, counts = quickest(matrix), np.ones(matrix.rows) if weights is None else weights
+        information = information_of(matrix, self.others and self.others.hessian, columns)
+        return Rows(columns, counts, np.where(self.likelihood.target, 1.0, -1.0), information)
+
+    def _only(self, chosen: np.ndarray) -> Rows:
+        columns, counts, signs, _ = self.rows
+        if isinstance(columns, Matrix):
+            return replace(self, likelihood=self.likelihood.take(chosen)).rows
+        columns = DenseBlock(columns.dense().take(chosen, axis=1))
+        information = partial(Information, columns, self.others and self.others.hessian)
+        return Rows(columns, counts[chosen], signs[chosen], information)
 
     @once
     def _least_penalty(self) -> float:
         """No row's variance is above a quarter, which bounds the information."""
-        return -self.information(self.counts / 4).log_determinant() / 2
+        return -self.rows.information(self.rows.counts / 4).log_determinant() / 2
 
     def of_others(self, theta: np.ndarray) -> tuple[float, np.ndarray]:
         """Their loss and gradient."""
@@ -71,37 +85,38 @@ class Firth:
 
     def at(self, theta: np.ndarray, ceiling: float = np.inf) -> Point:
         """A loss above the `ceiling` is given as infinite, as soon as that is known."""
-        margins, firth = self.columns.times(theta[None])[0] * self.signs, self
+        rows = self.rows
+        margins = rows.columns.times(theta[None])[0] * rows.signs
         # Under complete separation a fit is so steep that only the rows near its boundary count.
-        if len(margins) > FEW and margins.max() > CERTAIN:
-            rows = np.flatnonzero(margins < CERTAIN)
-            if 0 < len(rows) < len(margins) / 4:
-                firth, margins = replace(self, likelihood=self.likelihood.take(rows)), margins[rows]
+        chosen = None
+        if len(margins) > FEW and 0 < np.count_nonzero(margins < CERTAIN) < len(margins) / 2:
+            margins = margins[chosen := np.flatnonzero(margins < CERTAIN)]
+        counts = rows.counts if chosen is None else rows.counts[chosen]
         # From the less likely class's odds, since 1 − p would round a separated row's weight away.
-        sizes, counts = np.minimum(np.abs(margins), WEIGHTLESS), firth.counts
+        sizes = np.minimum(np.abs(margins), WEIGHTLESS)
         odds = np.exp(-sizes) * (sizes < WEIGHTLESS)
         loss, gradient = self.of_others(theta)
         loss += np.dot(np.log(total := 1 + odds) - np.minimum(margins, 0), counts)
-        refused = Point(np.inf, gradient, firth, np.zeros(len(margins)))
+        refused = Point(np.inf, gradient, rows, np.zeros(len(rows.counts)))
         if not np.isfinite(loss) or (ceiling < np.inf and loss + self._least_penalty() > ceiling):
             return refused
-        variances = odds / total**2
-        information = firth.information(weights := counts * variances)
+        rows, variances = rows if chosen is None else self._only(chosen), odds / total**2
+        information = rows.information(weights := counts * variances)
         loss -= information.log_determinant() / 2
         if information.singular or loss > ceiling:
             return refused
         leverage = np.abs(information.spread()) * weights
         wrong = np.where(margins > 0, odds, 1) / total
-        residuals = (leverage * (0.5 - wrong) - counts * wrong) * firth.signs
-        gradient += firth.columns.sums(residuals[None])[0]
-        return Point(loss, gradient, firth, weights + leverage * variances)
+        residuals = (leverage * (0.5 - wrong) - counts * wrong) * rows.signs
+        gradient += rows.columns.sums(residuals[None])[0]
+        return Point(loss, gradient, rows, weights + leverage * variances)
 
     def evaluate(self, theta: np.ndarray, hessian: bool = False) -> Evaluation:
-        loss, gradient, firth, weights = self.at(theta)
+        loss, gradient, rows, weights = self.at(theta)
         if not hessian:
             return Evaluation(loss, gradient)
         extra = 0 if self.others is None else self.others.hessian
-        return Evaluation(loss, gradient, firth.columns.gram(weights) + extra)
+        return Evaluation(loss, gradient, rows.columns.gram(weights) + extra)
 
     @classmethod
     def near(cls, likelihood: Softmax, theta: np.ndarray) -> "Firth":

@@ -17,12 +17,14 @@ from logreg.models.restarts import Restarts
 CRITICAL = float(ndtri(0.975))
 TOLERANCE = 3e-5  # Of a refit's decrement, which is twice the loss that it leaves.
 ROUGHLY = 0.03  # On the way to a limit, the decrement may be this share of the squared gap to it.
+RANKING = 1e-3  # The same, of the loss that a null adds, where that only ranks predictors.
 NEAR = 3e-3  # From here, one Newton step reaches the limit to about the square of this.
 STRIDE_LOSS = 4.0  # The most that one stride along a profile may add to the loss.
-MOST_STEPS, RENEW_EVERY = 400, 12
+MOST_STEPS, RENEW_EVERY, MOST_STRIDES = 400, 12, 60
 LONGEST_STEP = 5.0  # Standard errors.
 STARTS = 4  # A search has twice so many, and so many more for each that leads elsewhere.
 SAME_OPTIMUM = 2.0  # Standard errors, from within which a refit would only return to it.
+WILDEST = 5.0  # The most that a start may add to the loss, for each coefficient.
 HOPELESS = 20  # Decrements. A refit that is this far above another will stay above it.
 
 Enough = Callable[[np.ndarray, float, float], bool]  # Of θ, the foreseen loss and the decrement.
@@ -74,7 +76,7 @@ class Profile:
         """BFGS steps that leave the contrast as it is, to the optimum or until it is `enough`."""
         for count in range(MOST_STEPS):
             if count % RENEW_EVERY == 0:
-                curvature = Curvature(here.firth.information(here.weights))
+                curvature = Curvature(here.rows.information(here.weights))
             heading = curvature.solve(contrast)
             heading /= contrast @ heading
             slope = float(here.gradient @ heading)
@@ -112,7 +114,7 @@ class Profile:
     def _follow(self, contrast: np.ndarray, refit: _Refit) -> _Refit:
         """To where the test turns significant: Newton's method within a shrinking bracket."""
         inside, outside = 0.0, np.inf
-        for _ in range(60):
+        for _ in range(MOST_STRIDES):
             reached, size = contrast @ (refit.theta - self._best), self._size(refit.loss)
             slope = refit.slope / size if size > 1e-3 else 0.0
             is_near = abs(size - CRITICAL) < NEAR and slope > NEAR / reached
@@ -154,7 +156,10 @@ class Profile:
                 break
             metric = self._firth.evaluate(best.theta, True).hessian if metric is None else metric
             origin = self._restarts.start(draw, best.theta, contrast, along)
-            if (here := self._firth.at(origin)).loss == np.inf:
+            ceiling = best.loss + WILDEST * len(origin)
+            while (here := self._firth.at(origin, ceiling)).loss == np.inf and not is_back(origin):
+                origin = (origin + best.theta) / 2
+            if here.loss == np.inf:
                 continue
             other = self._refit(contrast, origin, here, is_no_better)
             starts += 0 if is_back(other.theta) else STARTS
@@ -176,18 +181,35 @@ class Profile:
     def _nearest_null(self, contrast: np.ndarray, along: np.ndarray) -> np.ndarray:
         return self._best - (contrast @ self._best) * along
 
+    def _null_starts(
+        self, contrast: np.ndarray, along: np.ndarray
+    ) -> list[tuple[np.ndarray, Point]]:
+        """The better first."""
+        nearest = self._nearest_null(contrast, along)
+        starts = [(nearest, self._firth.at(nearest)), (0 * nearest, self._at_zero())]
+        return sorted((x for x in starts if x[1].loss < np.inf), key=lambda x: x[1].loss)
+
     def may_exceed(self, contrast: np.ndarray, floor: float) -> bool:
         """Whether the statistic may be above `floor`, by a look that needs no refit."""
         nearest = self._nearest_null(*self._standardised(contrast))
         return self._firth.at(nearest, self._least + floor / 2).loss == np.inf
 
+    def rough_statistic(self, contrast: np.ndarray) -> float:
+        """Good enough to rank by: from one start, and perhaps a little high."""
+
+        def is_close(_: np.ndarray, loss: float, decrement: float) -> bool:
+            return decrement < RANKING * (loss - self._least)
+
+        contrast, along = self._standardised(contrast)
+        for theta, here in self._null_starts(contrast, along):
+            return self._size(self._refit(contrast, theta, here, is_close).loss) ** 2
+        return 0.0
+
     def statistic(self, contrast: np.ndarray) -> float:
         """The χ² of the contrast's being zero."""
         contrast, along = self._standardised(contrast)
-        nearest = self._nearest_null(contrast, along)
-        starts = [(nearest, self._firth.at(nearest)), (0 * nearest, self._at_zero())]
-        for theta, here in sorted(starts, key=lambda start: start[1].loss):
-            if here.loss < np.inf and (null := self._refit(contrast, theta, here)).is_settled:
+        for theta, here in self._null_starts(contrast, along):
+            if (null := self._refit(contrast, theta, here)).is_settled:
                 return self._size(self._deepest(contrast, along, null).loss) ** 2
         raise Unsettled
 

@@ -35,11 +35,13 @@ class Restarts:
     @once
     def _even_leverage(self) -> np.ndarray:
         """Of one case in each row, at θ = 0."""
-        return np.abs(self._firth.information(self._firth.counts / 4).spread()) / 4 + 1e-12
+        return (
+            np.abs(self._firth.rows.information(self._firth.rows.counts / 4).spread()) / 4 + 1e-12
+        )
 
     def _pseudo_cases(self, draw: int) -> np.ndarray:
         """For each case. A row's lot comes from its values, so their order does not matter."""
-        matrix, counts = self._firth.likelihood.matrix, self._firth.counts
+        matrix, counts = self._firth.likelihood.matrix, self._firth.rows.counts
         random, even = np.random.default_rng(draw), self._even_leverage()
         lots = matrix.times(random.normal(0, 1000, (1, matrix.width)))[0] % 1
         sparsity = 2 * (2 * counts.sum() / matrix.width) ** random.random()
@@ -57,14 +59,14 @@ class Restarts:
 
     def _towards_pseudo_fit(self, draw: int, theta: np.ndarray, contrast: np.ndarray) -> np.ndarray:
         firth, pseudo_cases = self._firth, self._pseudo_cases(draw)
-        counts = firth.counts * (1 + pseudo_cases)
-        aim = firth.signs * np.log1p(2 / pseudo_cases)
+        counts = firth.rows.counts * (1 + pseudo_cases)
+        aim = firth.rows.signs * np.log1p(2 / pseudo_cases)
         for _ in range(STEPS):
-            eta = firth.columns.times(theta[None])[0]
+            eta = firth.rows.columns.times(theta[None])[0]
             residuals = counts * (expit(eta) - expit(aim))
             # Secants to each row's own best log-odds, since tangents overshoot from so far off.
-            information = firth.information(np.abs(residuals) / (np.abs(eta - aim) + 1e-9))
-            gradient = firth.columns.sums(residuals[None])[0] + firth.of_others(theta)[1]
+            information = firth.rows.information(np.abs(residuals) / (np.abs(eta - aim) + 1e-9))
+            gradient = firth.rows.columns.sums(residuals[None])[0] + firth.of_others(theta)[1]
             step, heading = information.solve(gradient), information.solve(contrast)
             theta = theta - step + heading * (contrast @ step) / (contrast @ heading)
         return theta

@@ -64,11 +64,12 @@ class ProfileLikelihood(LikelihoodRatio):
             if not self.is_skewed(gradient):
                 continue
             direction = _direction(gradient)[0]
-            if self._limits(direction) is None or (chi2 := self._statistic(direction)) is None:
+            if self._limits(direction) is None:
                 found.p_value[at], found.interval[at] = np.nan, "approximate"
             else:
                 found.ci_low[at], found.ci_high[at] = np.array(self.limits(gradient)) @ gradient
-                found.p_value[at] = chdtrc(1, chi2) if self.has_p_values else np.nan
+                chi2 = self._statistic(direction) if self.has_p_values else np.nan
+                found.p_value[at] = chdtrc(1, chi2)
                 found.interval[at] = "profile"
         return found
 
@@ -84,8 +85,7 @@ class ProfileLikelihood(LikelihoodRatio):
         if self.is_robust and not self.separation.responsible[tested].any():
             return self._wald_test(tested)
         if tested.sum() == 1 and self.is_skewed(gradient := tested.astype(float)):
-            chi2 = self._statistic(_direction(gradient)[0])
-            return Test.of(np.nan if chi2 is None else chi2, 1)
+            return Test.of(self._statistic(_direction(gradient)[0]), 1)
         return super().test(tested)
 
     def evidence(self, tested: np.ndarray) -> float:
@@ -95,7 +95,7 @@ class ProfileLikelihood(LikelihoodRatio):
         for at in np.flatnonzero(tested).tolist():
             gradient = np.eye(1, len(tested), at)[0]
             if self.is_skewed(gradient) and self._profile().may_exceed(gradient, statistic):
-                statistic = max(statistic, self._statistic(_direction(gradient)[0]) or 0.0)
+                statistic = max(statistic, self._profile().rough_statistic(gradient))
         return float(statistic - df)
 
     @property
@@ -122,11 +122,11 @@ class ProfileLikelihood(LikelihoodRatio):
             return None
 
     @once
-    def _statistic(self, direction: bytes) -> float | None:
+    def _statistic(self, direction: bytes) -> float:
         try:
             return self._profile().statistic(np.frombuffer(direction))
         except Unsettled:
-            return None
+            return np.nan
 
 
 class ApproximateProfile(ProfileLikelihood):
