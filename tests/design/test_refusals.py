@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from synthetic import table
 
@@ -46,7 +47,8 @@ def test_bad_settings(choices, message):
 
 PAST_THE_LIMITS = """
 import resource
-import numpy as np, pandas as pd
+import numpy as np
+import pandas as pd, pandas as pd
 from logreg import DataError, Table, analyze
 
 at = np.arange(200_000)
