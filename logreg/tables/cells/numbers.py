@@ -117,7 +117,7 @@ def are_codes(text: pa.Array, numbers: np.ndarray) -> bool:
 
 
 def _are_phone_numbers(text: pa.Array, numbers: np.ndarray) -> bool:
-    """As +447700900123 or +34 612 345 678. Amounts that carry a plus have negative ones among them."""
+    """As +34 612 345 678. Amounts that carry a plus have negative ones among them."""
     if (numbers < 0).any() or not (numbers >= 1e8).any():
         return False
     return bool(
