@@ -17,7 +17,7 @@ from logreg.models.restarts import Restarts
 CRITICAL = float(ndtri(0.975))
 TOLERANCE = 3e-5  # Of a refit's decrement, which is twice the loss that it leaves.
 ROUGHLY = 0.03  # On the way to a limit, the decrement may be this share of the squared gap to it.
-RANKING = 1e-3  # The same, of the loss that a null adds, where that only ranks predictors.
+RANKING = 1e-3  # The share of a statistic that may be in doubt, if it only ranks predictors.
 NEAR = 3e-3  # From here, one Newton step reaches the limit to about the square of this.
 STRIDE_LOSS = 4.0  # The most that one stride along a profile may add to the loss.
 MOST_STEPS, RENEW_EVERY, MOST_STRIDES = 400, 12, 60
@@ -156,10 +156,13 @@ class Profile:
                 break
             metric = self._firth.evaluate(best.theta, True).hessian if metric is None else metric
             origin = self._restarts.start(draw, best.theta, contrast, along)
-            ceiling = best.loss + WILDEST * len(origin)
-            while (here := self._firth.at(origin, ceiling)).loss == np.inf and not is_back(origin):
+            for _ in range(30):
+                if (
+                    here := self._firth.at(origin, best.loss + WILDEST * len(origin))
+                ).loss < np.inf:
+                    break
                 origin = (origin + best.theta) / 2
-            if here.loss == np.inf:
+            else:
                 continue
             other = self._refit(contrast, origin, here, is_no_better)
             starts += 0 if is_back(other.theta) else STARTS
@@ -201,9 +204,8 @@ class Profile:
             return decrement < RANKING * (loss - self._least)
 
         contrast, along = self._standardised(contrast)
-        for theta, here in self._null_starts(contrast, along):
-            return self._size(self._refit(contrast, theta, here, is_close).loss) ** 2
-        return 0.0
+        starts = self._null_starts(contrast, along)
+        return self._size(self._refit(contrast, *starts[0], is_close).loss) ** 2 if starts else 0.0
 
     def statistic(self, contrast: np.ndarray) -> float:
         """The χ² of the contrast's being zero."""

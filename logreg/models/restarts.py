@@ -15,7 +15,7 @@ from logreg.models.matrix import Matrix
 
 STEPS = 2
 FEWEST, MOST = 3, 24  # Starts for one search.
-WORK = 1e8  # The most multiplications in one pass for each start and coefficient.
+WORK = 1e8  # Starts × coefficients × the multiplications in one pass: about half a second in all.
 
 
 def affordable(matrix: Matrix, separated_rows: int, coefficients: int) -> int:
@@ -35,9 +35,8 @@ class Restarts:
     @once
     def _even_leverage(self) -> np.ndarray:
         """Of one case in each row, at θ = 0."""
-        return (
-            np.abs(self._firth.rows.information(self._firth.rows.counts / 4).spread()) / 4 + 1e-12
-        )
+        rows = self._firth.rows
+        return np.abs(rows.information(rows.counts / 4).spread()) / 4 + 1e-12
 
     def _pseudo_cases(self, draw: int) -> np.ndarray:
         """For each case. A row's lot comes from its values, so their order does not matter."""
@@ -58,15 +57,15 @@ class Restarts:
         return theta + steeper - (contrast @ steeper) * heading
 
     def _towards_pseudo_fit(self, draw: int, theta: np.ndarray, contrast: np.ndarray) -> np.ndarray:
-        firth, pseudo_cases = self._firth, self._pseudo_cases(draw)
-        counts = firth.rows.counts * (1 + pseudo_cases)
-        aim = firth.rows.signs * np.log1p(2 / pseudo_cases)
+        rows, pseudo_cases = self._firth.rows, self._pseudo_cases(draw)
+        counts = rows.counts * (1 + pseudo_cases)
+        aim = rows.signs * np.log1p(2 / pseudo_cases)
         for _ in range(STEPS):
-            eta = firth.rows.columns.times(theta[None])[0]
+            eta = rows.columns.times(theta[None])[0]
             residuals = counts * (expit(eta) - expit(aim))
             # Secants to each row's own best log-odds, since tangents overshoot from so far off.
-            information = firth.rows.information(np.abs(residuals) / (np.abs(eta - aim) + 1e-9))
-            gradient = firth.rows.columns.sums(residuals[None])[0] + firth.of_others(theta)[1]
+            information = rows.information(np.abs(residuals) / (np.abs(eta - aim) + 1e-9))
+            gradient = rows.columns.sums(residuals[None])[0] + self._firth.of_others(theta)[1]
             step, heading = information.solve(gradient), information.solve(contrast)
             theta = theta - step + heading * (contrast @ step) / (contrast @ heading)
         return theta
