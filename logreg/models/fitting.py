@@ -8,7 +8,7 @@ import numpy as np
 from logreg.messages import say
 from logreg.models import starts
 from logreg.models.algebra import Cholesky, independent
-from logreg.models.descent import Descent, batch_descent, row_descent
+from logreg.models.descent import CLOSE, Descent, batch_descent, row_descent
 from logreg.models.extremes import NoOptimum, far_out_column, is_level_at
 from logreg.models.firth import fit_firth
 from logreg.models.newton import Run, newton
@@ -294,4 +294,9 @@ def descend(fit: Fit, solver: str, how: Descent) -> Fit:
     """Solve the same problem again from θ = 0, if `solver` is a descent that applies to it."""
     if solver not in DESCENTS or fit.method == "firth":
         return fit
-    return replace(fit, run=DESCENTS[solver](fit.objective, how))
+    run = DESCENTS[solver](fit.objective, how)
+    # Beside a far-out row the decrement is tiny far from the optimum, but the loss still shows it.
+    gap = 2 * (run.losses[-1] - fit.run.losses[-1])
+    if run.converged and isinstance(fit.objective, Likelihood) and gap > 2 * CLOSE:
+        run = replace(run, status="stalled", decrement=gap)
+    return replace(fit, run=run)

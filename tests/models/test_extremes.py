@@ -62,6 +62,11 @@ def test_an_absurd_number_on_either_side(code, outcome, l2):
     assert_allclose(model.decision_function(rest[COLUMNS]), expected, atol=1e-5)
 
 
+def test_a_descent_that_a_far_row_holds_up_is_no_answer():
+    with pytest.raises(DataError, match="short of the best fit"):
+        analyze(with_code(300, 1e16, 1), "y", solver="batch")
+
+
 def _best_with_rising_a(frame, others):
     free = reference(frame, ["a", *others])
     return (free if free.params["a"] > 0 else reference(frame, others)).llf
