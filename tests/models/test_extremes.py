@@ -9,6 +9,7 @@ from sklearn import linear_model
 from synthetic import table
 
 from logreg import DataError, LinearRegression, LogisticRegression, analyze
+from logreg.errors import ConvergenceWarning
 from logreg.models.families.ordinal import CumulativeLogit
 from logreg.models.matrix import Matrix
 
@@ -63,8 +64,9 @@ def test_an_absurd_number_on_either_side(code, outcome, l2):
 
 
 def test_a_descent_that_a_far_row_holds_up_is_no_answer():
-    with pytest.raises(DataError, match="short of the best fit"):
-        analyze(with_code(300, 1e16, 1), "y", solver="batch")
+    frame = with_code(300, 1e16, 1)
+    with pytest.warns(ConvergenceWarning, match="short of the best fit"):
+        LogisticRegression(solver="batch", max_iter=200).fit(frame[COLUMNS], frame.y)
 
 
 def _best_with_rising_a(frame, others):
