@@ -55,13 +55,14 @@ def byline(analysis: Analysis) -> str:
     return joined(" · ", filter(None, [analysis.settings.author, long_date(datetime.date.today())]))
 
 
-def sections(analysis: Analysis) -> list[Section]:
-    """With nothing private in them."""
+def sections(analysis: Analysis, with_curves: bool = True) -> list[Section]:
+    """With nothing private in them. A file with no charts is spared the predictors' curves."""
     analysis.model.check_shareable()
+    closer_look = _effects_with_curves if with_curves else _effects
     topics: list[tuple[str, str, str, Callable[[Analysis], list[Block]]]] = [
         ("answer", say("Answer"), say("In brief"), _answer),
         ("exposure", say("Exposure"), say("One exposure"), exposure.overview),
-        ("effects", say("Effects"), say("A closer look at the predictors"), _effects),
+        ("effects", say("Effects"), say("A closer look at the predictors"), closer_look),
         ("checks", say("Checks"), say("Can it be trusted?"), _checks),
         ("performance", say("Performance"), say("How well does it predict?"), performance.overview),
         ("test", say("Test"), say("Does it hold up on other {rows}?"), performance.tests),
@@ -108,11 +109,11 @@ def _curve(analysis: Analysis, name: str) -> list[Block]:
 
 
 def _effects(analysis: Analysis) -> list[Block]:
-    blocks = [
-        *selection.in_brief(analysis),
-        *effects.overview(analysis),
-        *summary.left_out(analysis),
-    ]
+    return [*selection.in_brief(analysis), *effects.overview(analysis), *summary.left_out(analysis)]
+
+
+def _effects_with_curves(analysis: Analysis) -> list[Block]:
+    blocks = _effects(analysis)
     for output in analysis.compared[:MOST_CLASSES]:
         blocks += effect_charts.forest(analysis, output)
     curves = [block for name in analysis.ranked[:MOST_CURVES] for block in _curve(analysis, name)]

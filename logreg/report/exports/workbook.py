@@ -56,7 +56,7 @@ def excel_report(analysis: Analysis, language: str | None = None) -> bytes:
 
 
 def _workbook(analysis: Analysis) -> bytes:
-    sections, file = outline.sections(analysis), io.BytesIO()
+    sections, file = outline.sections(analysis, with_curves=False), io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         for section in sections:
             sheet = Sheet(book, spoken(section.name))
