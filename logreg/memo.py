@@ -6,6 +6,7 @@ Python 3.11 makes all visitors queue on one lock.
 """
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -29,6 +30,13 @@ def replace_keeping_results(owner: Owner, **changes: Any) -> Owner:
     changed = replace(cast(Any, owner), **changes)
     vars(changed)["_memo"] = vars(owner).setdefault("_memo", {})
     return changed
+
+
+def copy_without_results(owner: Owner) -> Owner:
+    """A shallow copy that is about to be changed. A plain one would share the kept results."""
+    copied = copy(owner)
+    vars(copied).pop("_memo", None)
+    return copied
 
 
 def _memoised(function: Function, keep_all: bool) -> Function:

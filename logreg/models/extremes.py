@@ -33,17 +33,21 @@ def spaced(values: np.ndarray) -> np.ndarray:
     return values[:: len(values) // SAMPLE + 1]
 
 
+@once
+def _deviations(matrix: Matrix) -> np.ndarray:
+    return np.sqrt(matrix.units())
+
+
 def usual_units(matrix: Matrix) -> np.ndarray:
     """A size for each column that a few far-out rows do not change."""
     spread = usual_spread(matrix.take(spaced(np.arange(matrix.rows))).dense())
-    deviation = np.sqrt(matrix.units())
-    return np.where(spread > 0, np.minimum(spread, deviation), deviation)
+    return np.where(spread > 0, np.minimum(spread, _deviations(matrix)), _deviations(matrix))
 
 
 @once
 def far_out_column(matrix: Matrix) -> int | None:
     """The one with the furthest-out number, if any has one."""
-    ratios = np.sqrt(matrix.units()) / usual_units(matrix)
+    ratios = _deviations(matrix) / usual_units(matrix)
     return int(ratios.argmax()) if ratios.max() > FAR_OUT else None
 
 

@@ -4,7 +4,6 @@ A large one is never built whole: work goes through cache-sized blocks of rows. 
 transposed: numbers are (columns, rows), and linear predictors (outputs, rows).
 """
 
-import copy
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from scipy import sparse
 
+from logreg.memo import copy_without_results, latest
 from logreg.models.row_blocks import Block, DenseBlock, MixedBlock, Storage
 from logreg.models.sparse_columns import Indicators, SparseColumns, SparseNumbers
 from logreg.parallel import MOST_THREADS, each
@@ -214,22 +214,18 @@ class Matrix:
         firsts = range(0, self.rows or 1, size)  # No rows make one empty block.
         self._slices = [slice(first, min(first + size, self.rows)) for first in firsts]
         self._blocks: dict[int, Block] = {}
-        self._selected: tuple[bytes, Matrix] | None = None
 
     def select(self, columns: np.ndarray) -> "Matrix":
-        """Only these columns, of which the intercept is the first.
-
-        The latest is kept, with its blocks, since every fold asks for the same.
-        """
+        """Only these columns, of which the intercept is the first."""
         if len(columns) == self.width:
             return self
-        key, latest = np.asarray(columns, np.intp).tobytes(), self._selected
-        if latest is None or latest[0] != key:
-            latest = self._selected = key, self._with_only(columns)
-        return latest[1]
+        return self._with_only(np.asarray(columns, np.intp).tobytes())
 
-    def _with_only(self, columns: np.ndarray) -> "Matrix":
-        chosen = copy.copy(self)
+    @latest
+    def _with_only(self, packed: bytes) -> "Matrix":
+        """It is kept, with its blocks, since every fold asks for the same columns."""
+        columns = np.frombuffer(packed, np.intp)
+        chosen = copy_without_results(self)
         chosen.owner, chosen.is_level = self.owner[columns], self.is_level[columns]
         positions = self._storage.positions[columns]
         # A dense part stays whole, and uncopied, if any of its columns is chosen.
@@ -244,7 +240,7 @@ class Matrix:
 
     def beside(self, numbers: np.ndarray, owner: np.ndarray | int) -> "Matrix":
         """With these columns, (columns, rows), after its own."""
-        wider, added = copy.copy(self), np.arange(len(numbers))
+        wider, added = copy_without_results(self), np.arange(len(numbers))
         wider._numbers = [*self._numbers, Scaled(numbers)]
         wider.owner = np.append(self.owner, np.broadcast_to(owner, len(added)))
         wider.is_level = np.pad(self.is_level, (0, len(added)))
@@ -254,7 +250,7 @@ class Matrix:
 
     def take(self, rows: np.ndarray) -> "Matrix":
         """Only these rows, copied."""
-        chosen = copy.copy(self)
+        chosen = copy_without_results(self)
         chosen.rows = len(rows)
         chosen._numbers = [
             part._replace(values=_taken(part.values, rows)) for part in self._numbers

@@ -10,6 +10,7 @@ from synthetic import table
 
 from logreg import DataError, LinearRegression, LogisticRegression, analyze
 from logreg.errors import ConvergenceWarning
+from logreg.models.extremes import far_out_column
 from logreg.models.families.ordinal import CumulativeLogit
 from logreg.models.matrix import Matrix
 
@@ -145,3 +146,11 @@ def test_scoring_no_rows():
     frame = table().assign(h=np.resize(list("uvwxyz"), 300))
     model = analyze(frame, "y").model
     assert model.predict(frame[:0]).shape == (0, model.predict(frame[:1]).shape[1])
+
+
+def test_a_part_of_a_matrix_is_judged_by_its_own_rows_and_columns():
+    matrix = Matrix([with_code(300, 1e9, 1)[["b", "a"]].to_numpy().T], 300)
+    assert far_out_column(matrix) == 2
+    assert far_out_column(matrix.select(np.array([0, 2]))) == 1
+    assert far_out_column(matrix.select(np.array([0, 1]))) is None
+    assert far_out_column(matrix.take(np.arange(8, 300))) is None
