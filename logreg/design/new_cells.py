@@ -151,19 +151,21 @@ class NewCells:
         return NewNumbers(values, refused)
 
     def read_days(self, source: SourceColumn) -> np.ndarray:
-        """Whole days since 1970. Day and month are in the training order, or one the user set."""
-        table, header = self.table, self.headers[source.column]
-        chosen = Context(header, table.row_numbers, table.options).choice("dates")
-        month_first = "month_first" in ((chosen,) if chosen else source.reading.rules)
+        """Whole days since 1970. The order and the century are as in training, or the user's."""
+        table, header, rules = self.table, self.headers[source.column], source.reading.rules
+        order, century = map(
+            Context(header, table.row_numbers, table.options).choice, ("dates", "century")
+        )
+        month_first = order == "month_first" if order else "month_first" in rules
+        since_1930 = century == "earlier" if century else "since_1930" in rules
         codes, cells = self.read_labels(source, ())
-        dates = read_each_date(pa.array([*cells, ""], pa.string()), month_first)
+        dates = read_each_date(pa.array([*cells, ""], pa.string()), month_first, since_1930)
         values = as_days(dates)[codes]
         if table.kinds[header] == "date":
             self.notes.add(
                 np.abs(values - days(table, header)) > 0,
                 say(
-                    "{name} fits both orders of day and month, and was read as in the training "
-                    "rows.",
+                    "{name} could be another date, and was read as in the training rows.",
                     name=column(source.column),
                 ),
             )

@@ -76,10 +76,12 @@ def typed_day(text: str, table: Table, name: str, is_end: bool) -> str | None:
         return f"{text}-12-31" if is_end else f"{text}-01-01"
     if re.fullmatch(r"\d{4}-\d\d?", text):
         text = ""  # pandas would take a month for its first day, which is wrong for an end.
-    day_first, month_first = (read_each_date(pa.array([text]), x)[0] for x in (False, True))
+    rules = table.reading(name).rules
+    day_first, month_first = (
+        read_each_date(pa.array([text]), order, "since_1930" in rules)[0] for order in (False, True)
+    )
     if np.isnat(day_first):
         raise DataError(say("Type a whole date, such as 2024-01-31, or a year."))
-    is_month_first = "month_first" in table.reading(name).rules
     if day_first != month_first and "." not in text and not _shows_order(table, name):
         raise DataError(
             say(
@@ -87,7 +89,7 @@ def typed_day(text: str, table: Table, name: str, is_end: bool) -> str | None:
                 text=quoted(text),
             )
         )
-    return str((month_first if is_month_first else day_first).astype("M8[D]"))
+    return str((month_first if "month_first" in rules else day_first).astype("M8[D]"))
 
 
 def _shows_order(table: Table, name: str) -> bool:

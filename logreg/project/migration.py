@@ -14,9 +14,12 @@ from logreg.tables import ReadOptions, Table
 
 
 def read_as_version_3(read: Callable[[ReadOptions], Table], options: ReadOptions) -> Table:
-    """Up to version 3, months such as 2024-12 were labels, and so could be a default predictor."""
+    """Up to version 3, months such as 2024-12 were labels, and the year 55 was 2055."""
     table = read(options)
     rules = [(name, "months", "off") for name in table.columns if table.holds_months(name)]
+    rules += [
+        (x.column, "century", "later") for x in table.questions if x.column and x.kind == "century"
+    ]
     return read(replace(options, cell_rules=(*options.cell_rules, *rules))) if rules else table
 
 

@@ -39,6 +39,7 @@ CELL_RULES = {
     "synonyms": ("off",),
     "ticks": ("off", "on"),
     "dates": ("day_first", "month_first"),
+    "century": ("earlier", "later"),
     "months": ("off",),
     "day_numbers": ("off", "on"),
     "weight": ("off", "counts", "survey"),

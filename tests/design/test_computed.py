@@ -193,7 +193,7 @@ def test_a_saved_model_reads_each_new_row_as_in_training(table):
     for others in ([], ["1,5;25/04/2024;26/04/2024"] * 5):  # These put the day first.
         scored = model.predict(pasted(header, row, *others))
         assert scored["probability_1"][0] == pytest.approx(direct["probability_1"][0])
-    assert "fits both orders of day and month" in scored["note"][0]
+    assert "could be another date" in scored["note"][0]
     told = pasted(header, "2,5;04/03/2024;07/03/2024", cell_rules={None: {"dates": "day_first"}})
     assert model.predict(told)["probability_1"][0] == pytest.approx(direct["probability_1"][0])
     note = model.predict(pasted(header, "0;03/04/2024;03/07/2024", row))["note"][0]
@@ -266,3 +266,16 @@ def test_steps_follow_a_column_into_another_spelling():
     settings = Settings("y", computed=[Computed("x", "year", ["year"])], reference={"x": "2024"})
     expected = settings.but(computed=[Computed("x", "year", ["Jahr"])])
     assert respelled(settings, old, new) == expected
+
+
+@pytest.mark.parametrize("century", [1900, 2000])
+def test_a_saved_model_keeps_the_century_of_its_training_rows(century):
+    rows = [f"13/03/{30 + at},13/03/25,{at % 3 % 2}" for at in range(39)]
+    choice = {"admitted": {"century": "earlier" if century == 1900 else "later"}}
+    table = pasted("admitted,discharged,died", *rows, cell_rules=choice)
+    analysis = logreg.analyze(table, "died", ["stay"], computed=[STAY])
+    model = logreg.load_model(analysis.model.to_json().encode())
+    days = (date(2025, 3, 13) - date(century + 55, 3, 13)).days
+    direct = model.predict(pd.DataFrame({"stay": [days]}))
+    scored = model.predict(pasted("admitted,discharged", "13/03/55,13/03/25"))
+    assert scored["probability_1"][0] == pytest.approx(direct["probability_1"][0], rel=1e-9)

@@ -137,6 +137,14 @@ def test_an_old_file_keeps_its_event_and_its_months_as_labels(version, classes, 
     assert (project.settings.event, project.table.kinds["month"]) == (event, "category")
 
 
+@pytest.mark.parametrize(("version", "year"), [(3, 2055), (4, 1955)])
+def test_an_old_file_keeps_its_century(version, year):
+    frame = pd.DataFrame({"born": ["13/03/55", "14/05/72"], "ill": [0, 1]})
+    saved = logreg.Project(frame, logreg.Settings("ill")).to_bytes()
+    project = logreg.load_project(edited(lambda x: x.update(version=version), io.BytesIO(saved)))
+    assert project.table.frame["born"][0].year == year
+
+
 def test_a_version_1_file_opens():
     # Its rows from Köln are a 2×2 table of 30, 10, 20 and 40, and the event is “no”.
     project = logreg.load_project(FROZEN)

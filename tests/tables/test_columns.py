@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -150,9 +152,23 @@ def test_dates(cells, note):
     assert notes(table, note)
 
 
-def test_a_year_of_two_digits_is_read_as_excel_reads_it():
-    table = column(["13/03/30", "29/02/56", "14/05/72", "25/12/29"])
-    assert [day.year for day in values(table, "x")] == [1930, 1956, 1972, 2029]
+@pytest.mark.parametrize(
+    "years",
+    [[1930, 1956, 1972, 2005], [1941, 1955, 1968, 1960], [2024, 2029, 2035, 2055]],
+    ids=["births", "old people's births", "ends of loans"],
+)
+def test_years_of_two_digits_lie_near_each_other_and_are_asked_about(years):
+    table = column([f"13/03/{year % 100:02}" for year in years])
+    assert [day.year for day in values(table, "x")] == years
+    (question,) = table.questions
+    other = read_table(table.source, **asdict(question.answers[1].options))
+    swapped = [3900 + 2 * (x % 100) - x if 30 <= x % 100 <= 68 else x for x in years]
+    assert [day.year for day in values(other, "x")] == swapped
+    assert not other.questions
+
+
+def test_years_that_every_convention_agrees_on_need_no_question():
+    assert not column(["13/03/72", "14/05/99", "25/12/29"]).questions
 
 
 def test_identifiers_are_text_and_never_merged():

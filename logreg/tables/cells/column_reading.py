@@ -12,6 +12,7 @@ ReplayedRule = Literal[
     "ticks",
     "day_first",
     "month_first",
+    "since_1930",  # Years of two digits run from then, and not from 1969.
     "format_from_rows",  # Nothing was saved of the numbers' format, so the new rows decide it.
 ]
 REPLAYED: tuple[ReplayedRule, ...] = get_args(ReplayedRule)

@@ -41,12 +41,15 @@ class Dates(NamedTuple):
     month_first: bool = False
     open_at: int | None = None  # if day and month fit in either order, a cell where that matters
     are_months: bool = False  # each is then its first day
+    since_1930: bool = False  # years of two digits run from then, as in Excel, and not from 1969
+    open_century_at: int | None = None  # a cell where that matters
 
 
-def read_dates(text: pa.Array, month_first: bool = False) -> Dates | None:
+def read_dates(text: pa.Array, month_first: bool, century: str | None) -> Dates | None:
     """Read cells as dates, or give None if they do not look like dates.
 
-    `month_first` decides where both orders fit.
+    `month_first` decides where both orders fit. `century` is "earlier" or "later" for the years 30
+    to 68; if None, they go where they lie closer to the other years.
     """
     sample = [cell for cell in trimmed(spread(text, 100)).to_pylist() if re.search(r"\d", cell)]
     dated = [cell for cell in sample if re.match(DATE, cell)]
@@ -67,8 +70,24 @@ def read_dates(text: pa.Array, month_first: bool = False) -> Dates | None:
     form = max(forms, key=lambda form: _count(read[form]))
     best = read[form]
     rivals = [other for other in read.values() if _count(other) == _count(best)]
-    differing = np.flatnonzero(np.any([x != best for x in rivals], axis=0) & ~np.isnat(best))
-    return Dates(best + clock, form.startswith("%m"), int(differing[0]) if len(differing) else None)
+    open_at = _first(np.any([x != best for x in rivals], axis=0) & ~np.isnat(best))
+    dates = Dates(best + clock, form.startswith("%m"), open_at)
+    if "%y" not in form:
+        return dates
+    earlier = _parse(days, [form], since_1930=True) + clock
+    dates = dates._replace(open_century_at=_first(earlier < dates.values))
+    is_later = century == "later" if century else _span(dates.values) < _span(earlier)
+    return dates if is_later else dates._replace(values=earlier, since_1930=True)
+
+
+def _first(flags: np.ndarray) -> int | None:
+    return int(flags.argmax()) if flags.any() else None
+
+
+def _span(dates: np.ndarray) -> int:
+    """In calendar years."""
+    years = dates[~np.isnat(dates)].astype("M8[Y]").astype(int)
+    return int(np.ptp(years)) if len(years) else 0
 
 
 def _read_months(text: pa.Array, sample: list[str]) -> Dates | None:
@@ -87,12 +106,13 @@ def _is_season(cell: str) -> bool:
     return cell[:4].isdigit() and cell[5:] == str(int(cell[:4]) + 1)[2:]
 
 
-def read_each_date(text: pa.Array, month_first: bool) -> np.ndarray:
+def read_each_date(text: pa.Array, month_first: bool, since_1930: bool) -> np.ndarray:
     """Each cell in whichever form fits it, whatever the others have."""
     text = trimmed(text)
     days, clock = _split_times(text)
     iso = _parse(pc.if_else(matches(text, r"^\d{4}-\d\d?-"), text, ""), ["ISO8601"])
-    return np.where(np.isnat(iso), _parse(days, _forms(month_first) + _MONTHS) + clock, iso)
+    others = _parse(days, _forms(month_first) + _MONTHS, since_1930) + clock
+    return np.where(np.isnat(iso), others, iso)
 
 
 def _forms(month_first: bool) -> list[str]:
@@ -112,7 +132,7 @@ def _count(dates: np.ndarray) -> int:
     return int((~np.isnat(dates)).sum())
 
 
-def _parse(text: pa.Array, forms: list[str]) -> np.ndarray:
+def _parse(text: pa.Array, forms: list[str], since_1930: bool = False) -> np.ndarray:
     """Each cell in the first form that fits it. Times with an offset become UTC."""
     encoded = whole(text.dictionary_encode())
     cells = encoded.dictionary.to_numpy(zero_copy_only=False)
@@ -120,7 +140,7 @@ def _parse(text: pa.Array, forms: list[str]) -> np.ndarray:
     for form in forms:
         if (left := np.isnat(dates)).any():
             parsed = pd.to_datetime(cells[left], format=form, errors="coerce", utc=True)
-            if "%y" in form:  # As Excel reads it. For pandas, someone born in 55 is unborn.
+            if since_1930 and "%y" in form:
                 parsed = parsed.where(parsed.year < 2030, parsed - pd.DateOffset(years=100))
             dates[left] = parsed.tz_localize(None).as_unit("us").to_numpy()
     return dates[encoded.indices.to_numpy()]

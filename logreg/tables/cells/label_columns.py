@@ -16,7 +16,7 @@ from logreg.tables.cells.column_reading import Reading
 from logreg.tables.cells.dates import read_dates
 from logreg.tables.cells.inspection import UNREADABLE_SHARE
 from logreg.tables.cells.levels import fold, markers_among, merge_spellings, to_labels
-from logreg.tables.cells.rules import boxes, date_order, slips, synonyms, ticks
+from logreg.tables.cells.rules import boxes, century, date_order, slips, synonyms, ticks
 from logreg.tables.cells.rules.context import Context
 from logreg.tables.cells.spellings import Spellings, is_among
 from logreg.tables.cells.typed_column import TypedColumn
@@ -49,7 +49,8 @@ def declared_column(
 def date_column(context: Context, blank: TypedColumn) -> TypedColumn | None:
     spellings = blank.spellings
     assert spellings is not None
-    dates = read_dates(spellings.text, context.choice("dates") == "month_first")
+    month_first = context.choice("dates") == "month_first"
+    dates = read_dates(spellings.text, month_first, context.choice("century"))
     if dates is None or (dates.are_months and context.choice("months") == "off"):
         return None
     failed = np.isnat(dates.values)
@@ -57,6 +58,7 @@ def date_column(context: Context, blank: TypedColumn) -> TypedColumn | None:
     if spellings.count(gaps.unreadable) > UNREADABLE_SHARE * spellings.count(~failed):
         return None
     reading = date_order.decide(context, spellings.text, dates, blank.reading)
+    reading = century.decide(context, spellings.text, dates, reading)
     context.notes += receipt.gaps(context.name, "date", spellings, gaps, context.row_numbers)
     values = spellings.by_row(dates.values)
     return replace(blank, kind="date", values=values, reading=reading, are_months=dates.are_months)

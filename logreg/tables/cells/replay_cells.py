@@ -211,10 +211,9 @@ def _other_levels(
     by_number = {number: x for x in reversed(list(known)) for number in codes.as_numbers([x])}
     numbers = _read(text, mark, replace(reading, missing=()), None)[0]
     is_code = np.isnan(codes.apply(numbers, reading)) & ~np.isnan(numbers)
-    are_dates = {"day_first", "month_first"} & set(reading.rules)
-    dates = (
-        read_each_date(text, "month_first" in reading.rules).astype(object) if are_dates else None
-    )
+    month_first, since_1930 = "month_first" in reading.rules, "since_1930" in reading.rules
+    are_dates = month_first or "day_first" in reading.rules
+    dates = read_each_date(text, month_first, since_1930).astype(object) if are_dates else None
     markers = NUMBER_MARKERS if len(by_number) == len(known) else markers_among(known, True)
     missing = markers | {"", *map(fold, reading.missing)}
     aliases = respell(cells, [None] * len(cells), reading.spellings)

@@ -143,6 +143,8 @@ def _cell_rule(columns: str, rule: str, choice: str) -> str:
         ("ticks", "on"): say("In {columns}, blanks mean no.", columns=columns),
         ("dates", "day_first"): say("In {columns}, the day comes first.", columns=columns),
         ("dates", "month_first"): say("In {columns}, the month comes first.", columns=columns),
+        ("century", "earlier"): say("In {columns}, the year 55 is 1955.", columns=columns),
+        ("century", "later"): say("In {columns}, the year 55 is 2055.", columns=columns),
         ("months", "off"): say("In {columns}, the months are labels.", columns=columns),
         ("day_numbers", "off"): say("In {columns}, the numbers are not dates.", columns=columns),
         ("day_numbers", "on"): say("In {columns}, the numbers are dates.", columns=columns),
