@@ -54,18 +54,27 @@ def far_out_column(matrix: Matrix) -> int | None:
 def is_level_at(objective: Objective, theta: np.ndarray) -> bool:
     """Whether the gradient is zero in the columns' usual units. The decrement cannot tell.
 
-    Rounding leaves a share of what far-out rows add to it. That is allowed for, except
-    with several slopes to a column, where it could hide a gradient that is real.
+    Rounding leaves a share of what far-out rows add to it, which is allowed for. The sum over the
+    equations is judged too, since there the shares of two tied classes cancel.
     """
     matrix, index, eta = objective.matrix, objective.index, objective.raw_prediction(theta)
     if not objective.rows_are_independent and np.abs(eta).max() > SWAMPING:
         return False
     allowed = 1e-3 * np.sqrt(objective.count) * usual_units(matrix)
-    if np.count_nonzero(index.columns) < matrix.width:
-        residuals = objective.residuals(eta, objective.target)
-        residuals = residuals.sum(axis=0) * (1 if objective.weights is None else objective.weights)
-        allowed += 1e-2 * np.sqrt(np.abs(matrix.gram(residuals**2).diagonal()))
-    return bool((np.abs(objective.evaluate(theta).gradient) <= allowed[index.columns]).all())
+    gradient, residuals = (
+        objective.evaluate(theta).gradient,
+        objective.residuals(eta, objective.target),
+    )
+    residuals = residuals if objective.weights is None else residuals * objective.weights
+
+    def is_zero(sums: np.ndarray, of: np.ndarray) -> bool:
+        rounding = 1e-2 * np.sqrt(np.abs(matrix.gram(of**2).diagonal()))
+        return bool((np.abs(sums) <= allowed + rounding).all())
+
+    has_own_slopes = objective.equations > 1 and index.size == index.positions.size
+    return is_zero(np.bincount(index.columns, gradient), residuals.sum(axis=0)) and (
+        not has_own_slopes or all(map(is_zero, index.table(gradient), residuals))
+    )
 
 
 @contextmanager

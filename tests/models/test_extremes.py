@@ -97,6 +97,14 @@ def test_with_three_classes_it_is_fitted_exactly_or_named(outcome):
         assert analyze(frame, "y").log_likelihood == pytest.approx(expected.llf)
 
 
+def test_far_rows_of_two_classes_tie_their_slopes():
+    frame = table().drop(columns="g").assign(y=lambda own: own.y * (1 + own.index % 2))
+    frame.loc[[7, 8], ["a", "y"]] = [[1e8, 1], [1e8, 2]]
+    slopes = analyze(frame, "y").coefficients.query("column == 'a'")["estimate"]
+    assert slopes.min() > 0.1
+    assert np.ptp(slopes) < 1e-7
+
+
 def test_an_ordered_outcome_pays_in_full_for_a_far_row_on_the_wrong_side():
     objective = CumulativeLogit(Matrix([np.array([[1e9]])], 1), np.array([0]), equations=2)
     assert objective.evaluate(np.array([1.0, 2.0, -1.0])).loss == pytest.approx(2e9 + 1)
