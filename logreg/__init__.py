@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from logreg.tables import read_table as read_table
 
 # Here, and not in the package's metadata, because the app also runs from a plain checkout.
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 _HOMES = {
     "analysis": ("Analysis", "Model", "analyze", "load_model"),
