@@ -84,7 +84,6 @@ def _applying(analysis: "Analysis") -> Iterator[Check]:
         lambda: (enough_rows(fitted), probe.impossible or probe.bends()),
         lambda: validation.in_sample.value(measure),
         lambda: independence.surplus(fitted, table),
-        lambda: analysis.influence,
     ):
         held_out = validation.model
     checkpoint(say("Checking the model"))
