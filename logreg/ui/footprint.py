@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow as pa
 FOLLOWED = ("logreg.", "pandas", "scipy.sparse", "plotly.graph_objs")
 CONTAINERS = (dict, list, tuple, set, frozenset)
 LONG, SAMPLE = 5000, 200  # A longer list holds cells, which are judged by a sample.
+BETWEEN_PAUSES = 100  # Objects.
 
 Footprint = dict[int, int]  # Bytes by address, so that what two owners share can count once.
 
@@ -28,6 +30,8 @@ def footprint(things: Iterable[object]) -> Footprint:
         if id(thing := waiting.pop()) in seen:
             continue
         seen[id(thing)] = thing
+        if not len(seen) % BETWEEN_PAUSES:
+            time.sleep(0)  # Or a visitor's fit waits 5 ms for its turn after each NumPy call.
         if isinstance(thing, np.ndarray):
             if isinstance(thing.base, np.ndarray):
                 waiting.append(thing.base)
@@ -43,7 +47,9 @@ def footprint(things: Iterable[object]) -> Footprint:
         elif isinstance(thing, bytes | str | float):
             sizes[id(thing)] = sys.getsizeof(thing)
         elif isinstance(thing, CONTAINERS) or str(type(thing).__module__).startswith(FOLLOWED):
-            sizes[id(thing)] = sys.getsizeof(thing)
+            # pandas' own size would add all that it holds, slowly, and count it twice.
+            size = sys.getsizeof if isinstance(thing, CONTAINERS) else object.__sizeof__
+            sizes[id(thing)] = size(thing)
             waiting += gc.get_referents(thing)
     return sizes
 

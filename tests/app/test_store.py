@@ -104,3 +104,11 @@ def test_large_results_of_small_tables_are_freed_to_meet_the_budget(clock):
     gc.collect()
     assert [fit() is not None for fit in fits] == [False, True]
     assert not store.get("a").empty
+
+
+def test_the_cells_of_a_data_frame_count_once():
+    frame = pd.DataFrame({"x": range(100_000)}, dtype=float).assign(
+        g=lambda x: x["x"].astype("str")
+    )
+    held = frame.memory_usage(deep=True).sum()
+    assert total([footprint([frame])]) == pytest.approx(held, rel=0.02)
