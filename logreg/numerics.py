@@ -32,6 +32,7 @@ def _limit_blas() -> Any:
     """Limit BLAS to one thread, and return the limiter that can undo it."""
     limiter = _blas().limit(limits=1)
     # threadpoolctl ignores other threads until the one that set a limit has left a `with` block.
+    # One over no library does that most cheaply.
     with _blas().select(user_api=[]).limit():
         return limiter
 

@@ -48,14 +48,16 @@ def non_event_of(outcome: str, classes: Sequence[str]) -> str | None:
     """Of two classes, the one in which nothing was found or happened, if their words tell."""
     if len(classes) != 2:
         return None
+    if no := no_of(classes):
+        return no
     dead = [label for label in classes if fold_label(label) in _DEAD]
     if dead and fold_label(outcome) in _SURVIVED:  # The column's name asks the other question.
-        return no_of(classes) or dead[0]
+        return dead[0]
     for tells in (_is_named, _is_opposite, _is_denial):
         found = [b for a, b in permutations(classes) if tells(fold_label(a), fold_label(b))]
         if len(found) == 1:
-            return no_of(classes) or found[0]
-    return no_of(classes)
+            return found[0]
+    return None
 
 
 def _is_named(event: str, other: str) -> bool:

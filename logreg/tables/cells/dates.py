@@ -95,9 +95,10 @@ def _read_months(text: pa.Array, sample: list[str]) -> Dates | None:
         return None
     if all(map(_is_season, sample)) or all(re.fullmatch(_TERM, cell) for cell in sample):
         return None
-    months = _parse(trimmed(text), _MONTHS)
+    text = trimmed(text)
+    months = _parse(text, _MONTHS)
     # One that is no month, as 2024-37, shows them all to be weeks or codes.
-    is_other = np.isnat(months) & matches(trimmed(text), _YEAR_AND_MONTH)
+    is_other = np.isnat(months) & matches(text, _YEAR_AND_MONTH)
     return None if is_other.any() else Dates(months, are_months=True)
 
 
